@@ -1,0 +1,77 @@
+"""What the user has set, from the environment and then the settings file.
+
+Flags come before both: a command lays them over the result with `msgspec.structs.replace`.
+"""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+from platformdirs import user_config_path
+
+from beanchain.errors import Problem
+
+Positive = Annotated[int, Meta(ge=1)]
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Each key can also be given in the environment: `base_url` as `BEANCHAIN_BASE_URL`."""
+
+    version: Literal[1] = 1
+    fiscal_year_start: Annotated[int, Meta(ge=1, le=12)] | None = None
+    date_order: Literal["mdy", "dmy"] = "mdy"
+    aliases: dict[str, str] = {}
+    step_seconds: Positive = 60
+    memory_mib: Annotated[int, Meta(ge=16)] = 2048
+    cache: bool = True
+    cache_mib: Positive = 1024
+    model: str | None = None
+    base_url: str | None = None
+    private: bool = False
+    max_calls: Positive = 25
+    samples: Positive = 1
+    model_seconds: Positive = 120
+    context_tokens: Positive = 16384
+
+
+def settings_path() -> Path | None:
+    """Where the settings file is looked for; None when there is no home folder."""
+    if named := os.environ.get("BEANCHAIN_SETTINGS"):
+        return Path(named)
+    try:
+        return user_config_path("beanchain") / "settings.toml"
+    except (RuntimeError, KeyError):
+        return None
+
+
+def load_settings() -> Settings:
+    path = settings_path()
+    stored = _read(path) if path and (path.exists() or "BEANCHAIN_SETTINGS" in os.environ) else {}
+    _convert(stored, f"The settings file {path}")
+    for key in Settings.__struct_fields__:
+        variable = f"BEANCHAIN_{key.upper()}"
+        if key != "version" and (value := os.environ.get(variable)):
+            _convert({key: value}, f"The variable {variable}")
+            stored[key] = value
+    return _convert(stored, "A setting")
+
+
+def _read(path: Path) -> dict[str, object]:
+    import tomllib
+
+    from beanchain.decoding import read_text
+
+    try:
+        return tomllib.loads(read_text(path, "settings file").text)
+    except tomllib.TOMLDecodeError as error:
+        raise Problem(f"The settings file {path} is not TOML: {error}.", "Mend it.") from error
+
+
+def _convert(values: dict[str, object], where: str) -> Settings:
+    try:
+        return msgspec.convert(values, Settings, strict=False)
+    except msgspec.ValidationError as error:
+        keys = ", ".join(Settings.__struct_fields__)
+        raise Problem(f"{where} has a mistake: {error}.", f"The settings are: {keys}.") from error
