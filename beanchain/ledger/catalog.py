@@ -1,0 +1,112 @@
+"""The names that a ledger has, and how it uses them: what a planner links words to."""
+
+from datetime import date
+from typing import Any
+
+import duckdb
+from msgspec import Struct
+
+KINDS = ("assets", "liabilities", "equity", "income", "expenses")
+# A key with more values than this holds identifiers; they are looked up when one is asked for.
+MOST_META_VALUES = 300
+
+
+class Account(Struct, frozen=True, array_like=True):
+    name: str
+    kind: str
+    postings: int
+    currencies: tuple[str, ...]
+    meta: dict[str, str]
+
+
+class Payee(Struct, frozen=True, array_like=True):
+    name: str
+    transactions: int
+    account: str  # the income or expense account that most of them post to, else any
+    spending: int  # its postings to expenses
+    earning: int  # and to income
+
+
+class Catalog(Struct, frozen=True):
+    title: str = ""
+    roots: dict[str, str] = {}  # kind to the ledger's name for it
+    operating_currencies: tuple[str, ...] = ()
+    places: dict[str, int] = {}  # each currency's usual number of decimals
+    accounts: tuple[Account, ...] = ()
+    payees: tuple[Payee, ...] = ()  # the most frequent first, as are tags and currencies
+    tags: dict[str, int] = {}
+    links: int = 0
+    currencies: dict[str, int] = {}
+    holdings: tuple[str, ...] = ()  # the commodities that are held at cost
+    commodity_names: dict[str, str] = {}
+    meta: dict[str, tuple[str, ...]] = {}  # keys on postings and transactions, with their values
+    transactions: int = 0
+    first_date: date | None = None
+    last_date: date | None = None
+
+    @property
+    def home_currency(self) -> str | None:
+        """The first operating currency, else the money that the ledger uses most."""
+        money = (name for name in self.currencies if name not in self.holdings)
+        return next(iter(self.operating_currencies), None) or next(money, None)
+
+
+def survey(
+    connection: duckdb.DuckDBPyConnection,
+    *,
+    title: str,
+    roots: dict[str, str],
+    operating_currencies: tuple[str, ...],
+    places: dict[str, int],
+) -> Catalog:
+    """Read the catalog off the base tables."""
+
+    def rows(sql: str) -> list[tuple[Any, ...]]:
+        return connection.execute(sql).fetchall()
+
+    def counted(what: str, table: str) -> dict[str, int]:
+        items = f"SELECT {what} AS item FROM {table}"
+        return dict(rows(f"SELECT item, count(*) FROM ({items}) GROUP BY 1 ORDER BY 2 DESC, 1"))
+
+    accounts = rows(
+        """SELECT account, kind, coalesce(postings, 0), coalesce(used, []), meta FROM accounts
+        LEFT JOIN (SELECT account, count(*) AS postings, list_sort(list(DISTINCT currency)) AS used
+                   FROM postings GROUP BY account) USING (account) ORDER BY account"""
+    )
+    payees = rows(
+        """SELECT payee, any_value(transactions),
+            first(account ORDER BY kind IN ('income', 'expenses') DESC, postings DESC, account),
+            coalesce(sum(postings) FILTER (kind = 'expenses'), 0),
+            coalesce(sum(postings) FILTER (kind = 'income'), 0)
+        FROM (SELECT payee, account, kind, count(*) AS postings FROM postings GROUP BY ALL)
+        JOIN (SELECT payee, count(*) AS transactions FROM transactions GROUP BY ALL) USING (payee)
+        GROUP BY payee ORDER BY 2 DESC, 1"""
+    )
+    meta = rows(
+        f"""SELECT e.key, CASE WHEN count(DISTINCT e.value) <= {MOST_META_VALUES}
+            THEN list_sort(list(DISTINCT e.value) FILTER (e.value IS NOT NULL)) END
+        FROM (SELECT unnest(map_entries(meta)) AS e FROM postings) GROUP BY 1 ORDER BY 1"""
+    )
+    held = rows("SELECT DISTINCT currency FROM postings WHERE cost_currency NOTNULL ORDER BY 1")
+    [(transactions, first, last, links)] = rows(
+        "SELECT count(*), min(date), max(date), count(*) FILTER (len(links) > 0) FROM transactions"
+    )
+    quoted = counted("unnest([currency, quote_currency])", "prices")
+    currencies = counted("currency", "postings")
+    return Catalog(
+        title=title,
+        roots=roots,
+        operating_currencies=operating_currencies,
+        places=places,
+        accounts=tuple(Account(a, k, n, tuple(c), m or {}) for a, k, n, c, m in accounts),
+        payees=tuple(Payee(*row) for row in payees),
+        tags=counted("unnest(tags)", "transactions"),
+        links=links,
+        currencies=currencies | {name: 0 for name in quoted if name not in currencies},
+        holdings=tuple(name for (name,) in held),
+        commodity_names=dict(rows("SELECT currency, name FROM commodities WHERE name NOTNULL")),
+        meta={key: tuple(values or ()) for key, values in meta},
+        transactions=transactions,
+        first_date=first,
+        last_date=last,
+    )
