@@ -1,0 +1,79 @@
+"""Loading a ledger into the cache, or into memory where the cache cannot or must not have it."""
+
+import contextlib
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import duckdb
+
+from beanchain.ledger.appending import Appended
+from beanchain.ledger.building import FullLoad
+from beanchain.ledger.cache import Slot, trim
+from beanchain.ledger.loading import loading
+from beanchain.ledger.manifest import Build, read_manifest, write_manifest
+from beanchain.settings import Settings
+from beanchain.store import Database
+
+Writer = Callable[[duckdb.DuckDBPyConnection], Build]
+
+# With no folder to spill to, DuckDB cannot leave the ledger's text in the working folder.
+_NO_SPILL: dict[str, str | bool | int | float | list[str]] = {"temp_directory": ""}
+
+
+@contextlib.contextmanager
+def claimed(slot: Slot | None, settings: Settings) -> Iterator[Slot | None]:
+    """The slot, once no other command is building in it; None if it cannot be written to."""
+    with contextlib.ExitStack() as stack:
+        ours = None
+        if slot:
+            stack.callback(trim, settings.cache_mib * 2**20)
+            with contextlib.suppress(OSError):
+                slot.prepare()
+                ours = slot if stack.enter_context(slot.locked()) else None
+        yield ours
+
+
+def load_and_keep(main: Path, slot: Slot | None, settings: Settings) -> tuple[Database, Build]:
+    with loading(main):
+        if slot and (extended := _extend(main, slot, settings)):
+            return extended
+        load = FullLoad(main)
+        if slot:
+            slot.empty()
+        if slot and load.cacheable:
+            with contextlib.suppress(OSError, duckdb.Error, UnicodeError):  # as on a full disk
+                return _keep(main, slot, load.write, settings)
+        connection = duckdb.connect(config=_NO_SPILL)
+        build = load.write(connection)
+        return Database(connection, settings), build
+
+
+def _extend(main: Path, slot: Slot, settings: Settings) -> tuple[Database, Build] | None:
+    """Add appended entries to the last build. On any trouble, a full load has the last word."""
+    if earlier := read_manifest(slot):
+        with contextlib.suppress(Exception):
+            appended = Appended(main, earlier.build)
+            return _keep(main, slot, appended.write, settings, slot.folder / earlier.database)
+    return None
+
+
+def _keep(
+    main: Path, slot: Slot, write: Writer, settings: Settings, base: Path | None = None
+) -> tuple[Database, Build]:
+    """Write a new database, empty at first or a copy of `base`, and make it the slot's own."""
+    path = slot.fresh_path(".duckdb")
+    try:
+        if base:
+            shutil.copy(base, path)
+        with duckdb.connect(path, config=_NO_SPILL) as connection:
+            path.chmod(0o600)
+            build = write(connection)
+            connection.execute("CHECKPOINT")  # closing would hide a full disk
+        database = Database.open(path, settings)
+        write_manifest(slot, main, path, build)
+    except BaseException:
+        slot.empty(keep=(base, slot.manifest) if base else ())
+        raise
+    slot.empty(keep=(path, slot.manifest))
+    return database, build

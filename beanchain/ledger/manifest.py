@@ -1,0 +1,88 @@
+"""What the cache keeps beside a ledger's tables, and whether it can be trusted."""
+
+import zlib
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import duckdb
+import msgspec
+
+from beanchain import __version__
+from beanchain.ledger.cache import Slot
+from beanchain.ledger.catalog import Catalog
+from beanchain.ledger.inputs import Input, digest
+
+_FORMAT = 1
+
+
+class Build(msgspec.Struct, frozen=True, kw_only=True):
+    """All that a load gives, other than the tables."""
+
+    inputs: tuple[Input, ...]
+    catalog: Catalog
+    errors: tuple[str, ...]
+    warnings: tuple[str, ...]
+    checkpoint: bytes = b""  # decoded only when the ledger has grown
+
+    def is_current(self) -> bool:
+        return all(each.holds() for each in self.inputs)
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    format: int
+    made_by: str
+    ledger: str
+    database: str
+    database_stamp: tuple[int, int]
+    build: Build
+
+
+def write_manifest(slot: Slot, main: Path, database: Path, build: Build) -> None:
+    manifest = Manifest(
+        format=_FORMAT,
+        made_by=_maker(),
+        ledger=str(main),
+        database=database.name,
+        database_stamp=_stamp(database),
+        build=build,
+    )
+    body = msgspec.msgpack.encode(manifest)
+    slot.write(slot.manifest, _checksum(body) + body)
+
+
+def read_manifest(slot: Slot) -> Manifest | None:
+    """None unless it and its database are whole, private, and made by this very program."""
+    try:
+        content = slot.manifest.read_bytes()
+        if content[:4] != _checksum(content[4:]) or not slot.is_private():
+            return None
+        manifest = msgspec.msgpack.decode(content[4:], type=Manifest)
+        untouched = _stamp(slot.folder / manifest.database) == manifest.database_stamp
+    except (OSError, msgspec.DecodeError):
+        return None
+    ours = (manifest.format, manifest.made_by) == (_FORMAT, _maker())
+    return manifest if ours and untouched else None
+
+
+def _checksum(body: bytes) -> bytes:
+    return zlib.crc32(body).to_bytes(4)
+
+
+def _stamp(database: Path) -> tuple[int, int]:
+    status = database.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+@cache
+def _maker() -> str:
+    """The versions that made a build. Beancount's is read without the cost of importing it.
+
+    This package's own source counts too, as an install from git keeps its version number.
+    """
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    if (beancount := find_spec("beancount")) and beancount.origin:
+        folder = Path(beancount.origin).parent
+        files += [path for path in (folder / "VERSION", folder / "loader.py") if path.exists()]
+    source = digest(b"".join(path.read_bytes() for path in files))
+    return f"beanchain {__version__}, duckdb {duckdb.__version__}, {source}"
