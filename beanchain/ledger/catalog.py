@@ -69,7 +69,8 @@ def survey(
         return dict(rows(f"SELECT item, count(*) FROM ({items}) GROUP BY 1 ORDER BY 2 DESC, 1"))
 
     accounts = rows(
-        """SELECT account, kind, coalesce(postings, 0), coalesce(used, []), meta FROM accounts
+        """SELECT account, coalesce(kind, ''), coalesce(postings, 0), coalesce(used, []), meta
+        FROM accounts
         LEFT JOIN (SELECT account, count(*) AS postings, list_sort(list(DISTINCT currency)) AS used
                    FROM postings GROUP BY account) USING (account) ORDER BY account"""
     )

@@ -192,7 +192,7 @@ def _fiscal_year(match: re.Match[str], calendar: Calendar) -> Atom:
     return _unit(date(_year(match["year"], calendar), 1, 1), "fiscal_year", calendar)
 
 
-@_rule(rf"(?P<year>(?:19|20)\d\d)-?w(?P<week>\d\d)", rf"week (?P<week>\d\d?){OF_YEAR}")
+@_rule(r"(?P<year>(?:19|20)\d\d)-?w(?P<week>\d\d)", rf"week (?P<week>\d\d?){OF_YEAR}")
 def _numbered_week(match: re.Match[str], calendar: Calendar) -> Atom:
     def build(year: int) -> Atom:
         return _unit(date.fromisocalendar(year, int(match["week"]), 1), "week", calendar)

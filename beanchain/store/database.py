@@ -86,6 +86,10 @@ class Database:
     def table_names(self) -> list[str]:
         return [name for (name,) in self.query("SHOW TABLES")]
 
+    def made_tables(self) -> list[str]:
+        """The tables that have been made or looked at through this connection."""
+        return list(self._tables)
+
     def table(self, name: str) -> Table:
         if name not in self._tables:
             if name not in (known := self.table_names()):
@@ -108,8 +112,12 @@ class Database:
     def create(self, name: str, columns: Sequence[Column], rows: Iterable[Sequence[Cell]]) -> Table:
         """Make a temporary table from values."""
         # One JSON text is bound far faster than one parameter for each cell.
-        text = json.dumps([{str(i): cell for i, cell in enumerate(row)} for row in rows], default=_text)
-        shape = {str(i): "VARCHAR[]" if c.type == "list" else "VARCHAR" for i, c in enumerate(columns)}
+        text = json.dumps(
+            [{str(i): cell for i, cell in enumerate(row)} for row in rows], default=_text
+        )
+        shape = {
+            str(i): "VARCHAR[]" if c.type == "list" else "VARCHAR" for i, c in enumerate(columns)
+        }
         cells = ", ".join(
             f'r."{i}"::{SQL_TYPES[c.type]} AS {quote(c.name)}' for i, c in enumerate(columns)
         )

@@ -136,7 +136,9 @@ class _Compiler:
                 bounds = [(">=", period.start), ("<=", period.end)]
                 tests = [f"{first.sql} {sign} {literal(day)}" for sign, day in bounds if day]
                 return f"({' AND '.join(tests) or 'TRUE'})"
-            case "period", (_, Value(str(grain))) if first.type == "date" and grain in get_args(Grain):
+            case "period", (_, Value(str(grain))) if first.type == "date" and grain in get_args(
+                Grain
+            ):
                 return labels.label(first.sql, grain, calendar)
             case "first_day", (Days(_, period),):
                 return literal(period.start or date.min)

@@ -80,7 +80,9 @@ def parse(text: str, context: Context) -> Node:
 
 def _syntax(text: str, database: Database) -> Json:
     if len(text) > limits.EXPRESSION_CHARACTERS:
-        raise Problem(f"An expression is over {limits.EXPRESSION_CHARACTERS:,} characters.", "Split it.")
+        raise Problem(
+            f"An expression is over {limits.EXPRESSION_CHARACTERS:,} characters.", "Split it."
+        )
     shown = text if len(text) < 120 else text[:117] + "…"
     statement = literal("SELECT " + text.encode(errors="replace").decode())
     try:

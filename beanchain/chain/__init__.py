@@ -1,0 +1,20 @@
+"""The loop that asks a planner for one operation at a time, and the trail that it leaves."""
+
+from beanchain.chain.loop import run_chain
+from beanchain.chain.planner import Claim, Finish, Planner
+from beanchain.chain.steps import Chain
+from beanchain.chain.trail import Answer, Check, Rejection, Step, Trail, Usage
+
+__all__ = [
+    "Answer",
+    "Chain",
+    "Check",
+    "Claim",
+    "Finish",
+    "Planner",
+    "Rejection",
+    "Step",
+    "Trail",
+    "Usage",
+    "run_chain",
+]

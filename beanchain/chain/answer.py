@@ -1,0 +1,73 @@
+"""The last table as an answer: its rows, its verdict and a line of words."""
+
+from decimal import Decimal
+
+from beanchain.chain.figures import shown_rows, trimmed
+from beanchain.chain.planner import Claim, Finish
+from beanchain.chain.trail import Answer
+from beanchain.ops import Scope
+from beanchain.store import Cell, Row, Table, quote
+
+_MOST_ROWS_IN_WORDS = 3
+
+
+def make_answer(table: Table, finish: Finish, scope: Scope) -> Answer:
+    rows = shown_rows(table, scope)
+    if not rows and finish.zero_if_empty:
+        rows = (_zeros(table, scope),)
+    verdict = holds(finish.claim, table, scope) if finish.claim else None
+    text = _in_words(table, rows)
+    if verdict is not None:
+        text = f"{'Yes' if verdict else 'No'}: {text[0].lower() + text[1:] if not rows else text}"
+    return Answer(finish.text or text, table.columns, rows, verdict)
+
+
+def holds(claim: Claim, table: Table, scope: Scope) -> bool:
+    test = scope.condition(claim.where, table) if claim.where else "TRUE"
+    met: int = scope.database.value(f"SELECT count(*) FROM {quote(table.name)} WHERE {test}")
+    every = 0 < met == table.row_count
+    return {"any": met > 0, "none": met == 0, "all": every, "not all": not every}[claim.rows]
+
+
+def _zeros(table: Table, scope: Scope) -> Row:
+    zero: dict[str, Cell] = {
+        "decimal": trimmed(Decimal(0), scope.places.get(scope.home_currency or "", 2)),
+        "integer": 0,
+    }
+    units = table.units.values()
+    return tuple(
+        scope.home_currency if c.name in units else zero.get(c.type) for c in table.columns
+    )
+
+
+def _in_words(table: Table, rows: tuple[Row, ...]) -> str:
+    if not rows:
+        return "Nothing matches"
+    only_money = set(table.names) == {*table.units, *table.units.values()}
+    if len(rows) > 1 and not (only_money and len(rows) <= _MOST_ROWS_IN_WORDS):
+        return f"{len(rows):,} rows"
+    return " and ".join(_row_in_words(table, row) for row in rows)
+
+
+def _row_in_words(table: Table, row: Row) -> str:
+    cells = dict(zip(table.names, row, strict=True))
+    figures = sum(column.type in ("decimal", "integer") for column in table.columns)
+    said = []
+    for column in table.columns:
+        cell = cells[column.name]
+        if cell in (None, "", []) or column.name in table.units.values():
+            continue
+        if isinstance(cell, bool):
+            continue
+        if not isinstance(cell, Decimal | int):
+            said.append(", ".join(cell) if isinstance(cell, list) else str(cell))
+            continue
+        figure = f"{cell:,f}" if isinstance(cell, Decimal) else f"{cell:,}"
+        figure += f" {cells[column.unit] or ''}".rstrip() if column.unit else ""
+        if column.name == "percent":
+            said.append(f"{figure}%")
+        elif column.unit and (figures == 1 or column.name == "amount"):
+            said.append(figure)
+        else:
+            said.append(f"{column.name} {figure}" if column.unit else f"{column.name}: {figure}")
+    return ", ".join(said) or "No value"

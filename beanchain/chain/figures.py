@@ -1,0 +1,29 @@
+"""Numbers as they are shown: every digit kept, and no zeros beyond the currency's usual ones."""
+
+from decimal import Decimal
+
+from beanchain.ops import Scope
+from beanchain.store import Cell, Row, Table
+
+
+def shown_rows(table: Table, scope: Scope, limit: int | None = None) -> tuple[Row, ...]:
+    units = [table.names.index(c.unit) if c.unit else None for c in table.columns]
+
+    def shown(cell: Cell, unit: int | None, row: Row) -> Cell:
+        if not isinstance(cell, Decimal):
+            return cell
+        return trimmed(cell, 0 if unit is None else scope.places.get(str(row[unit]), 2))
+
+    return tuple(
+        tuple(shown(cell, unit, row) for cell, unit in zip(row, units, strict=True))
+        for row in scope.database.rows(table, limit)
+    )
+
+
+def trimmed(number: Decimal, places: int) -> Decimal:
+    """The same value with at least so many decimals. Text is used: arithmetic would round."""
+    whole, _, fraction = f"{number:f}".partition(".")
+    fraction = fraction.rstrip("0")
+    if (fraction and places == 0) or len(fraction) < places:
+        fraction = fraction.ljust(max(places, 2 if len(fraction) == 1 else 0), "0")
+    return Decimal(f"{whole if number else 0}.{fraction}")

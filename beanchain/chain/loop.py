@@ -1,0 +1,53 @@
+"""Chain-of-Table's loop: ask for an operation, run it, and let the planner see the result."""
+
+from dataclasses import replace
+
+from beanchain.chain.answer import make_answer
+from beanchain.chain.planner import Finish, Planner
+from beanchain.chain.steps import Chain
+from beanchain.chain.trail import Trail
+from beanchain.errors import Declined, Problem
+from beanchain.store.expressions import Days, parse, walk
+
+
+def run_chain(question: str, planner: Planner, chain: Chain) -> Trail:
+    """Run to the end. A refusal or a failure is a trail too, with the steps so far."""
+    try:
+        while not isinstance(move := planner.next_move(chain), Finish):
+            try:
+                chain.apply(move)
+            except Problem as problem:
+                planner.recover(problem)
+        answer = make_answer(chain.latest, move, chain.scope)
+    except Problem as problem:
+        trail = _trail(question, planner, chain)
+        status = "declined" if isinstance(problem, Declined) else trail.status
+        return replace(trail, status=status, reason=problem.reason, hint=problem.hint)
+    trail = _trail(question, planner, chain)
+    return replace(trail, status="answered", reading=move.reading, answer=answer, claim=move.claim)
+
+
+def _trail(question: str, planner: Planner, chain: Chain) -> Trail:
+    cautions = [c.text for step in chain.steps for c in step.checks if c.level == "warning"]
+    return Trail(
+        status="failed",
+        question=question,
+        planner=planner.name,
+        today=chain.scope.calendar.today,
+        assumptions=tuple(dict.fromkeys([*_periods(chain), *chain.assumptions])),
+        warnings=tuple(dict.fromkeys([*chain.warnings, *cautions])),
+        steps=tuple(chain.steps),
+        rejections=tuple(chain.rejections),
+        usage=chain.usage,
+    )
+
+
+def _periods(chain: Chain) -> list[str]:
+    """How each period that a step used was read, whoever planned the step."""
+    lines = []
+    for text in (text for step in chain.steps for text in step.operation.expressions()):
+        for node in walk(parse(text, chain.scope)):
+            if isinstance(node, Days) and (node.period.note or node.phrase != str(node.period)):
+                note = f" ({node.period.note})" if node.period.note else ""
+                lines.append(f"{node.phrase} = {node.period}{note}")
+    return lines

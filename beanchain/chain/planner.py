@@ -1,0 +1,39 @@
+"""What the loop asks of a planner."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from beanchain.chain.steps import Chain
+from beanchain.errors import Problem
+from beanchain.ops import Operation
+
+
+class Claim(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """How a verdict follows from the answer: whether any, all or none of its rows meet a test."""
+
+    rows: Literal["any", "all", "none", "not all"]
+    where: str | None = None  # with none, every row meets it
+
+
+@dataclass(frozen=True)
+class Finish:
+    """The last table is the answer."""
+
+    reading: str
+    text: str | None = None  # the answer in words; by default it is made from the table
+    claim: Claim | None = None
+    zero_if_empty: bool = False  # an empty table of sums is one row of zeros
+
+
+class Planner(Protocol):
+    """Chooses operations, and never computes. It declines by raising `Declined`."""
+
+    name: str
+
+    def next_move(self, chain: Chain) -> Operation | Finish:
+        """The next step, having seen the tables so far. It may add to the chain's assumptions."""
+
+    def recover(self, problem: Problem) -> None:
+        """The last move was rejected. Return to be asked again, or raise to end the run."""

@@ -1,0 +1,93 @@
+from typing import Annotated
+
+from msgspec import Meta
+
+from beanchain.errors import Problem
+from beanchain.ops.base import Operation, Scope, Select, require_distinct
+from beanchain.store import DECIMAL, Table, literal, quote
+
+
+class Convert(Operation, frozen=True, tag="convert"):
+    """Convert money at the latest price on or before a date, and add the `rate` that was used.
+
+    With no direct price it hops through `cost_currency`. What has no price stays as it is.
+    """
+
+    to: Annotated[str, Meta(description="The currency to convert to.")]
+    at: Annotated[
+        str, Meta(description="The date: a column, or an expression such as last_day('2024').")
+    ] = "date"
+    column: Annotated[str | None, Meta(description="The money, if not the first such.")] = None
+    into: Annotated[
+        str | None, Meta(description="Put the result in this new column and keep the original.")
+    ] = None
+
+    def expressions(self) -> list[str]:
+        return [self.at]
+
+    def money(self, source: Table) -> tuple[str, str]:
+        """The column to convert, and the one with its currency."""
+        name = source.column(self.column).name if self.column else next(iter(source.units), None)
+        if name is None or name not in source.units:
+            hint = f"Columns with a currency: {', '.join(source.units) or 'none'}."
+            raise Problem(f"{source.name} has no such money to convert.", hint)
+        return name, source.units[name]
+
+    def target(self, scope: Scope) -> str:
+        """The currency; `$name` takes it from a parameter."""
+        return str(scope.parameters.get(self.to[1:], self.to) if self.to[:1] == "$" else self.to)
+
+    def select(self, source: Table, scope: Scope) -> Select:
+        name, unit = self.money(source)
+        to = literal(self.target(scope))
+        day = scope.compile(self.at, source)
+        if day.type != "date":
+            raise Problem(f"`{self.at}` is not a date.", "Give a date column, or today().")
+        hops = "cost_currency" in source.names and unit == "currency"
+        currency = f"CASE WHEN {_priced(hops)} THEN {to} ELSE s.{quote(unit)} END"
+        columns, units = {c: f"s.{quote(c)}" for c in source.names}, source.units
+        if self.into:
+            require_distinct([*source.names, self.into, f"{self.into}_currency"])
+            columns[self.into] = _converted(f"s.{quote(name)}", hops, f"s.{quote(name)}")
+            columns[f"{self.into}_currency"] = currency
+            units = units | {self.into: f"{self.into}_currency"}
+        else:  # all that shares the currency column has to move with it
+            moved = [quote(c) for c, u in units.items() if u == unit]
+            columns |= {c: _converted(s, hops, s) for c, s in columns.items() if s[2:] in moved}
+            columns[unit] = currency
+        same = f"CASE WHEN s.{quote(unit)} = {to} THEN 1 END"
+        columns["rate"] = _converted(f"1::{DECIMAL}", hops, same)
+        joins = [_rate("direct", f"s.{quote(unit)}", to, f"s.{quote(unit)} <> {to}")]
+        if hops:
+            joins.append(_rate("hop1", "s.currency", "s.cost_currency", f"s.currency <> {to}"))
+            joins.append(_rate("hop2", "s.cost_currency", to, "TRUE"))
+        listed = ", ".join(
+            sql if sql == f"s.{quote(c)}" else f"{sql} AS {quote(c)}" for c, sql in columns.items()
+        )
+        rows = f"(SELECT *, rowid AS _row, {day.sql} AS _day FROM {quote(source.name)}) AS s"
+        return Select(f"SELECT {listed} FROM {rows} {' '.join(joins)} ORDER BY s._row", units)
+
+    def describe(self, scope: Scope) -> str:
+        day = "each row's date" if self.at == "date" else scope.english(self.at)
+        into = f"{self.into} = " if self.into else ""
+        return f"{into}{self.column or 'money'} in {self.target(scope)}, at the prices of {day}"
+
+
+def _rate(alias: str, base: str, to: str, needed: str) -> str:
+    return (
+        f"ASOF LEFT JOIN rates AS {alias} ON {alias}.base = CASE WHEN {needed} THEN {base} END"
+        f" AND {alias}.quote = {to} AND s._day >= {alias}.date"
+    )
+
+
+def _priced(hops: bool) -> str:
+    return "direct.rate NOTNULL" + (" OR hop1.rate NOTNULL AND hop2.rate NOTNULL" if hops else "")
+
+
+def _converted(number: str, hops: bool, otherwise: str) -> str:
+    sql = f"CASE WHEN direct.rate NOTNULL THEN at_rate({number}, direct.rate, direct.rate_tail)"
+    if hops:
+        first = f"at_rate({number}, hop1.rate, hop1.rate_tail)"
+        sql += " WHEN hop1.rate NOTNULL AND hop2.rate NOTNULL"
+        sql += f" THEN at_rate({first}, hop2.rate, hop2.rate_tail)"
+    return f"{sql} ELSE {otherwise} END"

@@ -1,0 +1,99 @@
+"""A ledger or a plain table, opened and ready for any number of chains."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from typing import Self
+
+from beanchain.chain import Chain, Planner, Trail, run_chain
+from beanchain.chain.guards import GUARDS, Guard
+from beanchain.chain.steps import PREVIEW_ROWS
+from beanchain.errors import Misuse
+from beanchain.ledger import Ledger, open_ledger
+from beanchain.ledger.catalog import Catalog
+from beanchain.ops import Scope
+from beanchain.periods import Calendar
+from beanchain.settings import Settings
+from beanchain.store import Database
+
+TABLE_SUFFIXES = (".csv", ".tsv")
+PLAIN_TABLE = "data"  # the name of a table that is asked in place of a ledger
+Parameters = Mapping[str, str | int | Decimal | date | bool]
+
+
+@dataclass
+class Workspace:
+    database: Database
+    ledger: Ledger | None  # None when a plain table is asked
+    settings: Settings
+    today: date
+    preview_rows: int | None = PREVIEW_ROWS  # None keeps every row of every step
+    guards: Sequence[Guard] = GUARDS
+    tables: dict[str, Path] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # how the tables were read
+    warnings: list[str] = field(default_factory=list)
+
+    @classmethod
+    def open(
+        cls,
+        path: Path,
+        settings: Settings,
+        today: date,
+        tables: Mapping[str, Path] | None = None,
+        progress: Callable[[str], None] | None = None,
+    ) -> Self:
+        if path.suffix.lower() in TABLE_SUFFIXES:
+            workspace = cls(Database.open(None, settings), None, settings, today)
+            workspace.add_table(PLAIN_TABLE, path)
+        else:
+            ledger = open_ledger(path, settings, progress)
+            workspace = cls(ledger.database, ledger, settings, today)
+            workspace.warnings += [*ledger.errors, *ledger.warnings]
+        for name, table in (tables or {}).items():
+            workspace.add_table(name, table)
+        return workspace
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.ledger.catalog if self.ledger else Catalog()
+
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.today, self.settings.fiscal_year_start, self.settings.date_order)
+
+    def add_table(self, name: str, path: Path) -> None:
+        from beanchain.tables import load_table
+
+        if not re.fullmatch(r"[^\W\d]\w*", name):
+            raise Misuse(f'"{name}" cannot name a table.', "Use letters, digits and underscores.")
+        # A temporary table would hide a base table of the same name.
+        if re.fullmatch(r"[tT]\d+", name) or name.lower() in self.database.table_names():
+            raise Misuse(f'The table name "{name}" is taken.', "Choose another.")
+        loaded = load_table(self.database, name, path)
+        self.tables[name] = path
+        self.notes += loaded.notes
+        self.warnings += loaded.warnings
+
+    def scope(self, parameters: Parameters | None = None) -> Scope:
+        return Scope(
+            database=self.database,
+            calendar=self.calendar,
+            places=self.catalog.places,
+            parameters=parameters or {},
+            start="postings" if self.ledger else PLAIN_TABLE,
+            home_currency=self.catalog.home_currency,
+        )
+
+    def chain(self, parameters: Parameters | None = None) -> Chain:
+        """A new, empty chain. The tables of the previous one are dropped."""
+        chain = Chain(self.scope(parameters), self.guards, self.preview_rows)
+        chain.assumptions += self.notes
+        chain.warnings += self.warnings
+        return chain
+
+    def run(self, question: str, planner: Planner, parameters: Parameters | None = None) -> Trail:
+        trail = run_chain(question, planner, self.chain(parameters))
+        return replace(trail, attention=bool(self.ledger and self.ledger.errors))
