@@ -42,9 +42,9 @@ class Rows:
 
     def tables(self, entries: Sequence[data.Directive]) -> dict[str, Iterable[Row]]:
         of: defaultdict[type, list[Any]] = defaultdict(list)
-        entry: Any
         for entry in entries:
-            of[_directive(type(entry))].append(entry)
+            kind: type = type(entry)
+            of[_directive(kind)].append(entry)
         return {
             "accounts": self._accounts(entries),
             "prices": map(self._price, of[data.Price]),
