@@ -13,6 +13,15 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "a spreadsheet or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook",
+    b"%PDF-": "a PDF",
+    b"\x1f\x8b": "compressed",
+}
+_CONTROLS = bytes([*range(1, 8), *range(14, 26), *range(28, 32)])
+_ASCII = bytes(range(128))
+_WESTERN = frozenset("äöüÄÖÜßéèêëÉÈàâáÁçÇîïíÍôóÓûùúÚñÑãõåøæ€£°§’‘“”„–—…\xa0")
 
 
 @dataclass(frozen=True)
@@ -37,29 +46,81 @@ def read_bytes(path: Path, what: str, limit: int | None = None) -> bytes:
     return data
 
 
-def read_text(path: Path, what: str, limit: int | None = None) -> Decoded:
-    return decode(read_bytes(path, what, limit), f"The {what} {path}")
+def read_text(
+    path: Path, what: str, limit: int | None = None, encoding: str | None = None
+) -> Decoded:
+    return decode(read_bytes(path, what, limit), f"The {what} {path}", encoding)
 
 
-def decode(data: bytes, name: str) -> Decoded:
-    """Decode by the byte-order mark, else as UTF-16 or UTF-8 if it is that, else as cp1252."""
-    for encoding in _candidates(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return Decoded(text, encoding)
-    raise Problem(f"{name} is not a text file.", "Check the path, or save it as UTF-8 text.")
+def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
+    """Decode as told, else by the byte-order mark, else as Unicode or a Western code page."""
+    for signature, kind in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise Problem(f"{name} is {kind}, not a text file.", "Save or export it as text.")
+    decoded = _as_told(data, name, encoding) if encoding else _as_found(data)
+    # Fixed-width exports pad with NULs; other control characters mean that it isn't text at all.
+    text = decoded.text.replace("\0", "") if decoded else ""
+    head = text[:8192].encode(errors="replace")
+    controls = len(head) - len(head.translate(None, _CONTROLS))
+    if not decoded or controls * 50 > len(head) or len(text) * 2 < len(decoded.text):
+        raise Problem(f"{name} is not a text file.", "Check the path, or save it as UTF-8 text.")
+    return Decoded(text, decoded.encoding)
 
 
-def _candidates(data: bytes) -> tuple[str, ...]:
+def _as_told(data: bytes, name: str, encoding: str) -> Decoded:
+    try:
+        text = data.decode(encoding)
+        text.encode()  # some codecs let lone surrogates through
+    except (LookupError, ValueError) as error:
+        known = not isinstance(error, LookupError)
+        reason = f"{name} is not in {encoding}." if known else f"No encoding is called {encoding}."
+        raise Problem(reason, "Common ones are utf-8, utf-16, cp1252 and cp1250.") from error
+    return Decoded(text, encoding)
+
+
+def _as_found(data: bytes) -> Decoded | None:
+    encoding = _unicode_encoding(data)
+    try:
+        return Decoded(data.decode(encoding), encoding)
+    except UnicodeDecodeError:
+        if not encoding.startswith("utf-8"):
+            return None
+    return _patched_utf8(data.removeprefix(codecs.BOM_UTF8))
+
+
+def _unicode_encoding(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
-            return (encoding,)
+            return encoding
     head = data[:4096]
-    if head[1::2].count(0) > len(head) // 4:
-        return ("utf-16-le",)
-    if head[0::2].count(0) > len(head) // 4:
-        return ("utf-16-be",)
-    return ("utf-8", "cp1252")
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if max(even, odd) > max(len(head) // 4, 4 * min(even, odd)):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return "utf-8"
+
+
+def _patched_utf8(data: bytes) -> Decoded:
+    """Text that is not valid UTF-8: a code page throughout, or a few such lines pasted in."""
+    code_page = _code_page(data)
+    lines = []
+    mixed = False
+    for line in data.splitlines(keepends=True):
+        try:
+            lines.append(line.decode())
+            mixed = mixed or not line.isascii()
+        except UnicodeDecodeError:
+            lines.append(line.decode(code_page, errors="replace"))
+    return Decoded("".join(lines), f"utf-8 and {code_page}" if mixed else code_page)
+
+
+def _code_page(data: bytes) -> str:
+    """Windows' Western page, unless that gives nonsense and an old Mac or DOS page does not."""
+    high = data.translate(None, _ASCII)[:4096]
+
+    def sense(encoding: str) -> float:
+        return sum(sign in _WESTERN for sign in high.decode(encoding, "replace")) / len(high)
+
+    if not high or sense("cp1252") >= 0.5:
+        return "cp1252"
+    other = max("mac-roman", "cp850", key=sense)
+    return other if sense(other) > 0.9 and len(set(high)) > 1 else "cp1252"

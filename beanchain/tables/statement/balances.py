@@ -1,0 +1,179 @@
+"""A statement's opening and closing balances, from its running balance or from their labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import groupby, pairwise, product
+from typing import NamedTuple
+
+from beanchain.tables.statement.model import Line, Statement
+from beanchain.tables.statement.vocabulary import Label
+
+_BALANCE_LAG = timedelta(days=7)
+
+
+class Stated(NamedTuple):
+    """A balance or total that the statement gives with a label."""
+
+    label: Label
+    amount: Decimal
+    day: date | None
+    line: int
+
+
+@dataclass(frozen=True)
+class Run:
+    """Lines from oldest to newest, and what their running balance shows.
+
+    `steps` counts the balances that follow from the one before; `broken` is the first that doesn't.
+    """
+
+    lines: list[Line]
+    newest_first: bool
+    opening: Decimal | None = None
+    closing: Decimal | None = None
+    steps: int = 0
+    broken: Line | None = None
+
+    @property
+    def proven(self) -> bool:
+        return self.steps > 0 and self.broken is None
+
+
+def follow_balance(lines: list[Line]) -> Run:
+    """Put the lines in the order, and give their balances the sign, in which they add up."""
+    falling = sum((a.posted > b.posted) - (a.posted < b.posted) for a, b in pairwise(lines)) > 0
+    if all(line.balance is None for line in lines):
+        return Run(sorted(lines[::-1] if falling else lines, key=lambda line: line.posted), falling)
+    runs = []
+    for sign, backwards in product((1, -1), (falling, not falling)):
+        signed = lines if sign > 0 else [_with_balance_negated(line) for line in lines]
+        in_file_order = signed[::-1] if backwards else signed
+        by_date = sorted(in_file_order, key=lambda line: line.posted)
+        for run in (_line_by_line(by_date, backwards), _line_by_line(in_file_order, backwards)):
+            if run.broken is None:
+                return run
+            runs.append(run)
+    by_day = (_day_by_day(run) for run in runs[::4])
+    return next(filter(None, by_day), None) or max(runs, key=lambda run: run.steps)
+
+
+def with_stated(statement: Statement, stated: Sequence[Stated]) -> Statement:
+    """Add the labelled balances, each by its label and date, and check the labelled totals."""
+    placed = [(_place(figure, statement), figure) for figure in stated if figure.label != "total"]
+    openings, closings, loose = (
+        [figure for label, figure in placed if label == wanted]
+        for wanted in ("opening", "closing", "balance")
+    )
+    notes = [
+        f"The balance on line {figure.line} is not for an end of the period, and is not used."
+        for figure in loose
+        if figure.day
+    ]
+    statement = _with_ends(statement, openings, closings, loose)
+    totals = [figure for figure in stated if figure.label == "total"]
+    return replace(
+        statement,
+        notes=(*statement.notes, *notes[:3]),
+        warnings=(*statement.warnings, *_unmet_totals(statement, totals)),
+    )
+
+
+def _with_ends(
+    statement: Statement, openings: list[Stated], closings: list[Stated], loose: list[Stated]
+) -> Statement:
+    if statement.opening is not None and statement.closing is not None:
+        return _checked_against(statement, openings, closings)
+    # A long statement carries its balance over from page to page: find the pair that spans it all.
+    for opening, closing, sign in product(openings[:50], (closings + loose)[-50:], (1, -1)):
+        if sign * (closing.amount - opening.amount) == statement.movements:
+            return replace(statement, opening=sign * opening.amount, closing=sign * closing.amount)
+    first = min(openings, key=lambda figure: figure.day or date.max, default=None)
+    last = max(closings, key=lambda figure: figure.day or date.min, default=None)
+    return replace(
+        statement,
+        opening=first.amount if first else None,
+        closing=last.amount if last else None,
+        end=statement.end or (last.day if last else None),
+        balances_signed=False,
+    )
+
+
+def _checked_against(
+    statement: Statement, openings: list[Stated], closings: list[Stated]
+) -> Statement:
+    """Where labels and running balance disagree, lines are missing at that end of the file."""
+    for end, figures, running in (
+        ("opening", openings, statement.opening),
+        ("closing", closings, statement.closing),
+    ):
+        named = [figure for figure in figures if figure.label == end]
+        if named and running is not None and abs(running) not in {abs(f.amount) for f in figures}:
+            fault = (
+                f"Line {named[0].line} gives the {end} balance as {named[0].amount:,}, "
+                f"but the running balance makes it {running:,}."
+            )
+            statement = replace(statement, faults=(*statement.faults, fault))
+    return statement
+
+
+def _place(figure: Stated, statement: Statement) -> Label:
+    """Which end a plain "Balance" belongs to. Often it is the day of the download's instead."""
+    if figure.label != "balance" or figure.day is None or not statement.lines:
+        return figure.label
+    first = min(line.posted for line in statement.lines)
+    last = max(line.posted for line in statement.lines)
+    if last <= figure.day <= (statement.end or last + _BALANCE_LAG):
+        return "closing"
+    earliest = statement.start - timedelta(days=1) if statement.start else first - _BALANCE_LAG
+    return "opening" if earliest <= figure.day < first else "balance"
+
+
+def _unmet_totals(statement: Statement, totals: list[Stated]) -> list[str]:
+    amounts = [line.amount for line in statement.lines]
+    received = sum(amount for amount in amounts if amount > 0)
+    paid = -sum(amount for amount in amounts if amount < 0)
+    known = {0, received, paid, abs(received - paid), received + paid, len(amounts)}
+    known |= {abs(end) for end in (statement.opening, statement.closing) if end is not None}
+    if not totals or any(abs(total.amount) in known - {0} for total in totals):
+        return []
+    return [
+        f"The total on line {total.line} of {statement.name} is {total.amount:,}, but its lines "
+        f"come to {received:,} in and {paid:,} out. Is the file complete?"
+        for total in totals[-1:]
+        if abs(total.amount) not in known
+    ]
+
+
+def _line_by_line(lines: list[Line], newest_first: bool) -> Run:
+    moved = Decimal()
+    openings: list[tuple[Decimal, Line]] = []  # the opening balance that each balance implies
+    for line in lines:
+        moved += line.amount
+        if line.balance is not None:
+            openings.append((line.balance - moved, line))
+    breaks = [line for (before, _), (after, line) in pairwise(openings) if before != after]
+    steps = len(openings) - 1 - len(breaks)
+    closing = openings[-1][0] + moved
+    return Run(lines, newest_first, openings[0][0], closing, steps, breaks[0] if breaks else None)
+
+
+def _day_by_day(run: Run) -> Run | None:
+    """Some banks shuffle a day's lines, or give each of them the balance at the end of the day."""
+    moved = Decimal()
+    possible: list[set[Decimal]] = []
+    for _, group in groupby(run.lines, key=lambda line: line.posted):
+        lines = list(group)
+        moved += sum(line.amount for line in lines)
+        if found := {line.balance - moved for line in lines if line.balance is not None}:
+            possible.append(found)
+    openings = set.intersection(*possible)
+    if len(openings) != 1 or len(possible) < 2:
+        return None
+    opening = openings.pop()
+    return Run(run.lines, run.newest_first, opening, opening + moved, len(possible) - 1)
+
+
+def _with_balance_negated(line: Line) -> Line:
+    return line if line.balance is None else line._replace(balance=-line.balance)

@@ -1,0 +1,243 @@
+"""Which column is which, by its heading and by what it holds, never by its position."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from beanchain.errors import Problem
+from beanchain.tables.currencies import currency_mark
+from beanchain.tables.dates import read_bare_day, read_day
+from beanchain.tables.grid import Record
+from beanchain.tables.layout import find_start, is_data
+from beanchain.tables.numbers import read_number
+from beanchain.tables.statement.vocabulary import (
+    HEADINGS,
+    MONEY_IN,
+    MONEY_OUT,
+    PARTLY,
+    Role,
+    roles_of,
+)
+from beanchain.tables.words import folded, quoted
+
+DATE_ROLES: tuple[Role, ...] = ("date", "posted", "value_date")
+MONEY_ROLES: tuple[Role, ...] = ("amount", "debit", "credit", "balance", "fee")
+TEXT_ROLES: tuple[Role, ...] = ("payee", "payer", "description", "memo", "details", "type")
+
+_SEARCHED_ROWS = 100
+_SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The positions of the columns in each role, the likeliest first.
+
+    `unnamed` are columns of amounts whose headings say nothing, for the balance to tell apart.
+    """
+
+    header: Record | None
+    roles: Mapping[Role, tuple[int, ...]]
+    unnamed: tuple[int, ...] = ()
+    tied: bool = False
+
+    def all(self, *roles: Role) -> tuple[int, ...]:
+        return tuple(index for role in roles for index in self.roles.get(role, ()))
+
+    def first(self, *roles: Role) -> int | None:
+        return next(iter(self.all(*roles)), None)
+
+    def heading(self, index: int | None) -> str:
+        return self.header.cell(index) if self.header else ""
+
+    def name(self, index: int) -> str:
+        return quoted(self.heading(index)) if self.heading(index) else f"column {index + 1}"
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """A column's heading and some of its filled cells."""
+
+    index: int
+    heading: str
+    cells: list[str]
+
+    def mostly(self, test: Callable[[str], object]) -> bool:
+        return sum(bool(test(cell)) for cell in self.cells) * 2 >= len(self.cells) > 0
+
+    @cached_property
+    def numeric(self) -> bool:
+        return self.mostly(read_number)
+
+    @cached_property
+    def wordy(self) -> bool:
+        return not (self.numeric or self.mostly(read_day) or self.fits("currency"))
+
+    def fits(self, role: Role) -> bool:
+        if role in DATE_ROLES:
+            return self.mostly(read_bare_day)
+        if role in MONEY_ROLES:
+            return self.numeric or not any(any(map(str.isalnum, cell)) for cell in self.cells)
+        if role == "currency":
+            return self.mostly(currency_mark)
+        if role == "direction":
+            return self.mostly(direction_of)
+        return role not in TEXT_ROLES or (self.wordy and not self.fits("direction"))
+
+
+def direction_of(cell: str) -> int:
+    """1 for a word that means money in, -1 for money out, 0 for any other."""
+    word = folded(cell)
+    return (cell == "+" or word in MONEY_IN) - (cell == "-" or word in MONEY_OUT)
+
+
+def split_at_header(records: list[Record]) -> tuple[list[Record], Record | None, list[Record]]:
+    """The rows above the header, the header if there is one, and the rows below it."""
+    top = records[:_SEARCHED_ROWS]
+    scores = [_header_score(record) for record in top]
+    if max(scores):
+        start = scores.index(max(scores))
+        return records[:start], records[start], records[start + 1 :]
+    start = next((at for at, record in enumerate(top) if _is_transaction(record, top)), -1)
+    if start < 0:
+        start = find_start(top)
+        start += not is_data(top[start:])
+    above = records[start - 1] if start else None
+    if above and len(above.filled) > 1 and not any(map(_is_value, above.filled)):
+        return records[: start - 1], above, records[start:]
+    return records[:start], None, records[start:]
+
+
+def find_columns(
+    header: Record | None, rows: list[Record], chosen: Mapping[str, tuple[str, ...]]
+) -> Columns:
+    samples = _samples(header, rows)
+    roles = {_role(role): _positions(names, samples) for role, names in chosen.items()}
+    taken = {index for indexes in roles.values() for index in indexes}
+    free = [sample for sample in samples if sample.index not in taken]
+    ranked = _by_heading(free, settled=_settled_by(roles))
+    roles |= {role: tuple(index for _, index in found) for role, found in ranked.items()}
+    ranks = [rank for rank, _ in ranked.get("amount", [])]
+    named = {index for indexes in roles.values() for index in indexes}
+    rest = [sample for sample in free if sample.index not in named and sample.cells]
+    roles |= _by_content(free, rest, roles)
+    unnamed = tuple(sample.index for sample in rest if _holds_amounts(sample, rest))
+    return Columns(header, roles, unnamed, tied=len(ranks) > 1 and ranks[0] == ranks[1])
+
+
+def _settled_by(chosen: Mapping[Role, tuple[int, ...]]) -> set[Role]:
+    """The roles that the reader must leave alone, given those that the user has chosen."""
+    settled = set(chosen)
+    if "amount" in chosen:
+        settled |= {"debit", "credit"}
+    if chosen.keys() & {"debit", "credit"}:
+        settled.add("amount")
+    if "date" in chosen:
+        settled.update(DATE_ROLES)
+    if "description" in chosen:
+        settled.update(TEXT_ROLES)
+    return settled
+
+
+def _by_heading(samples: list[_Sample], settled: set[Role]) -> dict[Role, list[tuple[int, int]]]:
+    ranked: dict[Role, list[tuple[int, int]]] = {}
+    empty = not any(sample.cells for sample in samples)
+    for sample in samples:
+        named = roles_of(sample.heading)
+        role = next((role for role in named if empty or sample.fits(role)), None)
+        if role and role not in settled and (sample.cells or role != "amount" or empty):
+            ranked.setdefault(role, []).append((named[role], sample.index))
+    for role in TEXT_ROLES:  # "Name" is the payee, and then "Card holder name" is not
+        if any(rank < PARTLY for rank, _ in ranked.get(role, [])):
+            ranked[role] = [(rank, index) for rank, index in ranked[role] if rank < PARTLY]
+    return {role: sorted(found) for role, found in ranked.items()}
+
+
+def _by_content(
+    free: list[_Sample], rest: list[_Sample], roles: Mapping[Role, tuple[int, ...]]
+) -> dict[Role, tuple[int, ...]]:
+    found: dict[Role, tuple[int, ...]] = {}
+    if not roles.keys() & set(DATE_ROLES):
+        found["date"] = tuple(sample.index for sample in rest if _holds_dates(sample))
+    if "direction" not in roles:
+        found["direction"] = tuple(sample.index for sample in free if sample.fits("direction"))
+    if "currency" not in roles:
+        blank = (sample for sample in rest if not sample.heading or not roles)
+        found["currency"] = tuple(sample.index for sample in blank if sample.fits("currency"))
+    if not roles.keys() & {"payee", "payer", "description", "memo", "details"}:
+        wordy = [sample for sample in rest if sample.fits("description")]
+        wordy.sort(key=lambda sample: -len(set(folded(" ".join(sample.cells)).split())))
+        found["description"] = tuple(sample.index for sample in wordy[:1])
+    return {role: indexes for role, indexes in found.items() if indexes}
+
+
+def _holds_dates(sample: _Sample) -> bool:
+    return sample.mostly(lambda cell: read_day(cell) or (len(cell) == 8 and read_bare_day(cell)))
+
+
+def _holds_amounts(sample: _Sample, others: list[_Sample]) -> bool:
+    """Whole numbers are taken for references, where another column has cents or signs."""
+
+    def like_money(column: _Sample) -> bool:
+        return column.numeric and not all(cell.isdigit() for cell in column.cells)
+
+    if not sample.numeric or _holds_dates(sample):
+        return False
+    return like_money(sample) or not any(map(like_money, others))
+
+
+def _samples(header: Record | None, rows: list[Record]) -> list[_Sample]:
+    rows = rows[:: len(rows) // _SAMPLE_ROWS + 1]
+    rows = [row for row in rows if any(map(read_bare_day, row.filled))] or rows
+    rows = [row for row in rows if len(row.filled) > 1]
+    width = max((len(row.cells) for row in [*rows, *filter(None, [header])]), default=0)
+    return [
+        _Sample(
+            index,
+            header.cell(index) if header else "",
+            [cell for row in rows if (cell := row.cell(index))],
+        )
+        for index in range(width)
+    ]
+
+
+def _header_score(record: Record) -> int:
+    if any(map(_is_value, record.filled)):
+        return 0
+    roles = [roles_of(cell).keys() for cell in record.filled]
+    dated = any(named & set(DATE_ROLES) for named in roles)
+    priced = any(named & {"amount", "debit", "credit"} for named in roles)
+    return sum(map(bool, roles)) if dated and priced and len(roles) > 1 else 0
+
+
+def _is_value(cell: str) -> bool:
+    return bool(read_day(cell) or read_number(cell))
+
+
+def _is_transaction(record: Record, others: list[Record]) -> bool:
+    widest = max(len(other.filled) for other in others)
+    dated = any(read_day(cell) or (len(cell) == 8 and read_bare_day(cell)) for cell in record.cells)
+    return dated and any(map(read_number, record.filled)) and len(record.filled) * 2 > widest
+
+
+def _role(name: str) -> Role:
+    for role in HEADINGS:
+        if role == name:
+            return role
+    raise Problem(f"A column cannot be {quoted(name)}.", f"The roles are: {', '.join(HEADINGS)}.")
+
+
+def _positions(names: tuple[str, ...], samples: list[_Sample]) -> tuple[int, ...]:
+    """The columns that the user means, by heading or by number. "none" is no column."""
+    positions = []
+    for name in names:
+        wanted = folded(name) or name
+        found = [one.index for one in samples if (folded(one.heading) or one.heading) == wanted]
+        found += [one.index for one in samples if name == str(one.index + 1)]
+        if not found and wanted != "none":
+            headings = ", ".join(quoted(one.heading) for one in samples if one.heading)
+            raise Problem(
+                f"The statement has no column {quoted(name)}.",
+                f"Its columns are: {headings or f'1 to {len(samples)}'}.",
+            )
+        positions += found[:1]
+    return tuple(positions)

@@ -1,0 +1,129 @@
+"""The order of day and month, and the decimal mark: settled by all the values, or not at all."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from itertools import pairwise
+
+from beanchain.errors import Problem
+from beanchain.tables.dates import ORDER_NAMES, ORDERS, Day, Order
+from beanchain.tables.numbers import MARK_NAMES, MARKS, Mark, Number, possible_marks
+from beanchain.tables.words import quoted
+
+# Each distinct cell with its readings, and the first line that has it.
+Cells = Mapping[str, tuple[int, Day]]
+Numbers = Mapping[str, tuple[int, Number]]
+
+_LONGEST_DAYS = 400
+
+
+def date_order(
+    cells: Cells, in_sequence: Sequence[Day], around: Sequence[Day], told: Order | None, name: str
+) -> Order:
+    """`in_sequence` are the lines' dates from top to bottom; `around` those in the preamble."""
+    orders = _possible_orders(cells, told, name)
+    days = [day for _, day in cells.values()]
+    orders = [order for order in orders if all(day.value(order) for day in around)] or orders
+    readings: dict[tuple[date | None, ...], Order] = {}
+    for order in orders:
+        readings.setdefault(tuple(day.value(order) for day in [*days, *around]), order)
+    orders = _without_unlikely(list(readings.values()), days)
+    if len(orders) > 1:
+        orders = _by_sequence(orders, in_sequence, around)
+    if len(orders) == 1:
+        return orders[0]
+    text, (line, day) = next(
+        (item for item in cells.items() if len({*map(item[1][1].value, orders)}) > 1),
+        next(iter(cells.items())),
+    )
+    raise Problem(
+        f"{quoted(text)} on line {line} of {name} could be "
+        f"{' or '.join(str(day.value(order)) for order in orders)}, and no other date settles it.",
+        "Give "
+        + " or ".join(f"--date-order {order} ({ORDER_NAMES[order]})" for order in orders)
+        + ".",
+    )
+
+
+def decimal_marks(
+    cells: Numbers, around: Sequence[Number], told: Mark | None, name: str
+) -> list[Mark]:
+    """The marks that fit every figure. Two are left only if they give different amounts."""
+    marks = [told] if told else list(MARKS)
+    settled_by = "--decimal-mark says"
+    for text, (line, number) in cells.items():
+        fitting = [mark for mark in marks if number.value(mark) is not None]
+        if not fitting:
+            raise Problem(
+                f"{quoted(text)} on line {line} of {name} is not a number with a "
+                f"{MARK_NAMES[marks[0]]}, as {settled_by}.",
+                "Write every amount in the same way.",
+            )
+        if len(fitting) < len(marks):
+            marks, settled_by = fitting, f"{quoted(text)} on line {line} is"
+    marks = [mark for mark in marks if mark in possible_marks(around)] or marks
+    numbers = [*(number for _, number in cells.values()), *around]
+    return marks if any(number.ambiguous for number in numbers) else marks[:1]
+
+
+def undecided_mark(cells: Numbers, name: str) -> Problem:
+    examples = (
+        f"{quoted(text)} on line {line} of {name} could be "
+        f"{number.with_point} or {number.with_comma}"
+        for text, (line, number) in cells.items()
+        if number.ambiguous
+    )
+    example = next(examples, f"A balance in {name} has two readings")
+    return Problem(
+        f"{example}, and no other figure settles it.",
+        "Give --decimal-mark point or --decimal-mark comma.",
+    )
+
+
+def _possible_orders(cells: Cells, told: Order | None, name: str) -> list[Order]:
+    orders = [told] if told else list(ORDERS)
+    settled_by = "--date-order says"
+    for text, (line, day) in cells.items():
+        fitting = [order for order in orders if day.value(order)]
+        if not fitting:
+            raise Problem(
+                f"{quoted(text)} on line {line} of {name} is not a date with the "
+                f"{ORDER_NAMES[orders[0]]}, as {settled_by}.",
+                "Write every date in the same way.",
+            )
+        if len(fitting) < len(orders):
+            orders, settled_by = fitting, f"{quoted(text)} on line {line} is"
+    return orders
+
+
+def _without_unlikely(orders: list[Order], days: list[Day]) -> list[Order]:
+    """Dots put the day before the month. Days mistaken for years scatter a month over decades."""
+    if "dmy" in orders and any(day.dotted for day in days):
+        orders = [order for order in orders if order != "mdy"]
+    if "ymd" in orders and len(orders) > 1:
+        year_last = min(_span(days, order) for order in orders if order != "ymd")
+        if year_last <= max(_span(days, "ymd"), _LONGEST_DAYS // 2):
+            return [order for order in orders if order != "ymd"]
+        if _span(days, "ymd") <= _LONGEST_DAYS // 2 and year_last > 2 * _LONGEST_DAYS:
+            return ["ymd"]
+    return orders
+
+
+def _by_sequence(orders: list[Order], days: Sequence[Day], around: Sequence[Day]) -> list[Order]:
+    """A bank lists by date. But a spreadsheet may sort dates as text, so the span must agree."""
+    in_order = [order for order in orders if _is_sorted(_dates(days, order))]
+    shortest = min(orders, key=lambda order: _span([*days, *around], order))
+    return in_order if in_order == [shortest] else orders
+
+
+def _is_sorted(dates: list[date]) -> bool:
+    pairs = list(pairwise(dates))
+    return all(a <= b for a, b in pairs) or all(a >= b for a, b in pairs)
+
+
+def _span(days: Sequence[Day], order: Order) -> int:
+    dates = _dates(days, order)
+    return (max(dates) - min(dates)).days if dates else 0
+
+
+def _dates(days: Sequence[Day], order: Order) -> list[date]:
+    return [value for day in days if (value := day.value(order))]

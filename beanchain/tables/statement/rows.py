@@ -1,0 +1,136 @@
+"""Tells the transactions below the header from totals, balances, remarks and pending items."""
+
+import re
+from dataclasses import dataclass, field
+
+from beanchain.errors import Problem
+from beanchain.tables.dates import days_in, read_bare_day
+from beanchain.tables.grid import Record
+from beanchain.tables.statement.columns import DATE_ROLES, TEXT_ROLES, Columns
+from beanchain.tables.statement.vocabulary import NOT_BOOKED, Labelled, label_of
+from beanchain.tables.words import folded, quoted
+
+_MAY_BE_LABEL = re.compile(r"bal|sald|solde|stand|forward|tota|sum|somme|gesamt|guthaben")
+_DIGIT = re.compile(r"\d")
+
+
+@dataclass
+class Rows:
+    """`doubtful` holds the lines of those transactions that may yet turn out to be totals."""
+
+    transactions: list[Record] = field(default_factory=list)
+    doubtful: set[int] = field(default_factory=set)
+    summaries: list[Record] = field(default_factory=list)
+    not_booked: list[Record] = field(default_factory=list)
+    without_amount: list[Record] = field(default_factory=list)
+
+
+def sort_rows(records: list[Record], columns: Columns, name: str) -> Rows:
+    return _Sorter(records, columns, name).sort()
+
+
+class _Sorter:
+    def __init__(self, records: list[Record], columns: Columns, name: str) -> None:
+        self.name = name
+        self.columns = columns
+        self.dates = columns.all(*DATE_ROLES)
+        self.amounts = columns.all("amount", "debit", "credit") or columns.unnamed
+        self.texts = columns.all(*TEXT_ROLES)
+        self.states = columns.all("status")
+        header = columns.header.cells if columns.header else None
+        self.records = [record for record in records if record.cells != header]
+        self.width = len(header) if header else max((len(r.cells) for r in records), default=0)
+        priced = [r.line for r in self.records if self._is_dated(r) and self._is_priced(r)]
+        self.ends = (priced[0], priced[-1]) if priced else (0, 0)
+        self.rows = Rows()
+
+    def sort(self) -> Rows:
+        for record in self.records:
+            if self.states and self._says_not_booked(record, self.states):
+                self.rows.not_booked.append(record)
+            elif self._is_dated(record):
+                self._take_dated(record)
+            elif self._says_not_booked(record, self.dates):
+                self.rows.not_booked.append(record)
+            else:
+                self._take_undated(record)
+        return self.rows
+
+    def _take_dated(self, record: Record) -> None:
+        label = self._label(record)
+        if not any(map(record.cell, self.amounts)):
+            inside = self.ends[0] < record.line < self.ends[1] or len(record.cells) >= self.width
+            kept = self.rows.without_amount if inside and not label else self.rows.summaries
+            kept.append(record)
+        elif label and label.bare and self._is_balance(record, label):
+            self.rows.summaries.append(record)
+        else:
+            if label and label.label == "total":  # also the name of a petrol station
+                self.rows.doubtful.add(record.line)
+            self.rows.transactions.append(self._fitted(record))
+
+    def _is_balance(self, record: Record, label: Labelled) -> bool:
+        """A shop can be called "Balance" too, so that word counts only at the statement's ends."""
+        if label.label == "balance" or "new balance" in folded(" ".join(record.cells)):
+            moves_a_balance = any(map(record.cell, self.columns.all("balance")))
+            return record.line in self.ends and not moves_a_balance
+        return label.label in ("opening", "closing")
+
+    def _take_undated(self, record: Record) -> None:
+        label = self._label(record)
+        inside = self.ends[0] < record.line < self.ends[1]
+        written = next(filter(None, map(record.cell, self.dates)), "")
+        if label and (label.bare or not inside):
+            self.rows.summaries.append(record)
+        elif not self._is_priced(record):
+            self._take_remark(record, inside)
+        elif not written:
+            self.rows.doubtful.add(record.line)
+            self.rows.transactions.append(self._fitted(record))
+        elif inside or any(map(record.cell, self.texts)) or _DIGIT.match(written):
+            raise Problem(
+                f"Line {record.line} of {self.name} has {quoted(written)} where a date should be.",
+                "Write it with day, month and year, or name the column with --column date=HEADING.",
+            )
+        else:
+            self.rows.summaries.append(record)
+
+    def _take_remark(self, record: Record, inside: bool) -> None:
+        """Text alone, in a column of text, goes on from the row above."""
+        filled = {index for index, cell in enumerate(record.cells) if cell}
+        if not (inside and self.rows.transactions and filled <= set(self.texts)):
+            self.rows.summaries.append(record)
+            return
+        above = self.rows.transactions[-1]
+        size = max(len(above.cells), len(record.cells))
+        cells = [f"{above.cell(index)} {record.cell(index)}".strip() for index in range(size)]
+        self.rows.transactions[-1] = Record(above.line, cells)
+
+    def _fitted(self, record: Record) -> Record:
+        """A separator in a cell that has no quotes pushes the cells after it to the right."""
+        last = self.width - 1
+        if len(record.cells) <= self.width or not any(record.cells[self.width :]):
+            return record
+        if last in self.texts and not _DIGIT.match(record.cells[last]):
+            return Record(record.line, [*record.cells[:last], ", ".join(record.cells[last:])])
+        raise Problem(
+            f"Line {record.line} of {self.name} has {len(record.cells)} cells, "
+            f"and the header has {self.width}.",
+            "Put quotes around the cell that holds a separator, or give --separator.",
+        )
+
+    def _label(self, record: Record) -> Labelled | None:
+        if not _MAY_BE_LABEL.search("".join(record.cells).lower()):
+            return None
+        texts = (days_in(cell)[1] for cell in record.filled)
+        labels = [label for text in texts if (label := label_of(text))]
+        return max(labels, key=lambda label: label.bare, default=None)
+
+    def _is_dated(self, record: Record) -> bool:
+        return any(read_bare_day(record.cell(index)) for index in self.dates)
+
+    def _is_priced(self, record: Record) -> bool:
+        return any(_DIGIT.search(record.cell(index)) for index in self.amounts)
+
+    def _says_not_booked(self, record: Record, indexes: tuple[int, ...]) -> bool:
+        return any(folded(record.cell(index)) in NOT_BOOKED for index in indexes)

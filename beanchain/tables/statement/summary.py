@@ -1,0 +1,125 @@
+"""What a statement says around its transactions: its period, currency, balances and totals."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from beanchain.tables.currencies import currency_in, currency_mark
+from beanchain.tables.dates import Day, days_in, read_bare_day, read_day
+from beanchain.tables.grid import Record
+from beanchain.tables.numbers import Number, read_number
+from beanchain.tables.statement.columns import DATE_ROLES, Columns, direction_of
+from beanchain.tables.statement.vocabulary import Label, label_of
+
+_MOST_ROWS = 2_000
+
+
+class Figure(NamedTuple):
+    """A labelled balance or total."""
+
+    label: Label
+    number: Number
+    day: Day | None
+    line: int
+
+
+@dataclass
+class Summary:
+    figures: list[Figure] = field(default_factory=list)
+    start: Day | None = None
+    end: Day | None = None
+    currency: str | None = None
+
+    @property
+    def days(self) -> list[Day]:
+        return [day for day in (self.start, self.end, *(f.day for f in self.figures)) if day]
+
+
+def read_summary(above: list[Record], among: list[Record], columns: Columns) -> Summary:
+    """`above` are the rows before the header; `among` the rows after it that move no money."""
+    summary = Summary()
+    for record, below in zip(above, [*above[1:], None], strict=False):
+        _read_row(summary, record, below, None)
+    for record in among[:_MOST_ROWS]:
+        _read_row(summary, record, None, columns)
+    return summary
+
+
+def _read_row(
+    summary: Summary, record: Record, below: Record | None, columns: Columns | None
+) -> None:
+    labelled = list(_labelled_cells(record))
+    for label, index, cells in labelled:
+        if below and not any(map(_has_value, record.filled)) and not any(cells[1:]):
+            cells = [cells[0], below.cell(index)]  # labels in one row, values in the next
+        if columns and len(labelled) == 1:
+            cells = _in_table(label, record, index, columns) or cells
+        _take(summary, label, cells, record.line)
+    days = days_in(" ; ".join(record.filled))[0]
+    if not labelled and not columns and len(days) == 2 and summary.start is None:
+        summary.start, summary.end = days  # "Transactions 1 Oct 2025 to 31 Oct 2025"
+
+
+def _labelled_cells(record: Record) -> Iterator[tuple[Label, int, list[str]]]:
+    """Each label in a row, with its position and the cells from there to the next label."""
+    labels = [
+        (found.label, index)
+        for index, cell in enumerate(record.cells)
+        if cell and (found := label_of(days_in(cell[:200])[1]))
+    ]
+    ends = [index for _, index in labels[1:]] + [len(record.cells)]
+    for (label, index), end in zip(labels, ends, strict=False):
+        yield label, index, record.cells[index:end]
+
+
+def _in_table(label: Label, record: Record, index: int, columns: Columns) -> list[str]:
+    """A labelled row that keeps to the table's columns has its figures under their headings."""
+    balances = [] if label == "total" else [record.cell(at) for at in columns.all("balance")]
+    amounts = [record.cell(at) for at in columns.all("amount", "credit")]
+    debits = [record.cell(at) for at in columns.all("debit")]
+    amounts += [f"-{cell.lstrip('-')}" for cell in debits if cell]
+    figures = [cell for cell in balances if read_number(cell)] or amounts
+    if not any(map(read_number, figures)):
+        return []
+    days = [cell for cell in map(record.cell, columns.all(*DATE_ROLES)) if read_bare_day(cell)]
+    sides = [record.cell(at) for at in columns.all("direction")]
+    return [record.cells[index], *filter(read_day, days[:1]), *figures, *sides]
+
+
+def _take(summary: Summary, label: Label, cells: list[str], line: int) -> None:
+    days = [day for cell in cells for day in days_in(cell)[0]]
+    if label == "currency":
+        marks = (currency_mark(cell) or currency_in(cell) for cell in cells)
+        summary.currency = summary.currency or next(filter(None, marks), None)
+    elif label in ("period", "start") and len(days) == 2:
+        summary.start, summary.end = days
+    elif label == "start" and days:
+        summary.start = days[0]
+    elif label == "end" and days:
+        summary.end = days[0]
+    elif label in ("opening", "closing", "balance", "total"):
+        numbers = _numbers(cells)
+        for number in numbers if label == "total" else numbers[:1]:
+            summary.figures.append(Figure(label, number, days[0] if days else None, line))
+
+
+def _numbers(cells: list[str]) -> list[Number]:
+    numbers = [number for cell in cells[1:] if (number := read_number(cell))]
+    if not numbers and (inside := _number_after_label(cells[0])):
+        numbers = [inside]
+    if any(direction_of(cell) < 0 and len(cell) < 3 and cell != "-" for cell in cells[1:]):
+        return [number._replace(side=-1) for number in numbers]
+    return numbers
+
+
+def _number_after_label(cell: str) -> Number | None:
+    """The figure in "Closing balance on 31 Oct 2025: £1,024.50", if it has cents."""
+    words = days_in(cell[:200])[1].replace(":", " ").split()
+    tails = (" ".join(words[start:]) for start in range(1, len(words)))
+    numbers = (read_number(tail) for tail in tails if re.search(r"[.,]\d\d\b", tail))
+    return next(filter(None, numbers), None)
+
+
+def _has_value(cell: str) -> bool:
+    return bool(read_number(cell) or _number_after_label(cell))
