@@ -1,0 +1,3 @@
+from beanchain.cli import main
+
+main()

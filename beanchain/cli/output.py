@@ -1,0 +1,113 @@
+"""The options that say how to show a result, and the showing of it."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from beanchain.cli import exits, files, streams
+from beanchain.errors import Misuse
+from beanchain.render import SUFFIXES, Format, View, render
+from beanchain.render.lines import Screen
+
+if TYPE_CHECKING:
+    from beanchain.chain import Trail
+    from beanchain.workspace import Workspace
+
+_MOST_WARNINGS = 10
+
+FormatOption = Annotated[
+    Format | None,
+    Option(
+        "--format",
+        "-f",
+        metavar="FORMAT",
+        help="text, markdown, html, csv, json or sql. Default: by -o's extension, else text.",
+    ),
+]
+FileOption = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Write the result to this file.")
+]
+
+
+@dataclass(frozen=True)
+class Output:
+    format: FormatOption = None
+    file: FileOption = None
+    quiet: Annotated[bool, Option("--quiet", "-q", help="Show the answer without the trail.")] = (
+        False
+    )
+    rows: Annotated[
+        str, Option(metavar="N|all", help="How many rows of each step's table to show.")
+    ] = "3"
+    sql: Annotated[bool, Option("--sql", help="Show each step's SQL.")] = False
+
+    def __post_init__(self) -> None:
+        if self.rows != "all" and not (self.rows.isdecimal() and len(self.rows) < 10):
+            raise Misuse(f'--rows "{self.rows}" is not a number of rows.', 'Give one, or "all".')
+
+    @property
+    def preview_rows(self) -> int | None:
+        return None if self.rows == "all" else int(self.rows)
+
+    @property
+    def path(self) -> Path | None:
+        return None if self.file is None or str(self.file) == "-" else self.file
+
+    @property
+    def chosen_format(self) -> Format:
+        return self.format or SUFFIXES.get(self.path.suffix.lower() if self.path else "", "text")
+
+    def prepare(self, workspace: "Workspace", also_read: Iterable[Path] = ()) -> None:
+        """Call before any step runs: sets the previews' length, and keeps -o off the inputs."""
+        workspace.preview_rows = self.preview_rows
+        if self.path:
+            files.refuse_inputs(self.path, workspace, also_read)
+
+    def view(self) -> View:
+        screen = Screen() if self.path else streams.screen_of(sys.stdout)
+        return View(screen, self.quiet, self.sql, alone=self.path is not None)
+
+    def deliver(self, text: str) -> None:
+        """Send finished text to the file, or to standard output."""
+        if self.path:
+            files.write_whole(self.path, text)
+        else:
+            streams.write(text)
+
+    def emit(self, *trails: "Trail") -> int:
+        """Show the trails, with their warnings and refusals, and return the exit code."""
+        # Nothing to show must not empty an earlier file.
+        if text := render(trails, self.chosen_format, self.view()):
+            self.deliver(text)
+        warn_all(warning for trail in trails for warning in trail.warnings)
+        for trail in trails:
+            if trail.status != "answered":
+                streams.tell(trail.reason, "bold red" if trail.status == "failed" else "bold")
+                if trail.hint:
+                    streams.tell(trail.hint)
+        return exit_code(trails)
+
+
+def warn_all(warnings: Iterable[str]) -> None:
+    """A ledger with hundreds of errors must not scroll the answer away."""
+    distinct = list(dict.fromkeys(warnings))
+    if len(distinct) > _MOST_WARNINGS + 1:
+        left_out = f"{len(distinct) - _MOST_WARNINGS:,} more are left out; -f json has them all"
+        half = _MOST_WARNINGS // 2  # the ledger's errors come first, the answer's own last
+        distinct = [*distinct[:half], left_out, *distinct[-half:]]
+    for warning in distinct:
+        streams.warn(warning)
+
+
+def exit_code(trails: Sequence["Trail"]) -> int:
+    """The gravest outcome of any of them."""
+    statuses = {trail.status for trail in trails}
+    if "failed" in statuses:
+        return exits.FAILED
+    if "declined" in statuses:
+        return exits.DECLINED
+    return exits.ATTENTION if any(trail.attention for trail in trails) else exits.ANSWERED

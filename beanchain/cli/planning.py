@@ -1,0 +1,80 @@
+"""The options that say who plans, and the asking of a question."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Option
+
+from beanchain.cli import streams
+from beanchain.errors import Declined
+
+if TYPE_CHECKING:
+    from beanchain.chain import Trail
+    from beanchain.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Planning:
+    planner: Annotated[
+        Literal["auto", "builtin", "model"],
+        Option(help="auto is the built-in planner, then a model if you have set one up."),
+    ] = "auto"
+    model: Annotated[
+        str | None,
+        Option(metavar="PROVIDER:NAME", help="The model; from openai, ollama or anthropic."),
+    ] = None
+    base_url: Annotated[str | None, Option(metavar="URL", help="The model's server.")] = None
+    private: Annotated[
+        bool, Option("--private", help="Send the model no rows or figures from the ledger.")
+    ] = False
+    show_prompts: Annotated[
+        bool, Option("--show-prompts", help="Print all that is sent to the model, on stderr.")
+    ] = False
+    max_calls: Annotated[
+        int | None, Option(min=1, metavar="N", help="The most model calls for one question.")
+    ] = None
+    samples: Annotated[
+        int | None, Option(min=1, metavar="N", help="Let the model plan N times, and vote.")
+    ] = None
+
+    def flags(self) -> dict[str, Any]:
+        """The settings that these options lay over the user's."""
+        return {
+            "model": self.model,
+            "base_url": self.base_url,
+            "private": self.private or None,
+            "max_calls": self.max_calls,
+            "samples": self.samples,
+        }
+
+    def ask(self, workspace: "Workspace", question: str) -> "Trail":
+        from beanchain.chain import Trail
+        from beanchain.planners import choice
+
+        choose = _choose if streams.is_interactive() else None
+        try:
+            return choice.ask(workspace, question, self.planner, choose)
+        except Declined as refusal:
+            return Trail(
+                status="declined",
+                question=question,
+                planner="builtin" if self.planner == "auto" else self.planner,
+                today=workspace.today,
+                reason=refusal.reason,
+                hint=refusal.hint,
+            )
+
+
+def _choose(question: str, options: Sequence[str]) -> int | None:
+    streams.tell(question, "bold")
+    for number, option in enumerate(options, 1):
+        streams.tell(f"  {number}  {option}")
+    while True:
+        print(f"1 to {len(options)}, or Enter for none: ", end="", file=sys.stderr, flush=True)
+        reply = sys.stdin.readline().strip()
+        if not reply:
+            return None
+        if reply in map(str, range(1, len(options) + 1)):
+            return int(reply) - 1

@@ -1,0 +1,39 @@
+"""A trail as text, Markdown, HTML, CSV, JSON or SQL. Only the chosen format is imported."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Literal
+
+from beanchain.render.lines import Screen
+
+if TYPE_CHECKING:
+    from beanchain.chain import Trail
+
+__all__ = ["SUFFIXES", "Format", "View", "render"]
+
+Format = Literal["text", "markdown", "html", "csv", "json", "sql"]
+SUFFIXES: dict[str, Format] = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".csv": "csv",
+    ".json": "json",
+    ".sql": "sql",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    """How much of a trail to show, and on what."""
+
+    screen: Screen = field(default_factory=Screen)
+    quiet: bool = False
+    sql: bool = False
+    alone: bool = False  # it will be read without what went to standard error
+
+
+def render(trails: Sequence["Trail"], format: Format, view: View) -> str:
+    text: str = import_module(f"beanchain.render.as_{format}").render(trails, view)
+    return text

@@ -1,0 +1,115 @@
+"""The JSON that scripts, `verify` and scorers read. Keys may be added, and never changed."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+
+from beanchain.chain import Answer, Rejection, Step, Trail
+from beanchain.render import View
+from beanchain.store import Column, Row
+
+VERSION = 1
+# JSON lets these stand as they are, but a terminal would obey them.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def render(trails: Sequence[Trail], view: View) -> str:
+    """One trail is an object, and several are an array of them."""
+    documents = [document(trail) for trail in trails]
+    return dumps(documents[0] if len(documents) == 1 else documents)
+
+
+def document(trail: Trail) -> dict[str, Any]:
+    refusal = {} if trail.status == "answered" else {"reason": trail.reason, "hint": trail.hint}
+    return {
+        "version": VERSION,
+        "status": trail.status,
+        "question": trail.question,
+        "planner": trail.planner,
+        "today": trail.today,
+        **refusal,
+        "reading": trail.reading,
+        "assumptions": trail.assumptions,
+        "warnings": trail.warnings,
+        "attention": trail.attention,
+        "answer": _answer(trail.answer) if trail.answer else None,
+        "claim": msgspec.to_builtins(trail.claim),
+        "steps": [_step(step) for step in trail.steps],
+        "rejections": [_rejection(rejection) for rejection in trail.rejections],
+        "usage": asdict(trail.usage) if trail.usage else None,
+    }
+
+
+def table(columns: Iterable[Column], rows: Sequence[Row]) -> dict[str, Any]:
+    return {"columns": _columns(columns), "rows": rows}
+
+
+def dumps(value: object) -> str:
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", _laid_out(value, "")) + "\n"
+
+
+def _answer(answer: Answer) -> dict[str, Any]:
+    return {"text": answer.text, "verdict": answer.verdict, **table(answer.columns, answer.rows)}
+
+
+def _step(step: Step) -> dict[str, Any]:
+    return {
+        "name": step.name,
+        "op": step.operation.op_name(),
+        "args": msgspec.to_builtins(step.operation),
+        "sentence": step.sentence,
+        "source": step.source.name,
+        "source_row_count": step.source.row_count,
+        "sql": step.sql,
+        "row_count": step.table.row_count,
+        "checks": [asdict(check) for check in step.checks],
+        "columns": _columns(step.table.columns),
+        "preview": step.preview,
+    }
+
+
+def _rejection(rejection: Rejection) -> dict[str, Any]:
+    operation = rejection.operation
+    return {
+        "after": rejection.after,
+        "op": operation.op_name() if operation else None,
+        "args": msgspec.to_builtins(operation),
+        "reason": rejection.reason,
+        "hint": rejection.hint,
+    }
+
+
+def _columns(columns: Iterable[Column]) -> list[dict[str, str]]:
+    return [{"name": column.name, "type": column.type} for column in columns]
+
+
+def _scalar(value: object) -> str:
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    if isinstance(value, date):
+        return value.isoformat()
+    raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+_on_one_line = json.JSONEncoder(ensure_ascii=False, default=_scalar).encode
+
+
+def _laid_out(value: object, indent: str, key: str = "") -> str:
+    """Indented, but with a row or a column on one line, so that it reads and diffs as a table."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value and key != "args":
+        items = [f"{_on_one_line(k)}: {_laid_out(v, inner, k)}" for k, v in value.items()]
+        ends = "{}"
+    elif isinstance(value, list | tuple) and value:
+        flat = key in ("rows", "preview", "columns", "checks")
+        items = [_on_one_line(item) if flat else _laid_out(item, inner) for item in value]
+        ends = "[]"
+    else:
+        return _on_one_line(value)
+    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"
