@@ -26,7 +26,7 @@ from beancount.parser import booking, parser
 from beanchain.ledger import schema
 from beanchain.ledger.assertions import assertions_hold, disturbs_assertions
 from beanchain.ledger.building import survey_with
-from beanchain.ledger.checkpoint import Checkpoint, FileMark, consults_holdings
+from beanchain.ledger.checkpoint import Checkpoint, FileMark, consults_holdings, overrides_place
 from beanchain.ledger.inputs import Input, digest
 from beanchain.ledger.manifest import Build
 from beanchain.ledger.merging import NEW, merge
@@ -143,7 +143,7 @@ def _parse_tail(mark: FileMark, source: Source | None, parsed: Parsed) -> None:
         old, tail = source.text[: mark.characters], source.text[mark.characters :]
         _require(digest(old.encode()) == mark.digest and not source.encrypted)
         _require(not old or old.endswith("\n") or tail.startswith("\n"))
-        _require(not _SETS_UP.search(tail) and not _CONTINUES.match(tail))
+        _require(not (_SETS_UP.search(tail) or _CONTINUES.match(tail) or overrides_place(tail)))
         first_line = old.count("\n") + 1 - len(mark.option_lines)
         _require(first_line >= 1)
     text = "".join(f"{line}\n" for line in mark.option_lines) + tail

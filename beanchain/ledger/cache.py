@@ -127,7 +127,23 @@ def slots() -> list[Slot]:
     return sorted(map(Slot, found), key=Slot.last_used, reverse=True)
 
 
-def trim(limit: int) -> None:
+@contextlib.contextmanager
+def claimed(slot: Slot | None, limit: int) -> Iterator[Slot | None]:
+    """The slot, once no other command is building in it; None if it cannot be written to.
+
+    Afterwards the whole cache is cut down to `limit` bytes.
+    """
+    with contextlib.ExitStack() as stack:
+        ours = None
+        if slot:
+            stack.callback(_trim, limit)
+            with contextlib.suppress(OSError):
+                slot.prepare()
+                ours = slot if stack.enter_context(slot.locked()) else None
+        yield ours
+
+
+def _trim(limit: int) -> None:
     """Drop unfinished builds, and the ledgers unused for longest until the rest fit."""
     total = 0
     for slot in slots():

@@ -62,6 +62,8 @@ class Checkpoint(msgspec.Struct):
         plain = not options["plugin"] and options["plugin_processing_mode"] == "default"
         if not (plain and beancount.__version__.startswith(_STUDIED_RELEASE)):
             return None
+        if any(overrides_place(source.text) for source, _ in parsed.files):
+            return None
         marks = [FileMark.of(str(source.path), source.text) for source, _ in parsed.files]
         for mark, (_, real) in zip(marks, parsed.files, strict=True):
             if _options_of(tuple(mark.option_lines)) != _settable(real):
@@ -105,6 +107,11 @@ class Checkpoint(msgspec.Struct):
                 lot = Cost(*cost) if cost else None  # type: ignore[arg-type]
                 holdings[account].add_amount(Amount(number, currency), lot)
         return holdings
+
+
+def overrides_place(text: str) -> bool:
+    """Metadata with these keys replaces an entry's own place, by which it is sorted."""
+    return "lineno:" in text or "filename:" in text
 
 
 def consults_holdings(posting: Any) -> bool:

@@ -2,14 +2,14 @@
 
 import contextlib
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
 
 from beanchain.ledger.appending import Appended
 from beanchain.ledger.building import FullLoad
-from beanchain.ledger.cache import Slot, trim
+from beanchain.ledger.cache import Slot
 from beanchain.ledger.loading import loading
 from beanchain.ledger.manifest import Build, read_manifest, write_manifest
 from beanchain.settings import Settings
@@ -19,19 +19,6 @@ Writer = Callable[[duckdb.DuckDBPyConnection], Build]
 
 # With no folder to spill to, DuckDB cannot leave the ledger's text in the working folder.
 _NO_SPILL: dict[str, str | bool | int | float | list[str]] = {"temp_directory": ""}
-
-
-@contextlib.contextmanager
-def claimed(slot: Slot | None, settings: Settings) -> Iterator[Slot | None]:
-    """The slot, once no other command is building in it; None if it cannot be written to."""
-    with contextlib.ExitStack() as stack:
-        ours = None
-        if slot:
-            stack.callback(trim, settings.cache_mib * 2**20)
-            with contextlib.suppress(OSError):
-                slot.prepare()
-                ours = slot if stack.enter_context(slot.locked()) else None
-        yield ours
 
 
 def load_and_keep(main: Path, slot: Slot | None, settings: Settings) -> tuple[Database, Build]:

@@ -18,8 +18,8 @@ from beancount.parser import booking
 
 from beanchain.errors import Problem
 from beanchain.ledger.inputs import Inputs
-from beanchain.ledger.parsing import Options, Parsed, parse_ledger
-from beanchain.ledger.plugins import run_plugins
+from beanchain.ledger.parsing import Options, Parsed, line_of, parse_ledger
+from beanchain.ledger.plugins import failed_plugin, run_plugins
 from beanchain.ledger.sources import shown_name
 
 
@@ -42,6 +42,12 @@ def finish(parsed: Parsed, inputs: Inputs, holdings: defaultdict[str, Inventory]
     entries, errors = booking.book(parsed.entries, options, holdings)  # type: ignore[no-untyped-call]
     parsed.entries.clear()
     entries, errors = run_plugins(entries, parsed.errors + errors, options, inputs)
+    main = parsed.files[0][0]
+    for error in errors:
+        if plugin := failed_plugin(error):
+            error.source.update(
+                filename=str(main.path), lineno=line_of(main.text, "plugin", plugin)
+            )
     errors += validation.validate(entries, options)  # type: ignore[no-untyped-call]
     return Loaded(entries, errors, options)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from beanchain.errors import Problem
-from beanchain.ledger.cache import Slot
+from beanchain.ledger.cache import Slot, claimed
 from beanchain.ledger.catalog import Catalog
 from beanchain.ledger.inputs import Input, fingerprint
 from beanchain.ledger.manifest import Build, read_manifest
@@ -67,11 +67,12 @@ def _from_cache(slot: Slot, settings: Settings) -> tuple[Database, Build] | None
 
 
 def _load(main: Path, slot: Slot | None, settings: Settings) -> tuple[Database, Build]:
-    from beanchain.ledger.keeping import claimed, load_and_keep
+    with claimed(slot, settings.cache_mib * 2**20) as ours:
+        if ours and (cached := _from_cache(ours, settings)):  # built while this command waited
+            return cached
+        from beanchain.ledger.keeping import load_and_keep
 
-    with claimed(slot, settings) as ours:
-        # Another command may have built it while this one waited its turn.
-        return (ours and _from_cache(ours, settings)) or load_and_keep(main, ours, settings)
+        return load_and_keep(main, ours, settings)
 
 
 def _ledger(path: Path, database: Database, build: Build) -> Ledger:

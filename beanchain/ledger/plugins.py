@@ -1,8 +1,8 @@
 """Running a ledger's plugins, and noting what their result depends on."""
 
 import contextlib
-import io
 import os
+import re
 import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
@@ -21,6 +21,7 @@ from beanchain.ledger.inputs import Inputs, digest
 from beanchain.ledger.parsing import Options
 
 _OUTSIDE_WORLD = {"socket.connect", "subprocess.Popen", "os.system", "sqlite3.connect"}
+_FAILURE = re.compile(r'Error (?:importing|applying plugin) "(.*?)"')
 _INSTALLED = tuple(
     sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib", "purelib", "platlib")
 )
@@ -48,9 +49,15 @@ def run_plugins(
         raise Problem(
             f"A plugin of the ledger stopped the load ({stop.code}).", "Run bean-check on it."
         ) from stop
-    if any(isinstance(e, loader.LoadError) and e.message.startswith("Error ") for e in errors):
-        inputs.cacheable = False  # a plugin failed, and what would mend it cannot be watched
+    if any(failed_plugin(error) for error in errors):
+        inputs.cacheable = False  # what would mend it, such as an install, cannot be watched
     return entries, errors
+
+
+def failed_plugin(error: object) -> str | None:
+    """The plugin that an error says could not be imported or run."""
+    found = _FAILURE.match(error.message) if isinstance(error, loader.LoadError) else None
+    return found[1] if found else None
 
 
 @contextlib.contextmanager
@@ -66,7 +73,7 @@ def _watched(packages: set[str], folders: list[str], inputs: Inputs) -> Iterator
         sys.path_importer_cache.pop(folder, None)
     token = _watching.set(inputs)
     try:
-        with contextlib.redirect_stdout(sys.stderr or io.StringIO()):
+        with _printing_to_stderr():
             yield
     finally:
         _watching.reset(token)
@@ -74,6 +81,19 @@ def _watched(packages: set[str], folders: list[str], inputs: Inputs) -> Iterator
         sys.path[:], sys.dont_write_bytecode = saved_path, saved_bytecode
         for name in finder.found:  # so that the shell's next load runs the plugin as it is then
             sys.modules.pop(name, None)
+
+
+@contextlib.contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """Stdout is for the answer. The descriptor is moved too, for the programs a plugin runs."""
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+        with contextlib.suppress(OSError):  # either may be closed
+            stdout = os.dup(1)
+            stack.callback(os.close, stdout)
+            stack.callback(os.dup2, stdout, 1)
+            os.dup2(2, 1)
+        yield
 
 
 class _FreshFinder:
