@@ -8,6 +8,7 @@ from beanchain.ops.convert import Convert
 from beanchain.ops.fill_periods import FillPeriods
 from beanchain.ops.group_by import Aggregate, GroupBy
 from beanchain.ops.join import Join
+from beanchain.ops.match import Match
 from beanchain.ops.pivot import Pivot
 from beanchain.ops.select_column import Rename, SelectColumn
 from beanchain.ops.select_row import SelectRow
@@ -25,6 +26,7 @@ AnyOperation = (
     | Convert
     | FillPeriods
     | Union
+    | Match
 )
 OPERATIONS: dict[str, type[Operation]] = {op.op_name(): op for op in get_args(AnyOperation)}
 
@@ -38,6 +40,7 @@ __all__ = [
     "GroupBy",
     "Join",
     "Labels",
+    "Match",
     "Operation",
     "Pivot",
     "Rename",

@@ -1,0 +1,39 @@
+"""What is matched, and what comes of it."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+
+class Item(NamedTuple):
+    """A row to be paired. Its partner must have the same `key`, and another `side` if it has one.
+
+    `name` says who it is about and `text` anything more. An `optional` row lies just outside what
+    is compared: it may pair, but is not missed if it doesn't.
+    """
+
+    row: int
+    day: int
+    amount: Decimal
+    key: str = ""
+    side: str | None = None
+    name: str = ""
+    text: str = ""
+    reference: str | None = None
+    optional: bool = False
+
+
+Pair = tuple[Item, Item]
+
+
+class Sum(NamedTuple):
+    """One row on one side that equals a few rows on the other."""
+
+    left: tuple[Item, ...]
+    right: tuple[Item, ...]
+
+
+@dataclass(frozen=True)
+class Matching:
+    pairs: list[Pair]
+    sums: list[Sum]
