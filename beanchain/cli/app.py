@@ -15,6 +15,7 @@ from beanchain.errors import Misuse
 # Each is the function or Typer of that name in the module of that name, imported when it is used.
 COMMANDS = (
     "ask",
+    "cache",
 )  # fmt: skip
 
 _EPILOG = """\b

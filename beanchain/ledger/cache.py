@@ -53,7 +53,18 @@ class Slot:
             status.st_uid == os.geteuid() and not status.st_mode & 0o077
         )
 
-    def prepare(self) -> None:
+    def ledger(self) -> Path | None:
+        try:
+            return Path(os.fsdecode((self.folder / "ledger").read_bytes()))
+        except OSError:
+            return None
+
+    def is_wanted(self) -> bool:
+        """A finished build of a ledger that is still there, and was not deleted or encrypted."""
+        ledger = self.ledger()
+        return bool(self.last_used() and ledger and os.access(ledger, os.F_OK))
+
+    def prepare(self, main: Path) -> None:
         root = self.folder.parent
         root.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in (root, self.folder):
@@ -61,6 +72,8 @@ class Slot:
         if not self.is_private():
             self.folder.chmod(0o700)
             self.empty()
+        if self.ledger() != main:
+            self.write(self.folder / "ledger", os.fsencode(main))
 
     def fresh_path(self, suffix: str) -> Path:
         return self.folder / f"{os.urandom(8).hex()}{suffix}"
@@ -74,7 +87,7 @@ class Slot:
     def empty(self, keep: tuple[Path, ...] = ()) -> None:
         """Commands that have a database open can go on reading it."""
         for path in self._files():
-            if path.name != "lock" and path not in keep:
+            if path.name not in ("lock", "ledger") and path not in keep:
                 with contextlib.suppress(OSError):
                     path.unlink()
 
@@ -128,7 +141,7 @@ def slots() -> list[Slot]:
 
 
 @contextlib.contextmanager
-def claimed(slot: Slot | None, limit: int) -> Iterator[Slot | None]:
+def claimed(slot: Slot | None, main: Path, limit: int) -> Iterator[Slot | None]:
     """The slot, once no other command is building in it; None if it cannot be written to.
 
     Afterwards the whole cache is cut down to `limit` bytes.
@@ -138,17 +151,17 @@ def claimed(slot: Slot | None, limit: int) -> Iterator[Slot | None]:
         if slot:
             stack.callback(_trim, limit)
             with contextlib.suppress(OSError):
-                slot.prepare()
+                slot.prepare(main)
                 ours = slot if stack.enter_context(slot.locked()) else None
         yield ours
 
 
 def _trim(limit: int) -> None:
-    """Drop unfinished builds, and the ledgers unused for longest until the rest fit."""
+    """Drop what is not wanted, and the ledgers unused for longest until the rest fit."""
     total = 0
     for slot in slots():
         size = slot.size()
-        if slot.last_used() and total + size <= limit:
+        if slot.is_wanted() and total + size <= limit:
             total += size
             continue
         with contextlib.suppress(OSError), slot.locked(patience=0) as idle:

@@ -30,7 +30,7 @@ def load_and_keep(main: Path, slot: Slot | None, settings: Settings) -> tuple[Da
             slot.empty()
         if slot and load.cacheable:
             with contextlib.suppress(OSError, duckdb.Error, UnicodeError):  # as on a full disk
-                return _keep(main, slot, load.write, settings)
+                return _keep(slot, load.write, settings)
         connection = duckdb.connect(config=_NO_SPILL)
         build = load.write(connection)
         return Database(connection, settings), build
@@ -41,12 +41,12 @@ def _extend(main: Path, slot: Slot, settings: Settings) -> tuple[Database, Build
     if earlier := read_manifest(slot):
         with contextlib.suppress(Exception):
             appended = Appended(main, earlier.build)
-            return _keep(main, slot, appended.write, settings, slot.folder / earlier.database)
+            return _keep(slot, appended.write, settings, slot.folder / earlier.database)
     return None
 
 
 def _keep(
-    main: Path, slot: Slot, write: Writer, settings: Settings, base: Path | None = None
+    slot: Slot, write: Writer, settings: Settings, base: Path | None = None
 ) -> tuple[Database, Build]:
     """Write a new database, empty at first or a copy of `base`, and make it the slot's own."""
     path = slot.fresh_path(".duckdb")
@@ -58,7 +58,7 @@ def _keep(
             build = write(connection)
             connection.execute("CHECKPOINT")  # closing would hide a full disk
         database = Database.open(path, settings)
-        write_manifest(slot, main, path, build)
+        write_manifest(slot, path, build)
     except BaseException:
         slot.empty(keep=(base, slot.manifest) if base else ())
         raise

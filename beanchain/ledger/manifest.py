@@ -32,17 +32,15 @@ class Build(msgspec.Struct, frozen=True, kw_only=True):
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format: int
     made_by: str
-    ledger: str
     database: str
     database_stamp: tuple[int, int]
     build: Build
 
 
-def write_manifest(slot: Slot, main: Path, database: Path, build: Build) -> None:
+def write_manifest(slot: Slot, database: Path, build: Build) -> None:
     manifest = Manifest(
         format=_FORMAT,
         made_by=_maker(),
-        ledger=str(main),
         database=database.name,
         database_stamp=_stamp(database),
         build=build,

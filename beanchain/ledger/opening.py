@@ -67,7 +67,7 @@ def _from_cache(slot: Slot, settings: Settings) -> tuple[Database, Build] | None
 
 
 def _load(main: Path, slot: Slot | None, settings: Settings) -> tuple[Database, Build]:
-    with claimed(slot, settings.cache_mib * 2**20) as ours:
+    with claimed(slot, main, settings.cache_mib * 2**20) as ours:
         if ours and (cached := _from_cache(ours, settings)):  # built while this command waited
             return cached
         from beanchain.ledger.keeping import load_and_keep

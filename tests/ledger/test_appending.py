@@ -150,6 +150,7 @@ def random_directive(pick, day, main):
     held = open_ledger(main, Settings()).database.value(f"""
         SELECT coalesce(sum(number), 0)::DECIMAL(18, 3) FROM postings WHERE date < '{day}'
         AND starts_with(account, '{account}') AND currency = '{currency}'""")
+    later = day + timedelta(3)
     broker = pick.choice(["Assets:Fifo", "Assets:Fifo", "Assets:Strict"])
     leg = pick.choice([
         f"{account}  {number} {currency}",
@@ -160,9 +161,10 @@ def random_directive(pick, day, main):
         f"{broker}  -1 ABC {{}} @ {number} USD",
     ])  # fmt: skip
     return pick.choice([
-        *[f'{day} * "Line\nbreak"\n  {leg}\n  Equity:Rest', f"{day} txn\n  {leg}\n  Assets:Bank:B"] * 3,
+        *[f'{day} * "Line\nbreak"\n  {leg}\n  Equity:Rest'] * 3,
+        *[f"{day} txn\n  {leg}\n  Assets:Bank:B"] * 3,
         *[f"{day} balance {account}  {held} {currency}"] * 3,
-        f"{day} pad {account} Equity:Rest\n{day + timedelta(3)} balance {account} {number} {currency}",
+        f"{day} pad {account} Equity:Rest\n{later} balance {account} {number} {currency}",
         f"{day} price {pick.choice(['EUR {} USD', 'USD {} EUR']).format(number)}",
         f'pushtag #t\n{day} note {account} "Hi"\npoptag #t\n; the end',
     ])  # fmt: skip

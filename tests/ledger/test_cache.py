@@ -62,6 +62,7 @@ def test_a_kill_in_the_middle_of_a_build_does_no_harm(main, cache, step):
     assert rent(main) == 725
     assert sorted(path.suffix or path.name for path in cache.glob("*/*")) == [
         ".duckdb",
+        "ledger",
         "lock",
         "manifest",
     ]
@@ -227,11 +228,11 @@ def test_an_encrypted_ledger_leaves_no_clear_text(main, cache, tmp_path, monkeyp
     settings = tmp_path / "GNUPGHOME/gpg.conf"
     settings.write_text("no-autostart\npinentry-mode loopback\npassphrase x\ns2k-count 65536\n")
     subprocess.run(["gpg", "--batch", "--symmetric", main], check=True, capture_output=True)
-    rent(main)
-    main.write_text('include "main.beancount.gpg"\n')
+    rent(main)  # cached while it was still clear text
+    main.unlink()
     asked = main if included else main.with_suffix(".beancount.gpg")
-    if not included:
-        shutil.rmtree(cache)
+    if included:
+        main.write_text('include "main.beancount.gpg"\n')
     assert ask(asked) == "700 loaded"
     assert not list(cache.iterdir())
     assert not any(

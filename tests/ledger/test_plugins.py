@@ -74,7 +74,8 @@ def test_what_a_plugin_prints_stays_off_stdout(main, plugin, capfd):
 
 def test_a_missing_plugin_is_a_load_error_until_it_is_there(main, plugin):
     assert open_ledger(main, Settings()).errors == (
-        "main.beancount:2: Error importing \"tagger\": ModuleNotFoundError: No module named 'tagger'",
+        'main.beancount:2: Error importing "tagger": '
+        "ModuleNotFoundError: No module named 'tagger'",
     )
     plugin.write_text(TAGGER.format(setup="", tag="'x'"))
     assert tag_of(main) == "x"
