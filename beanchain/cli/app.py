@@ -2,41 +2,40 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated, Any
 
-import typer
-from typer.core import TyperGroup
+import click
 
 from beanchain import __version__
 from beanchain.cli import exits, streams
-from beanchain.cli.declaring import PLAIN, command_from
+from beanchain.cli.declaring import Command, command_from
 from beanchain.errors import Misuse
 
-# Each is the function or Typer of that name in the module of that name, imported when it is used.
+# Each is the function of that name in the module of that name, which is imported only when used.
 COMMANDS = (
     "ask",
+    "reconcile",
     "cache",
-)  # fmt: skip
+    "completion",
+)
 
-_EPILOG = """\b
-Example:
+_ABOUT = "Ask a Beancount ledger a question in plain language, and see every step of the answer."
+_EPILOG = """Example:
   beanchain ask main.beancount "what did I spend on food last month?"
 
 The ledger defaults to $BEANCOUNT_FILE, then ./main.beancount or ./main.bean.
+Exit codes: 0 answered, 1 failed, 2 wrong usage, 3 declined, 4 needs attention.
+For a command's options and examples: beanchain COMMAND --help"""
 
-Exit codes: 0 answered, 1 failed, 2 wrong usage, 3 declined, 4 answered and needs attention.
-"""
 
-
-class _Commands(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
+class _Commands(Command, click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
             module = import_module(f"beanchain.cli.{cmd_name}")
             return command_from(cmd_name, getattr(module, cmd_name))
-        if ctx.resilient_parsing:
+        if ctx.resilient_parsing:  # a shell is asking for completions
             return None
         raise _unknown_command(cmd_name)
 
@@ -53,47 +52,35 @@ def _unknown_command(name: str) -> Misuse:
     return Misuse(f'There is no command "{name}".', hint)
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        streams.write(f"beanchain {__version__}\n")
-        raise typer.Exit
-
-
-app = typer.Typer(cls=_Commands, epilog=_EPILOG, **PLAIN)
-
-
-@app.callback(invoke_without_command=True)
-def _beanchain(
-    context: typer.Context,
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Ask a Beancount ledger a question in plain language, and see every step of the answer."""
-    if context.invoked_subcommand is None:
-        streams.write(context.get_help() + "\n")
-        raise typer.Exit(exits.MISUSED)
+@click.group(
+    cls=_Commands,
+    help=_ABOUT,
+    epilog=_EPILOG,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, message="beanchain %(version)s")
+def program() -> None:
+    pass
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code. Whatever goes wrong is one line."""
     streams.prepare()
     try:
-        return int(app(list(arguments), prog_name="beanchain", standalone_mode=False) or 0)
-    except typer.Abort:
+        return int(program.main(list(arguments), prog_name="beanchain", standalone_mode=False))
+    except click.Abort:
         return exits.INTERRUPTED
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return exits.MISUSED
     except Exception as error:
-        problem = _misuse(error) or exits.as_problem(error)
+        problem = _misuse(error) if isinstance(error, click.UsageError) else exits.as_problem(error)
         streams.complain(problem)
         return exits.code_of(problem)
 
 
-def _misuse(error: Exception) -> Misuse | None:
-    """Typer's own complaint about the command line, if it is one."""
-    if not isinstance(error, typer.TyperException):
-        return None
-    context = getattr(error, "ctx", None)
+def _misuse(error: click.UsageError) -> Misuse:
     message = " ".join(error.format_message().split())
     ending = "" if message.endswith((".", "?", "?)")) else "."
-    return Misuse(message + ending, f"See: {context.command_path if context else 'beanchain'} -h")
+    command = error.ctx.command_path if error.ctx else "beanchain"
+    return Misuse(message + ending, f"See: {command} --help")

@@ -1,7 +1,6 @@
 from typing import Annotated
 
-from typer import Argument
-
+from beanchain.cli.declaring import Argument
 from beanchain.cli.inputs import Inputs, ledger_and
 from beanchain.cli.output import Output
 from beanchain.cli.planning import Planning

@@ -2,9 +2,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument
-
 from beanchain.cli import exits, streams
+from beanchain.cli.declaring import Argument
 from beanchain.errors import Problem
 
 if TYPE_CHECKING:

@@ -7,9 +7,8 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Argument, Option
-
 from beanchain.cli import streams
+from beanchain.cli.declaring import Argument, Option
 from beanchain.cli.files import LEDGER_SUFFIXES
 from beanchain.errors import Misuse, Problem
 
@@ -17,8 +16,7 @@ if TYPE_CHECKING:
     from beanchain.settings import Settings
     from beanchain.workspace import Workspace
 
-_LEDGER_HELP = "The ledger, or a CSV file. Default: $BEANCOUNT_FILE, ./main.beancount, ./main.bean."
-LedgerArgument = Annotated[Path | None, Argument(metavar="LEDGER", help=_LEDGER_HELP)]
+LedgerArgument = Annotated[Path | None, Argument("LEDGER")]
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
-
 from beanchain.cli import exits, files, streams
+from beanchain.cli.declaring import Option
 from beanchain.errors import Misuse
 from beanchain.render import SUFFIXES, Format, View, render
 from beanchain.render.lines import Screen

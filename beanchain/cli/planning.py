@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Option
-
 from beanchain.cli import streams
+from beanchain.cli.declaring import Option
 from beanchain.errors import Declined
 
 if TYPE_CHECKING:
@@ -54,8 +53,9 @@ class Planning:
         from beanchain.planners import choice
 
         choose = _choose if streams.is_interactive() else None
+        show_prompt = streams.tell if self.show_prompts else None
         try:
-            return choice.ask(workspace, question, self.planner, choose)
+            return choice.ask(workspace, question, self.planner, choose, *filter(None, [show_prompt]))
         except Declined as refusal:
             return Trail(
                 status="declined",

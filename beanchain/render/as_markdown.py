@@ -1,0 +1,91 @@
+"""The trail as GitHub-flavoured Markdown: the answer, then the steps."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from beanchain.chain import Trail
+from beanchain.render import View
+from beanchain.render.aligned import padded
+from beanchain.render.grid import Field
+from beanchain.render.lines import visible, width_of
+from beanchain.render.outline import (
+    Entry,
+    Setback,
+    entries_of,
+    result_of,
+    title_of,
+    usage_in_words,
+)
+from beanchain.render.statements import clauses
+
+# Only what could act where it stands is escaped, so that the source stays readable.
+_ACTIVE = re.compile(
+    r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|:(?=//)|(?<=www)\.|@"
+    r"|^[#+=-](?![\d.,])|#(?=#*$)"
+)
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
+
+
+def render(trails: Sequence[Trail], view: View) -> str:
+    return "\n".join("\n\n".join(filter(None, _blocks(trail, view))) + "\n" for trail in trails)
+
+
+def escaped(text: str) -> str:
+    return _NUMBERED.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", visible(text).strip()))
+
+
+def _blocks(trail: Trail, view: View) -> Iterator[str]:
+    yield f"# {escaped(title_of(trail) or 'Answer')}"
+    if trail.answer:
+        result = result_of(trail.answer)
+        yield _strong(result.headline)
+        if result.bare:
+            yield _strong(" and ".join(str(cell) for cell in result.fields[0].cells))
+        else:
+            yield _table(result.fields)
+    else:
+        yield _strong(f"{trail.status.capitalize()}: {trail.reason}")
+        yield from map(escaped, trail.hint.split("\n"))
+    yield _list([*trail.assumptions, *(f"Warning: {warning}" for warning in trail.warnings)])
+    if not view.quiet and (entries := entries_of(trail)):
+        yield "## Steps"
+        for entry in entries:
+            yield from _step(entry, view) if isinstance(entry, Entry) else _setback(entry)
+        yield escaped(usage_in_words(trail.usage)) if trail.usage else ""
+
+
+def _step(entry: Entry, view: View) -> Iterator[str]:
+    yield f"### {entry.number}. `{entry.operation}` {escaped(entry.sentence)}"
+    yield escaped("; ".join([entry.counts, *(check.text for check in entry.checks)]))
+    if view.sql:
+        sql = "\n".join(map(visible, clauses(entry.sql)))
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", sql))])
+        yield f"{fence}sql\n{sql}\n{fence}"
+    if not entry.is_answer:
+        yield _table([field for field in entry.fields if not field.spare])
+        yield entry.more
+
+
+def _setback(setback: Setback) -> Iterator[str]:
+    yield f"### Rejected: `{setback.operation}` {escaped(setback.arguments)}".rstrip()
+    yield escaped(setback.reason)
+
+
+def _strong(text: str) -> str:
+    return f"**{escaped(' '.join(text.splitlines()))}**" if text.strip() else ""
+
+
+def _list(items: Iterable[str]) -> str:
+    return "\n".join(f"- {escaped(item)}" for item in items)
+
+
+def _table(fields: Sequence[Field]) -> str:
+    columns = []
+    for field in fields:
+        cells = [escaped(str(cell)) for cell in (field.heading, *field.cells)]
+        width = max(3, *map(width_of, cells))
+        rule = "-" * (width - 1) + (":" if field.numeric else "-")
+        columns.append(
+            [padded(cell, width, field.numeric) for cell in (cells[0], rule, *cells[1:])]
+        )
+    return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))

@@ -1,0 +1,156 @@
+"""Whether an answer can be drawn, and as what. Two currencies never share a scale."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from beanchain.chain import Answer
+from beanchain.render.grid import figure_of, is_identifier
+from beanchain.render.lines import visible
+from beanchain.store import Cell, Column
+
+_MOST_BARS = 100
+_MOST_SERIES = 6
+_LEAST_POINTS = 3
+
+
+@dataclass(frozen=True)
+class Bar:
+    length: Decimal  # from -1 to 1, of the longest in its currency
+    scale: int  # which currency, counted from the one with the most rows
+
+
+@dataclass(frozen=True)
+class Bars:
+    rows: list[Bar | None]
+
+    @property
+    def reach(self) -> tuple[Decimal, Decimal]:
+        """How far they go to the left of zero, and to the right."""
+        lengths = [Decimal(0), *(bar.length for bar in self.rows if bar)]
+        return -min(lengths), max(lengths)
+
+    @property
+    def note(self) -> str:
+        several = any(bar and bar.scale for bar in self.rows)
+        return "Each currency's bars have their own scale." if several else ""
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    unit: str
+    points: dict[int, Decimal]  # by the number of periods since the first
+
+    @property
+    def low(self) -> Decimal:
+        return min(Decimal(0), *self.points.values())
+
+    @property
+    def high(self) -> Decimal:
+        return max(Decimal(0), *self.points.values())
+
+    @property
+    def title(self) -> str:
+        return ", ".join(part for part in (self.name, self.unit) if part)
+
+    def label(self, value: Decimal) -> str:
+        return str(figure_of(value).brief())
+
+
+@dataclass(frozen=True)
+class Trend:
+    labels: dict[int, str]
+    series: list[Series]
+    note: str = ""
+
+    @property
+    def span(self) -> int:
+        return max(self.labels) + 1
+
+
+def chart_of(answer: Answer) -> Bars | Trend | None:
+    cells = {c.name: [row[i] for row in answer.rows] for i, c in enumerate(answer.columns)}
+    units = {column.unit for column in answer.columns}
+    numbers = [c for c in answer.columns if c.type in ("decimal", "integer") and c.name != "year"]
+    labels = [c for c in answer.columns if c not in numbers and c.name not in units]
+    values = [column for column in numbers if not is_identifier(column)]
+    values = [column for column in values if column.unit] or values
+    if len(answer.rows) < 2 or not values or not 1 <= len(labels) <= 2:
+        return None
+    for column in labels:
+        positions = [_position(cell) for cell in cells[column.name]]
+        # A date beside a payee is a listing, which has no shape to draw.
+        if column.type == "date" and len(labels) > 1:
+            return None
+        if None not in positions and len(set(positions)) >= _LEAST_POINTS:
+            others = [other for other in labels if other != column]
+            if trend := _trend(column, others, values, cells):
+                return trend
+    main = [column for column in values if column.name == "amount"] or values
+    return _bars(main[0], cells) if len(main) == 1 and len(answer.rows) <= _MOST_BARS else None
+
+
+def _bars(column: Column, cells: dict[str, list[Cell]]) -> Bars | None:
+    groups: dict[str, dict[int, Decimal]] = {}
+    for index, value in enumerate(cells[column.name]):
+        if isinstance(value, Decimal | int):
+            groups.setdefault(_unit(column, cells, index), {})[index] = Decimal(value)
+    rows: list[Bar | None] = [None] * len(cells[column.name])
+    for scale, group in enumerate(sorted(groups.values(), key=len, reverse=True)):
+        longest = max(map(abs, group.values()))
+        if longest and len(group) > 1:  # one alone has nothing to be compared with
+            for index, value in group.items():
+                rows[index] = Bar(value / longest, scale)
+    return Bars(rows) if any(rows) else None
+
+
+def _trend(
+    periods: Column,
+    others: Sequence[Column],
+    values: Sequence[Column],
+    cells: dict[str, list[Cell]],
+) -> Trend | None:
+    positions = [_position(cell) or 0 for cell in cells[periods.name]]
+    first = min(positions)
+    found: dict[tuple[str, str], dict[int, Decimal]] = {}
+    for column in values:
+        for index, value in enumerate(cells[column.name]):
+            if isinstance(value, Decimal | int):
+                name = [str(cells[other.name][index] or "(none)") for other in others]
+                name += [column.name] if len(values) > 1 or not others else []
+                points = found.setdefault((" ".join(name), _unit(column, cells, index)), {})
+                if points and positions[index] - first <= next(reversed(points)):
+                    return None  # ranked, or listed: not one value a period in order of time
+                points[positions[index] - first] = Decimal(value)
+    series = [
+        Series(visible(name), visible(unit), points)
+        for (name, unit), points in found.items()
+        if any(points.values())
+    ]
+    series.sort(key=lambda each: -sum(map(bool, each.points.values())))
+    labels = {p - first: str(cell) for p, cell in zip(positions, cells[periods.name], strict=True)}
+    left_out = len(series) - _MOST_SERIES
+    note = f"{left_out:,} more in the table, and not drawn." if left_out > 0 else ""
+    return Trend(labels, series[:_MOST_SERIES], note) if series else None
+
+
+def _unit(column: Column, cells: dict[str, list[Cell]], index: int) -> str:
+    # A count or a share for each currency is told apart by it too.
+    units = cells.get(column.unit or "currency")
+    return str(units[index] or "") if units else ""
+
+
+def _position(label: Cell) -> int | None:
+    """A period's place in time, counted in periods of its own length."""
+    if isinstance(label, date):
+        return label.toordinal()
+    found = re.fullmatch(r"(?:FY)?([12]\d{3})(?:-(Q|W|)(\d\d?))?", str(label))
+    if not found:
+        return None
+    year, grain, part = int(found[1]), found[2], int(found[3] or 0)
+    if grain == "W":
+        return date.fromisocalendar(year, 1, 1).toordinal() // 7 + part
+    return year * {None: 1, "Q": 4, "": 12}[grain] + part
