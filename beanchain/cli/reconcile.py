@@ -1,0 +1,125 @@
+from dataclasses import dataclass, fields
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from beanchain.cli import streams
+from beanchain.cli.declaring import Argument, Option
+from beanchain.cli.inputs import Inputs, ledger_and
+from beanchain.cli.output import Output, exit_code, warn_all
+from beanchain.errors import Misuse
+
+if TYPE_CHECKING:
+    from beanchain.reconcile import Reconciliation
+    from beanchain.workspace import Workspace
+
+Text = str | None
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """Each of these can also be kept as metadata on the account."""
+
+    window: Annotated[
+        Text,
+        Option(metavar="DAYS", help="How far apart a line and its posting may be. Default: 3."),
+    ] = None
+    signs: Annotated[
+        Text,
+        Option(metavar="normal|reversed", help="reversed: the file counts spending as positive."),
+    ] = None
+    date_order: Annotated[
+        Text, Option(metavar="dmy|mdy|ymd", help="The order of day, month and year in the file.")
+    ] = None
+    decimal_mark: Annotated[
+        Text, Option(metavar="point|comma", help="What stands before the cents in the file.")
+    ] = None
+    column: Annotated[
+        list[str] | None,
+        Option(
+            metavar="ROLE=HEADING",
+            help="Name or number a column: date, amount, debit, credit, direction, balance, "
+            "currency, payee, description or check. Repeatable.",
+        ),
+    ] = None
+    separator: Annotated[
+        Text, Option(metavar="CHAR", help="Between cells: a character, or tab.")
+    ] = None
+    encoding: Annotated[Text, Option(metavar="NAME", help="The file's, such as cp1250.")] = None
+    currency: Annotated[Text, Option(metavar="CODE", help="The currency to reconcile.")] = None
+    bank_account: Annotated[
+        Text, Option(metavar="DIGITS", help="In a file of several accounts, how this one's ends.")
+    ] = None
+
+    def given(self) -> dict[str, str]:
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        values["columns"] = ";".join(values.pop("column") or ()) or None
+        return {name: value for name, value in values.items() if value is not None}
+
+
+def reconcile(
+    output: Output,
+    overrides: Overrides,
+    account: Annotated[
+        str, Option(metavar="ACCOUNT", help="The ledger's account that the statement is for.")
+    ],
+    words: Annotated[list[str] | None, Argument(metavar="[LEDGER] STATEMENT")] = None,
+    entries: Annotated[
+        bool,
+        Option("--entries", help="Print Beancount entries for the lines that the ledger lacks."),
+    ] = False,
+    start: Annotated[
+        Text, Option("--from", metavar="DATE", help="The period's first day, if not the file's.")
+    ] = None,
+    end: Annotated[
+        Text, Option("--to", metavar="DATE", help="The period's last day, if not the file's.")
+    ] = None,
+    today: Annotated[Text, Option(metavar="DATE", help="The day that the report is dated.")] = None,
+    no_cache: Annotated[
+        bool, Option("--no-cache", help="Load the ledger afresh, and keep no copy on disk.")
+    ] = False,
+) -> int:
+    """Check a bank statement (CSV or OFX) against the ledger.
+
+    Exits with 0 when they agree and with 4 when they don't. The ledger is never written to.
+
+    Examples:
+      beanchain reconcile main.beancount october.csv --account Assets:Checking
+      beanchain reconcile october.csv --account Checking --entries -o missing.txt
+    """
+    from beanchain import reconcile as job
+
+    ledger, statement = ledger_and(words, "STATEMENT")
+    if entries and output.format not in (None, "text"):
+        raise Misuse("--entries prints Beancount text, in no other format.", "Leave -f out.")
+    options = job.Options(overrides.given(), _day("--from", start), _day("--to", end))
+    workspace = Inputs(today=today, no_cache=no_cache).open(ledger)
+    output.prepare(workspace, [Path(statement)])
+    result = job.reconcile(workspace, job.pairing(workspace, Path(statement), account, options))
+    return _emit_entries(output, workspace, result) if entries else output.emit(result.trail)
+
+
+def _emit_entries(output: Output, workspace: "Workspace", result: "Reconciliation") -> int:
+    """The entries alone go to the output, so that it can be appended to the ledger."""
+    from beanchain.reconcile.entries import propose
+
+    proposal = propose(workspace, result)
+    output.deliver(proposal.text)
+    warn_all(result.trail.warnings)
+    for finding in result.findings:
+        if finding.kind != "edge":
+            streams.tell(finding.text + " No entry is proposed for it." * (finding.kind == "split"))
+    for remark in proposal.remarks:
+        streams.tell(remark)
+    if not output.quiet:
+        count = f"{proposal.count:,} {'entry' if proposal.count == 1 else 'entries'}"
+        streams.tell(f"Proposed {count}." if proposal.count else "The ledger lacks no line.")
+    return exit_code([result.trail])
+
+
+def _day(flag: str, text: str | None) -> date | None:
+    try:
+        return None if text is None else date.fromisoformat(text)
+    except ValueError:
+        hint = "Write it as year-month-day, such as 2025-10-31."
+        raise Misuse(f'{flag} "{text}" is not a date.', hint) from None

@@ -1,0 +1,148 @@
+"""The ledger's side of a reconciliation: one account, with its sub-accounts, in one currency."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from beanchain.errors import Declined, Problem, nearest
+from beanchain.ledger.catalog import Account, Catalog
+from beanchain.store import Database, literal
+from beanchain.tables import Statement
+from beanchain.tables.currencies import SIGNS, resolve
+
+CHECK_KEYS = ("check", "check_number", "check-number", "check_no", "cheque", "cheque_number")
+
+
+class Posting(NamedTuple):
+    posting_id: int
+    date: date
+    amount: Decimal
+    check_number: str | None
+    source: str
+
+
+@dataclass(frozen=True)
+class Book:
+    """Asks the ledger about the account."""
+
+    database: Database
+    account: Account
+    currency: str
+    check_keys: tuple[str, ...]
+
+    @property
+    def check_number(self) -> str:
+        """An expression for a posting's check number."""
+        values = [f"meta[{literal(key)}]" for key in self.check_keys]
+        return f"coalesce({', '.join(values)})" if len(values) > 1 else "".join(values)
+
+    def balance(self, through: date) -> Decimal:
+        found = self.database.value(f"SELECT sum(number) {self._rows(date.min, through)}")
+        return found or Decimal()
+
+    def amounts(self, start: date, end: date) -> Counter[Decimal]:
+        counted = f"SELECT number::VARCHAR, count(*) {self._rows(start, end)} GROUP BY number"
+        return Counter({Decimal(number): count for number, count in self.database.query(counted)})
+
+    def postings(self, start: date, end: date, checks_only: bool = False) -> list[Posting]:
+        check = f"ltrim({self.check_number}, '0# ')" if self.check_keys else "NULL"
+        only = f"AND {check} NOTNULL" if checks_only else ""
+        found = self.database.query(
+            f"SELECT posting_id, date, number, {check}, concat(file, ':', line)"
+            f" {self._rows(start, end)} {only} ORDER BY 2, 1"
+        )
+        return [Posting(*row) for row in found]
+
+    def lacks_payees(self, start: date, end: date) -> bool:
+        return bool(self.database.value(f"SELECT bool_or(payee ISNULL) {self._rows(start, end)}"))
+
+    def inner_transfers(self, start: date, end: date) -> list[int]:
+        """The transactions that only move money within the account, which no bank sees."""
+        inner = "GROUP BY txn_id HAVING sum(number) = 0 AND count(DISTINCT account) > 1"
+        found = self.database.query(f"SELECT txn_id {self._rows(start, end)} {inner} ORDER BY 1")
+        return [txn_id for (txn_id,) in found]
+
+    def _rows(self, start: date, end: date) -> str:
+        return (
+            f"FROM postings WHERE account_under(account, {literal(self.account.name)})"
+            f" AND currency = {literal(self.currency)}"
+            f" AND date BETWEEN {literal(start)} AND {literal(end)}"
+        )
+
+
+def find_account(catalog: Catalog, wanted: str) -> Account:
+    """By its full name, or by an end of it that only one account has: "Checking"."""
+    for account in catalog.accounts:
+        if account.name == wanted:
+            return account
+    if below := _below(catalog, wanted):  # a parent that is never opened itself
+        return Account(wanted, below[0].kind, 0, (), {})
+    ending = f":{wanted.casefold()}"
+    found = [each for each in catalog.accounts if f":{each.name.casefold()}".endswith(ending)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        names = ", ".join(account.name for account in found)
+        raise Declined(f'Several accounts end in "{wanted}": {names}.', "Give the full name.")
+    near = nearest(wanted, (account.name for account in catalog.accounts))
+    raise Declined(
+        f'The ledger has no account "{wanted}".',
+        f"Nearest: {', '.join(near) or 'none'}. See them all with: beanchain schema",
+    )
+
+
+def guess_account(database: Database, catalog: Catalog, statement: Statement) -> Account:
+    """The asset or liability that has most of the statement's amounts, if one clearly does."""
+    sizes = Counter(abs(line.amount) for line in statement.lines)
+    days = [line.date for line in statement.lines] or [date.min]
+    found: Counter[str] = Counter()
+    for account, size, count in database.query(
+        "SELECT account, abs(number), count(*) FROM postings"
+        " WHERE kind IN ('assets', 'liabilities')"
+        f" AND date BETWEEN {literal(min(days))} - 3 AND {literal(max(days))} GROUP BY ALL"
+    ):
+        found[account] += min(count, sizes[size])
+    (best, hits), (_, rival) = [*found.most_common(2), ("", 0), ("", 0)][:2]
+    if hits * 2 <= len(statement.lines) or hits < 2 * rival:
+        raise Declined(f"No account clearly fits {statement.name}.", "Name the account.")
+    return find_account(catalog, best)
+
+
+def open_book(
+    database: Database, catalog: Catalog, account: Account, statement: Statement, told: str | None
+) -> Book:
+    currency = told or _currency(database, catalog, account, statement)
+    keys = tuple(key for key in CHECK_KEYS if key in catalog.meta)
+    return Book(database, account, currency, keys)
+
+
+def _currency(database: Database, catalog: Catalog, account: Account, statement: Statement) -> str:
+    used = {name for each in _below(catalog, account.name) for name in each.currencies}
+    declared = database.query(
+        f"SELECT unnest(currencies) FROM accounts WHERE account = {literal(account.name)}"
+    )
+    held = sorted((used | {name for (name,) in declared}) - set(catalog.holdings))
+    if statement.currency is None:
+        fitting = held or list(filter(None, [catalog.home_currency]))
+    elif held:
+        fitting = [name for name in held if name in SIGNS.get(statement.currency, ())]
+        fitting += [name for name in held if name == statement.currency]
+    else:
+        fitting = [
+            resolve(statement.currency, [*catalog.operating_currencies, *catalog.currencies])
+        ]
+    if len(fitting) == 1:
+        return fitting[0]
+    holds = f"{account.name} holds {' and '.join(held) or 'nothing yet'}"
+    if statement.currency and not fitting:
+        raise Problem(
+            f"{statement.name} is in {statement.currency}, but {holds}.",
+            "Check the account; if the ledger has another name for that currency, give --currency.",
+        )
+    raise Problem(f"{statement.name} does not name its currency, and {holds}.", "Give --currency.")
+
+
+def _below(catalog: Catalog, name: str) -> list[Account]:
+    return [each for each in catalog.accounts if f"{each.name}:".startswith(f"{name}:")]

@@ -1,0 +1,162 @@
+"""Beancount text for the lines that the ledger lacks."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from itertools import count
+
+from beanchain.chain.figures import trimmed
+from beanchain.reconcile.history import TEXT_KEY, Guess, History
+from beanchain.reconcile.period import DAY
+from beanchain.reconcile.report import Reconciliation
+from beanchain.reconcile.trial import try_out
+from beanchain.store import literal, quote
+from beanchain.tables import Line
+from beanchain.tables.statement.descriptions import tidy
+from beanchain.workspace import Workspace
+
+PLACEHOLDER = "Uncategorized"
+_AMOUNT_COLUMN = 60
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """`text` can be appended to the ledger as it is. `remarks` are for the user, not the ledger."""
+
+    text: str
+    count: int
+    remarks: tuple[str, ...]
+
+
+def propose(workspace: Workspace, reconciliation: Reconciliation) -> Proposal:
+    assert workspace.ledger is not None
+    writer = _Writer(workspace, reconciliation)
+    lines = _missing_lines(reconciliation)
+    transactions = writer.transactions(lines) if lines else []
+    balance, remarks = writer.balance(lines)
+    directives = [*writer.openings(lines), *transactions, *balance]
+    # It starts with a line break, in case the ledger does not end with one.
+    text = "".join(f"\n{directive}\n" for directive in directives)
+    if text:
+        remarks += try_out(workspace.ledger, text)
+    return Proposal(text, len(lines), tuple(remarks))
+
+
+def _missing_lines(reconciliation: Reconciliation) -> list[Line]:
+    """A line that is the sum of postings, or a part of one, is in the ledger already."""
+    rows = reconciliation.leftovers
+    missing = [row for row in rows if row.status == "only_in_statement" and not row.sum_group]
+    # All of an OFX file can be on one line, so its number alone does not identify a transaction.
+    wanted = Counter(
+        (row.line, row.statement_date, row.statement_amount, row.description) for row in missing
+    )
+    lines = []
+    for line in reconciliation.pairing.statement.lines:
+        if wanted[key := (line.line, line.date, line.amount, line.description)]:
+            wanted[key] -= 1
+            lines.append(line)
+    return sorted(lines, key=lambda line: line.date)
+
+
+class _Writer:
+    def __init__(self, workspace: Workspace, reconciliation: Reconciliation) -> None:
+        self._catalog, self._reconciliation = workspace.catalog, reconciliation
+        self._pairing = reconciliation.pairing
+        self._book = self._pairing.book
+        self._accounts: dict[str, tuple[date | None, date | None, list[str] | None]] = {
+            account: (opened, closed, currencies)
+            for account, opened, closed, currencies in workspace.database.query(
+                "SELECT account, open_date, close_date, currencies FROM accounts"
+            )
+        }
+        self._to_open: set[str] = set()
+
+    def transactions(self, lines: list[Line]) -> list[str]:
+        taught = self._book.database.query(
+            f"SELECT DISTINCT description, payee FROM {quote(self._reconciliation.paired)}"
+            " WHERE status = 'matched' AND payee NOTNULL"
+        )
+        history = History(self._book, self._pairing.statement.lines, taught)
+        late = {f.lines[0]: f.text for f in self._reconciliation.findings if f.kind == "late"}
+        return [
+            "\n".join(self._transaction(line, history.guess(line), late.get(line.line)))
+            for line in lines
+        ]
+
+    def openings(self, lines: list[Line]) -> list[str]:
+        """Dated as early as the ledger, so that an older statement can use them too."""
+        first = min([self._catalog.first_date or date.max, *(line.date for line in lines)])
+        return [f"{first} open {account}" for account in sorted(self._to_open)]
+
+    def balance(self, lines: list[Line]) -> tuple[list[str], list[str]]:
+        """The closing assertion if it would hold and is not there yet; else why it would not."""
+        proof, period, book = self._reconciliation.proof, self._pairing.period, self._book
+        closing, day = proof.statement.closing, period.end + DAY
+        if closing is None or proof.ledger.closing is None or self._is_asserted(day):
+            return [], []
+        added = sum(line.amount for line in lines if line.date <= period.end)
+        if off := closing - proof.ledger.closing - added:
+            return [], [
+                f"No balance is asserted: the ledger would still be {self._money(off)} off."
+            ]
+        if not self._takes(book.account.name, period.end):
+            return [], []
+        return [f"{day} balance {book.account.name}  {self._money(closing)}"], []
+
+    def _transaction(self, line: Line, guess: Guess, doubt: str | None) -> Iterator[str]:
+        if doubt:
+            yield f"; {tidy(doubt)}"
+        narration = line.description.removeprefix(f"{line.party} / ")
+        payee = f"{_string(guess.payee)} " if guess.payee else ""
+        yield f"{line.date} ! {payee}{_string('' if narration == guess.payee else narration)}"
+        yield f"  statement: {_string(f'{self._pairing.statement.name}:{line.line}')}"
+        yield f"  {TEXT_KEY}: {_string(line.description)}"
+        if line.check_number:
+            yield f"  {next(iter(self._book.check_keys), 'check')}: {_string(line.check_number)}"
+        yield self._posting(self._book.account.name, line.amount)
+        learned = guess.account or ""
+        if PLACEHOLDER not in learned and self._takes(learned, line.date):
+            yield self._posting(learned, -line.amount)
+            return
+        seen = [name for name in (*guess.candidates, learned) if name and PLACEHOLDER not in name]
+        before = f" (used before: {', '.join(seen)})" if seen else ""
+        posting = self._posting(f"! {self._placeholder(line)}", -line.amount)
+        yield f"{posting}  ; placeholder: choose the account{before}"
+
+    def _placeholder(self, line: Line) -> str:
+        kind = "income" if line.amount > 0 else "expenses"
+        base = f"{self._catalog.roots.get(kind, kind.title())}:{PLACEHOLDER}"
+        names = (f"{base}{number if number > 1 else ''}" for number in count(1))
+        name = next(n for n in names if n not in self._accounts or self._takes(n, line.date))
+        if name not in self._accounts:
+            self._to_open.add(name)
+        return name
+
+    def _takes(self, account: str, day: date) -> bool:
+        """Whether the account is open on that day, and for this currency."""
+        opened, closed, currencies = self._accounts.get(account, (None, None, None))
+        is_open = opened is not None and opened <= day <= (closed or date.max)
+        return is_open and self._book.currency in (currencies or [self._book.currency])
+
+    def _is_asserted(self, day: date) -> bool:
+        return bool(
+            self._book.database.value(
+                f"SELECT count(*) FROM balances WHERE account = {literal(self._book.account.name)}"
+                f" AND currency = {literal(self._book.currency)} AND date = {literal(day)}"
+            )
+        )
+
+    def _posting(self, account: str, amount: Decimal) -> str:
+        money = self._money(amount)
+        return f"  {account}  {money:>{max(_AMOUNT_COLUMN - len(account) - 4, 0)}}"
+
+    def _money(self, amount: Decimal) -> str:
+        currency = self._book.currency
+        return f"{trimmed(amount, self._catalog.places.get(currency, 2)):f} {currency}"
+
+
+def _string(text: str) -> str:
+    escaped = tidy(text).replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped}"'.encode(errors="replace").decode()

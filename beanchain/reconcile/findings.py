@@ -1,0 +1,139 @@
+"""What to do about the leftovers: a figure to change, a split, a payment that was merely late."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from beanchain.matching.names import likeness
+from beanchain.reconcile.pairing import Pairing
+from beanchain.reconcile.period import DAY
+from beanchain.store import literal, quote
+
+Money = Callable[[Decimal], str]
+_LATE_DAYS = 14
+
+
+class Leftover(NamedTuple):
+    """A row of the paired table that is not a plain match."""
+
+    status: str
+    line: int
+    statement_date: date
+    description: str
+    statement_amount: Decimal
+    ledger_date: date
+    payee: str
+    ledger_amount: Decimal
+    source: str
+    sum_group: int | None
+
+
+class Finding(NamedTuple):
+    kind: Literal["change", "split", "late", "edge"]
+    lines: tuple[int, ...]
+    sources: tuple[str, ...]
+    text: str
+
+
+def read_leftovers(pairing: Pairing, table: str) -> list[Leftover]:
+    rows = pairing.book.database.query(
+        "SELECT status, statement_line, statement_date, description, statement_amount, ledger_date,"
+        f" coalesce(payee, ''), ledger_amount, source, sum_group FROM {quote(table)}"
+        " WHERE status <> 'matched' ORDER BY rowid"
+    )
+    return [Leftover(*row) for row in rows]
+
+
+def find(pairing: Pairing, table: str, leftovers: list[Leftover], money: Money) -> list[Finding]:
+    return [
+        *_changes(leftovers, money),
+        *_splits(leftovers, money),
+        *_late(pairing, leftovers, money),
+        *_edges(pairing, table, leftovers),
+    ]
+
+
+def _changes(leftovers: list[Leftover], money: Money) -> Iterator[Finding]:
+    for row in leftovers:
+        if row.status == "amount_differs":
+            text = (
+                f"{row.source}: change {money(row.ledger_amount)} to {money(row.statement_amount)}"
+                f" ({row.payee}, {row.ledger_date}; line {row.line} of the statement)."
+            )
+            yield Finding("change", (row.line,), (row.source,), text)
+
+
+def _splits(leftovers: list[Leftover], money: Money) -> Iterator[Finding]:
+    groups: defaultdict[int, list[Leftover]] = defaultdict(list)
+    for row in leftovers:
+        if row.sum_group:
+            groups[row.sum_group].append(row)
+    for rows in groups.values():
+        lines = [row for row in rows if row.status == "only_in_statement"]
+        postings = [row for row in rows if row.status == "only_in_ledger"]
+        ours = [f"line {row.line} ({money(row.statement_amount)})" for row in lines]
+        theirs = [f"{row.source} ({money(row.ledger_amount)})" for row in postings]
+        [whole], parts = sorted((ours, theirs), key=len)
+        text = f"The amount of {whole} is the sum of {_listed(parts)}."
+        sources = tuple(row.source for row in postings)
+        yield Finding("split", tuple(row.line for row in lines), sources, text)
+
+
+def _late(pairing: Pairing, leftovers: list[Leftover], money: Money) -> Iterator[Finding]:
+    """The same name and amount on both sides, but further apart than the window."""
+    waiting: defaultdict[Decimal, list[Leftover]] = defaultdict(list)
+    for row in leftovers:
+        if row.status == "only_in_ledger" and not row.sum_group:
+            waiting[row.ledger_amount].append(row)
+    for row in leftovers:
+        if row.status != "only_in_statement" or row.sum_group:
+            continue
+        for posting in waiting[row.statement_amount]:
+            gap = abs((row.statement_date - posting.ledger_date).days)
+            if (
+                gap <= pairing.window + _LATE_DAYS
+                and likeness(posting.payee, row.description) > 0.5
+            ):
+                waiting[row.statement_amount].remove(posting)
+                text = (
+                    f"Line {row.line} may be {posting.source} ({posting.payee}, "
+                    f"{money(posting.ledger_amount)}), {gap} days apart: --window {gap} pairs them."
+                )
+                yield Finding("late", (row.line,), (posting.source,), text)
+                break
+
+
+def _edges(pairing: Pairing, table: str, leftovers: list[Leftover]) -> Iterator[Finding]:
+    period, statement = pairing.period, pairing.statement
+    recent = period.end - timedelta(pairing.window)
+    for row in leftovers:
+        if row.status == "only_in_ledger" and not row.sum_group and row.ledger_date > recent:
+            text = f"{row.source} ({row.payee}, {row.ledger_date}) may be on the next statement."
+            yield Finding("edge", (), (row.source,), text)
+    outside = pairing.book.database.query(
+        f"SELECT statement_line, source, ledger_date FROM {quote(table)} WHERE status = 'matched'"
+        f" AND ledger_date NOT BETWEEN {literal(period.start)} AND {literal(period.end)}"
+    )
+    for line, source, day in outside:
+        side = "before" if day < period.start else "after"
+        text = f"Line {line} is paired with {source}, of {day}, {side} the period."
+        yield Finding("edge", (line,), (source,), text)
+    if statement.end is None:
+        yield from _rest_of_month(pairing, {source for _, source, _ in outside})
+
+
+def _rest_of_month(pairing: Pairing, paired: set[str]) -> Iterator[Finding]:
+    """A file that names no period may well be the whole month's."""
+    end = pairing.period.end
+    month_end = (end.replace(day=28) + 4 * DAY).replace(day=1) - DAY
+    later = [p for p in pairing.book.postings(end + DAY, month_end) if p.source not in paired]
+    if later and (month_end - end).days <= 10:
+        count = f"{len(later):,} later postings" if len(later) > 1 else "One later posting"
+        text = f"{count} in that month went unchecked. If the statement covers it all, give "
+        yield Finding("edge", (), tuple(p.source for p in later), f"{text}--to {month_end}.")
+
+
+def _listed(parts: list[str]) -> str:
+    return f"{', '.join(parts[:-1])} and {parts[-1]}"
