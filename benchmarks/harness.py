@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 _BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024
+# Without bytecode, every run of a Python program would time the compiler.
+_AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def run(contender: Contender) -> Timing:
         started = time.perf_counter()
         process = subprocess.Popen(
             contender.command,
-            env={**os.environ, **contender.environment},
+            env={**os.environ, **_AS_INSTALLED, **contender.environment},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

@@ -75,6 +75,8 @@ def main() -> None:
     parser.add_argument("sizes", type=int, nargs="*", default=[1_000, 10_000, 100_000])
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:  # a rehearsal, which compiles the programs
+        list(Race(1_000, Path(folder)).states(rounds=1))
     print_header("Transactions", "State", "Beanchain", "bean-query", "hledger", "Over bean-query")
     for size in arguments.sizes:
         with tempfile.TemporaryDirectory() as folder:

@@ -21,7 +21,7 @@ import duckdb
 import msgspec
 from beancount.core import data
 from beancount.ops import validation
-from beancount.parser import booking, parser
+from beancount.parser import booking
 
 from beanchain.ledger import schema
 from beanchain.ledger.assertions import assertions_hold, disturbs_assertions
@@ -30,7 +30,7 @@ from beanchain.ledger.checkpoint import Checkpoint, FileMark, consults_holdings,
 from beanchain.ledger.inputs import Input, digest
 from beanchain.ledger.manifest import Build
 from beanchain.ledger.merging import NEW, merge
-from beanchain.ledger.parsing import Options, Parsed
+from beanchain.ledger.parsing import Options, Parsed, parse_text
 from beanchain.ledger.rows import Rows
 from beanchain.ledger.sources import Source, read_source, shown_name
 
@@ -147,7 +147,7 @@ def _parse_tail(mark: FileMark, source: Source | None, parsed: Parsed) -> None:
         first_line = old.count("\n") + 1 - len(mark.option_lines)
         _require(first_line >= 1)
     text = "".join(f"{line}\n" for line in mark.option_lines) + tail
-    entries, errors, options = parser.parse_string(text, mark.path, report_firstline=first_line)
+    entries, errors, options = parse_text(text, mark.path, first_line)
     _require(not options["include"] and not options["plugin"])
     parsed.entries += entries
     parsed.errors += errors

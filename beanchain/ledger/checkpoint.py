@@ -15,10 +15,9 @@ from beancount.core.amount import Amount
 from beancount.core.inventory import Inventory
 from beancount.core.number import MISSING
 from beancount.core.position import Cost
-from beancount.parser import parser
 
 from beanchain.ledger.inputs import digest
-from beanchain.ledger.parsing import Options, Parsed
+from beanchain.ledger.parsing import Options, Parsed, parse_text
 
 # The argument in `appending` follows this release's booking, padding and validation.
 _STUDIED_RELEASE = "3.2."
@@ -132,7 +131,7 @@ def _lots(inventory: Inventory) -> Iterator[Lot]:
 
 @cache
 def _options_of(lines: tuple[str, ...]) -> Options | None:
-    _, errors, options = parser.parse_string("\n".join(lines) + "\n")
+    _, errors, options = parse_text("\n".join(lines) + "\n", "")
     return None if errors else _settable(options)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import duckdb
 
+from beanchain.errors import Problem
 from beanchain.ledger.appending import Appended
 from beanchain.ledger.building import FullLoad
 from beanchain.ledger.cache import Slot
@@ -39,7 +40,7 @@ def load_and_keep(main: Path, slot: Slot | None, settings: Settings) -> tuple[Da
 def _extend(main: Path, slot: Slot, settings: Settings) -> tuple[Database, Build] | None:
     """Add appended entries to the last build. On any trouble, a full load has the last word."""
     if earlier := read_manifest(slot):
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(Problem), loading(main):
             appended = Appended(main, earlier.build)
             return _keep(slot, appended.write, settings, slot.folder / earlier.database)
     return None

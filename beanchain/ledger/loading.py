@@ -62,6 +62,8 @@ def loading(main: Path) -> Iterator[None]:
     except Problem:
         raise
     except Exception as error:  # a plugin's import can raise anything, and so can booking
+        if str(error) == "Query interrupted":  # how DuckDB passes on Ctrl-C
+            raise KeyboardInterrupt from error
         said = " ".join(f"{type(error).__name__}: {error}".split())
         raise Problem(f"Cannot load {main} ({said}).", "Run bean-check on it.") from error
     finally:

@@ -70,8 +70,7 @@ def _parse_file(
     if source.encrypted or not source.path.is_file():
         inputs.cacheable = False
     text = f"{source.text}\n{extra}" if extra else source.text
-    entries, errors, options = parser.parse_string(text, name)
-    options["filename"] = name
+    entries, errors, options = parse_text(text, name)
     parsed.entries += entries
     parsed.errors += errors
     parsed.files.append((source, options))
@@ -85,6 +84,18 @@ def _parse_file(
             message = f'File glob "{pattern}" does not match any files'
             parsed.errors.append(loader.LoadError(place, message))
     return included
+
+
+def parse_text(
+    text: str, name: str, first_line: int = 1
+) -> tuple[list[data.Directive], list[Any], Options]:
+    entries, errors, options = parser.parse_string(text, name, report_firstline=first_line)
+    # The parser takes even Ctrl-C for a mistake in the ledger: it drops a directive and goes on.
+    for trouble in (KeyboardInterrupt, MemoryError):
+        if any(str(error.message).startswith(trouble.__name__) for error in errors):
+            raise trouble
+    options["filename"] = name
+    return entries, errors, options
 
 
 def line_of(text: str, keyword: str, argument: str) -> int:

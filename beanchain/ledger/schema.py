@@ -62,7 +62,7 @@ TABLES: dict[str, dict[str, str]] = {
     "queries": {"date": DATE, "name": TEXT, "query": TEXT, "file": TEXT, "line": INTEGER},
 }
 
-_BATCH_ROWS = 16_384
+_BATCH_ROWS = 4096
 
 
 def create(connection: duckdb.DuckDBPyConnection, prefix: str = "") -> None:

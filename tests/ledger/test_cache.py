@@ -68,6 +68,16 @@ def test_a_kill_in_the_middle_of_a_build_does_no_harm(main, cache, step):
     ]
 
 
+def test_ctrl_c_in_the_parser_stops_the_load_and_costs_no_transaction(main, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("beancount.parser.grammar.Builder.transaction", interrupt)
+        rent(main)
+    assert rent(main) == 700
+
+
 @pytest.mark.parametrize("name", ["manifest", "*.duckdb"])
 @pytest.mark.parametrize(
     "damage",
