@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from beanchain.errors import Problem
 from beanchain.reconcile.account import Book
+from beanchain.reconcile.period import DAY, span
 from beanchain.tables import Statement
 
 _LOPSIDED = 0.7
@@ -32,12 +33,23 @@ def _by_evidence(statement: Statement, book: Book, window: int) -> Statement:
     if turned > 2 * as_written and turned >= (1 if doubtful else 2):
         note = f"{_REVERSED}: it has {turned:,} of the amounts so, {as_written:,} as written."
         return _noted(statement.with_signs_reversed(), note, warn=not doubtful)
+    if as_written <= turned and (sign := _sign_of_opening(statement, book)):
+        note = f"{_REVERSED}, as its opening balance shows."
+        return statement if sign > 0 else _noted(statement.with_signs_reversed(), note)
     if doubtful and as_written <= turned:
         return _by_habit(statement, book, amounts)
     if min(amounts) > 0 and turned > max(as_written // 4, 1):
         note = "It has no negative amount. If a column says in or out, give --column direction=…."
         return _noted(statement, note, warn=True)
     return statement
+
+
+def _sign_of_opening(statement: Statement, book: Book) -> int:
+    """1 or -1 if the statement opens with the ledger's balance, as it is or negated."""
+    if not (statement.opening and statement.balances_signed) or statement.directed:
+        return 0
+    booked = book.balance(span(statement)[0] - DAY)
+    return (statement.opening == booked) - (statement.opening == -booked)
 
 
 def _by_habit(statement: Statement, book: Book, amounts: Counter[Decimal]) -> Statement:

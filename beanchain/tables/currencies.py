@@ -57,6 +57,7 @@ def currency_mark(word: str) -> str | None:
 def currency_in(heading: str) -> str | None:
     """The one currency that a heading such as "Amount (EUR)" names."""
     marks = {currency_mark(word) for word in _WORD.findall(heading) if _stands_out(word)} - {None}
+    marks = marks & CODES or marks  # "CAD$"
     return marks.pop() if len(marks) == 1 else None
 
 

@@ -1,17 +1,19 @@
 """Each row's signed amount: from one column, from debits and credits, or with a direction."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import combinations, pairwise
 
 from beanchain.errors import Problem
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import Mark, Number, read_number
 from beanchain.tables.statement.columns import MONEY_ROLES, Columns, direction_of
+from beanchain.tables.statement.vocabulary import BLANKS
 from beanchain.tables.words import quoted
 
 _ZERO = Decimal()
-_BLANKS = frozenset(("", "-", "--", "–", "—", "n/a", "N/A"))
+_MOST_UNNAMED = 6
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Amounts:
     column: int
     directed: bool
     sure: bool
+    doubt: str = ""
 
 
 class Figures:
@@ -54,11 +57,38 @@ class Figures:
             yield from self._unnamed(balance, mark)
 
     def _unnamed(self, balance: int | None, mark: Mark) -> Iterator[Amounts]:
-        unnamed = self._columns.unnamed
-        for index in unnamed:
-            others = [other for other in reversed(unnamed) if other != index]
+        """With no headings to go by: each column as the amount, and each other as its balance."""
+        unnamed = self._columns.unnamed[:_MOST_UNNAMED]
+        sides = [pair for pair in combinations(unnamed, 2) if self._take_turns(*pair)]
+        for chosen in sides or [(index,) for index in unnamed]:
+            others = [other for other in reversed(unnamed) if other not in chosen]
             for other in others if balance is None and others else [balance]:
-                yield self._from_one_column(index, other, mark, len(unnamed) == 1)
+                if len(chosen) == 1:
+                    yield self._from_one_column(chosen[0], other, mark, not others)
+                else:
+                    yield self._from_unnamed_sides(chosen[0], chosen[1], other, mark)
+
+    def _take_turns(self, one: int, other: int) -> bool:
+        """Whether each row has a figure in just one of the two columns."""
+        pairs = zip(self._numbers[one], self._numbers[other], strict=True)
+        return all(_is_nothing(a) != _is_nothing(b) for a, b in pairs)
+
+    def _from_unnamed_sides(self, one: int, other: int, balance: int | None, mark: Mark) -> Amounts:
+        """The balance falls with money out. Without one, that is taken to be the fuller column."""
+        balances = self._balances(balance, mark)
+        amounts = self._from_two_columns(one, other, mark)
+        values = amounts.values
+        steps = [
+            (after - before, values[at], values[at + 1])
+            for at, (before, after) in enumerate(pairwise(balances))
+            if before is not None and after is not None
+        ]
+        # Rows may run from new to old, and then a step undoes the upper row's amount.
+        fit = sum((step in (b, -a)) - (step in (-b, a)) for step, a, b in steps)
+        if fit < 0 or (not fit and not _mostly_negative(values)):
+            amounts = self._from_two_columns(other, one, mark)
+        doubt = "" if fit else f"It has no headings, so the amounts are read as {amounts.source}."
+        return replace(amounts, balances=balances, directed=False, doubt=doubt)
 
     def _from_one_column(self, index: int, balance: int | None, mark: Mark, sure: bool) -> Amounts:
         numbers = self._numbers[index]
@@ -135,7 +165,7 @@ class Figures:
             cell = row.cell(index)
             if cell in self.cells:
                 numbers.append(self.cells[cell][1])
-            elif cell in _BLANKS:
+            elif cell.lower() in BLANKS:
                 numbers.append(None)
             elif (number := read_number(cell)) and not number.percent:
                 self.cells[cell] = (row.line, number)
@@ -159,6 +189,10 @@ def signed(number: Number, mark: Mark) -> Decimal | None:
 
 def _value(number: Number | None, mark: Mark) -> Decimal:
     return (number.value(mark) or _ZERO) if number else _ZERO
+
+
+def _is_nothing(number: Number | None) -> bool:
+    return number is None or not (number.with_point or number.with_comma)
 
 
 def _mostly_negative(values: Sequence[Decimal]) -> bool:

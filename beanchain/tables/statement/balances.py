@@ -86,8 +86,11 @@ def _with_ends(
     if statement.opening is not None and statement.closing is not None:
         return _checked_against(statement, openings, closings)
     # A long statement carries its balance over from page to page: find the pair that spans it all.
-    for opening, closing, sign in product(openings[:50], (closings + loose)[-50:], (1, -1)):
-        if sign * (closing.amount - opening.amount) == statement.movements:
+    movements = statement.movements
+    for sign, opening, closing in product(
+        (1, -1), (openings + loose)[:50], (loose + closings)[-50:]
+    ):
+        if opening is not closing and sign * (closing.amount - opening.amount) == movements:
             return replace(statement, opening=sign * opening.amount, closing=sign * closing.amount)
     first = min(openings, key=lambda figure: figure.day or date.max, default=None)
     last = max(closings, key=lambda figure: figure.day or date.min, default=None)

@@ -68,6 +68,10 @@ class _Sample:
     def numeric(self) -> bool:
         return self.mostly(read_number)
 
+    @property
+    def constant(self) -> bool:
+        return len(self.cells) > 2 and len(set(self.cells)) == 1
+
     @cached_property
     def wordy(self) -> bool:
         return not (self.numeric or self.mostly(read_day) or self.fits("currency"))
@@ -75,6 +79,8 @@ class _Sample:
     def fits(self, role: Role) -> bool:
         if role in DATE_ROLES:
             return self.mostly(read_bare_day)
+        if role == "balance" and self.constant:
+            return False  # the balance on the day of the download, repeated on every line
         if role in MONEY_ROLES:
             return self.numeric or not any(any(map(str.isalnum, cell)) for cell in self.cells)
         if role == "currency":
@@ -146,9 +152,11 @@ def _by_heading(samples: list[_Sample], settled: set[Role]) -> dict[Role, list[t
         role = next((role for role in named if empty or sample.fits(role)), None)
         if role and role not in settled and (sample.cells or role != "amount" or empty):
             ranked.setdefault(role, []).append((named[role], sample.index))
-    for role in TEXT_ROLES:  # "Name" is the payee, and then "Card holder name" is not
-        if any(rank < PARTLY for rank, _ in ranked.get(role, [])):
-            ranked[role] = [(rank, index) for rank, index in ranked[role] if rank < PARTLY]
+    constant = {sample.index for sample in samples if sample.constant}
+    for role in ranked.keys() & set(TEXT_ROLES):
+        # Beside "Name" or a text that varies, "Card holder name" or a fixed text is about the user.
+        found = [each for each in ranked[role] if each[1] not in constant] or ranked[role]
+        ranked[role] = [each for each in found if each[0] < PARTLY] or found
     return {role: sorted(found) for role, found in ranked.items()}
 
 

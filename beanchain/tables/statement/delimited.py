@@ -69,7 +69,7 @@ class _Reader:
             reading.amounts.directed,
             balances_signed=run.steps > 0,
             notes=tuple(self._notes(reading)),
-            warnings=tuple(self._warnings(run)),
+            warnings=tuple(self._warnings(reading)),
             faults=tuple(self._faults(run)),
         )
         stated = [
@@ -205,7 +205,10 @@ class _Reader:
             if lines:
                 yield f"Left out as {reason}: {_listed(sorted(lines))}."
 
-    def _warnings(self, run: Run) -> Iterator[str]:
+    def _warnings(self, reading: _Reading) -> Iterator[str]:
+        run = reading.run
+        if reading.amounts.doubt:
+            yield f"{self.name}: {reading.amounts.doubt}"
         if self.rows.without_amount and not run.proven:
             lines = _listed([row.line for row in self.rows.without_amount])
             yield f"Left out of {self.name}, with a date but no amount: {lines}."

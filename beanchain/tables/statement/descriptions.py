@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from beanchain.tables.grid import Record
 from beanchain.tables.statement.columns import Columns
+from beanchain.tables.statement.vocabulary import BLANKS
 
 _CHECK = re.compile(
     r"\b(?:check|cheque|chèque|chq|chk|scheck)\b\W{0,3}(?:(?:no|nr|n|number|paid)\b\W{0,3})?(\d+)\b",
@@ -19,7 +20,7 @@ class Describer:
         self._payees = columns.all("payee")
         self._payers = columns.all("payer")
         self._check = columns.first("check")
-        main = columns.all("description") or columns.all("details")[:1]
+        main = columns.all("description") or columns.all("details")
         self._purposes = main + columns.all("memo")
         self._fallbacks = columns.all("details", "type")
         self.sources = (self._payees[:1] + self._payers[:1] + self._purposes) or self._fallbacks[:1]
@@ -27,7 +28,8 @@ class Describer:
     def party(self, row: Record, amount: Decimal) -> str:
         """The other side: whoever was paid, or whoever paid."""
         sides = self._payers + self._payees if amount > 0 else self._payees + self._payers
-        return tidy(next(filter(None, map(row.cell, sides)), "")) if sides else ""
+        named = (cell for cell in map(row.cell, sides) if cell.lower() not in BLANKS)
+        return tidy(next(named, "")) if sides else ""
 
     def description(self, row: Record, party: str) -> str:
         parts = [party, *(tidy(row.cell(index)) for index in self._purposes)]
@@ -38,7 +40,7 @@ class Describer:
 
 
 def joined(parts: list[str]) -> str:
-    return " / ".join(dict.fromkeys(filter(None, parts)))
+    return " / ".join(dict.fromkeys(part for part in parts if part.lower() not in BLANKS))
 
 
 def check_number(cell: str, description: str = "") -> str | None:

@@ -7,7 +7,7 @@ from beanchain.errors import Problem
 from beanchain.tables.dates import days_in, read_bare_day
 from beanchain.tables.grid import Record
 from beanchain.tables.statement.columns import DATE_ROLES, TEXT_ROLES, Columns
-from beanchain.tables.statement.vocabulary import NOT_BOOKED, Labelled, label_of
+from beanchain.tables.statement.vocabulary import BLANKS, NOT_BOOKED, Labelled, label_of
 from beanchain.tables.words import folded, quoted
 
 _MAY_BE_LABEL = re.compile(r"bal|sald|solde|stand|forward|tota|sum|somme|gesamt|guthaben")
@@ -58,7 +58,7 @@ class _Sorter:
 
     def _take_dated(self, record: Record) -> None:
         label = self._label(record)
-        if not any(map(record.cell, self.amounts)):
+        if all(record.cell(index).lower() in BLANKS for index in self.amounts):
             inside = self.ends[0] < record.line < self.ends[1] or len(record.cells) >= self.width
             kept = self.rows.without_amount if inside and not label else self.rows.summaries
             kept.append(record)

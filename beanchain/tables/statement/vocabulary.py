@@ -87,7 +87,7 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "emetteur, ordenante"
     ),
     "description": terms(
-        "description, transaction description, narrative, narration, particulars,"
+        "description, desc, transaction description, narrative, narration, particulars,"
         "verwendungszweck, beschreibung, zahlungszweck, avisierungstext, libelle, intitule, label,"
         "concepto, descripcion, omschrijving, descrizione, descricao, causale"
     ),
@@ -98,7 +98,7 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
     "details": terms(
         "details, transaction details, detail, buchungstext, text, texte, umsatztext,"
         "buchungsdetails, transaction, transactions, operation, nature de l operation, detalle,"
-        "movimiento, reference, notes, note, remarks, comment"
+        "movimiento, transaction ref, reference, notes, note, remarks, comment"
     ),
     "type": terms(
         "type, transaction type, umsatzart, umsatztyp, buchungsart, vorgang, art, typ,"
@@ -125,6 +125,8 @@ _ASIDE = frozenset(
         "categoria, oorspr, koers, account, card, initierende, uiteindelijke, beginsaldo, opening"
     )
 )
+_ASIDE_STARTS = ("ursprung", "original", "fremd", "einzel", "abweichend", "anzahl")
+_COMPOUND = re.compile(r"(?<=...)(?:betrag|bedrag|datum|saldo|wahrung)$")
 _UNITS = frozenset(code.lower() for code in CODES) | {"euro", "euros"}
 _EXACT: dict[str, dict[Role, int]] = {}
 for _role, _names in HEADINGS.items():
@@ -132,6 +134,7 @@ for _role, _names in HEADINGS.items():
         _EXACT.setdefault(_name.replace(" ", ""), {}).setdefault(_role, _rank)
 PARTLY = 100
 
+BLANKS = frozenset(("", "-", "--", "–", "—", "n/a"))
 MONEY_OUT = frozenset(
     terms(
         "debit, d, dr, db, dbit, deb, debet, out, withdrawal, charge, purchase, sale, fee, expense,"
@@ -201,8 +204,9 @@ def roles_of(heading: str) -> dict[Role, int]:
         return exact
     if not words:
         return {"amount": PARTLY} if folded(heading) in _UNITS else {}
-    if _ASIDE.intersection(words) or len(words) > 7:
+    if _ASIDE.intersection(words) or len(words) > 7 or words[0].startswith(_ASIDE_STARTS):
         return {}
+    words = [part for word in words for part in _COMPOUND.sub(r" \g<0>", word).split()]
     found = _named_within(f" {' '.join(words)} ")
     if "debit" in found and "credit" in found:
         return {"direction": PARTLY, "amount": PARTLY}
