@@ -33,7 +33,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     max_calls: Positive = 25
     samples: Positive = 1
     model_seconds: Positive = 120
+    model_retries: Annotated[int, Meta(ge=0, le=10)] = 3
     context_tokens: Positive = 16384
+    reply_tokens: Positive = 4096
 
 
 def settings_path() -> Path | None:

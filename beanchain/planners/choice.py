@@ -1,6 +1,7 @@
 """Which planner answers a question."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from beanchain import limits
@@ -11,6 +12,7 @@ from beanchain.workspace import Workspace
 PlannerName = Literal["auto", "builtin", "model"]
 # Given a question and its options, returns the index of the one that the user picks, if any.
 Chooser = Callable[[str, Sequence[str]], int | None]
+PromptSink = Callable[[str], None]
 
 
 def ask(
@@ -18,11 +20,40 @@ def ask(
     question: str,
     planner: PlannerName = "auto",
     choose: Chooser | None = None,
+    show_prompt: PromptSink | None = None,
 ) -> Trail:
-    """Answer a question. `choose` lets a person at a terminal settle an ambiguous name."""
-    from beanchain.planners.builtin import BuiltinPlanner
+    """Answer a question. No request leaves the process unless the settings name a model.
 
+    `choose` lets a person at a terminal settle an ambiguous name, and `show_prompt` is given
+    each request to a model just before it is sent.
+    """
     if len(question) > limits.QUESTION_CHARACTERS:
         reason = f"The question is over {limits.QUESTION_CHARACTERS:,} characters long."
         raise Declined(reason, "Ask it in fewer words.")
-    return workspace.run(question, BuiltinPlanner(question, workspace, choose))
+    may_use_model = planner == "auto" and bool(workspace.settings.model)
+    if planner == "model" or (may_use_model and workspace.ledger is None):
+        return _ask_model(workspace, question, show_prompt)
+    if workspace.ledger is None:
+        hint = "Name one with --model PROVIDER:NAME, and leave --planner at auto."
+        raise Declined("The built-in planner reads ledgers; a plain table needs a model.", hint)
+
+    from beanchain.planners.builtin import BuiltinPlanner
+
+    builtin = BuiltinPlanner(question, workspace, choose)
+    trail = workspace.run(question, builtin)
+    # A name that is missing or ambiguous stays declined: a model could only guess at it.
+    if not (may_use_model and builtin.unread):
+        return trail
+    trail = _ask_model(workspace, question, show_prompt)
+    note = f"The built-in planner could not read this, so {workspace.settings.model} planned it"
+    return replace(trail, assumptions=(note, *trail.assumptions))
+
+
+def _ask_model(workspace: Workspace, question: str, show_prompt: PromptSink | None) -> Trail:
+    from beanchain.models import open_model
+    from beanchain.planners.model import ModelPlanner
+
+    if not question.strip():
+        raise Declined("The question is empty.", "Put it in quotes after the file's name.")
+    model = open_model(workspace.settings, show_prompt)
+    return workspace.run(question, ModelPlanner(question, workspace, model))

@@ -1,0 +1,152 @@
+"""The model's turn: choose a move, write its arguments, and mend what is sent back."""
+
+from dataclasses import replace
+
+from beanchain.chain import Chain, Check, Finish
+from beanchain.errors import Declined, Problem
+from beanchain.models import Model, Unusable
+from beanchain.ops import AddColumn, Operation
+from beanchain.planners.model import ending, views
+from beanchain.planners.model.briefing import operations_for
+from beanchain.planners.model.drafts import Draft, read_draft
+from beanchain.planners.model.finishing import Finisher
+from beanchain.planners.model.labelling import labelled
+from beanchain.planners.model.moves import Back, Choice, Decline
+from beanchain.planners.model.numerals import numbers_in
+from beanchain.planners.model.review import refuse_typed_figures
+from beanchain.planners.model.session import Session
+from beanchain.planners.model.voting import vote
+from beanchain.store import Cell
+from beanchain.workspace import Workspace
+
+_CALLS_KEPT_FROM_VOTES = 8  # enough for three more steps and an ending
+
+
+class ModelPlanner:
+    name = "model"
+    _session: Session
+    _finisher: Finisher
+
+    def __init__(self, question: str, workspace: Workspace, model: Model) -> None:
+        self._question, self._workspace, self._model = question, workspace, model
+        self._begun = False
+        self._pending: tuple[Draft, Check | None] | None = None  # with the loop, to be run
+
+    @property
+    def cited(self) -> tuple[Cell, ...]:
+        """After a run, the cells that the worded answer names."""
+        return self._finisher.cited if self._begun else ()
+
+    def next_move(self, chain: Chain) -> Operation | Finish:
+        if not self._begun:
+            self._session = Session(self._question, self._workspace, self._model, chain)
+            self._finisher, self._begun = Finisher(self._session), True
+        self._accept(chain)
+        try:
+            while (move := self._try_to_move(chain)) is None:
+                pass
+            return move
+        finally:
+            chain.usage = self._session.calls.usage
+
+    def recover(self, problem: Problem) -> None:
+        assert self._pending
+        session, (draft, _), self._pending = self._session, self._pending, None
+        told = session.privacy.told(problem, draft.operation, session.chain)
+        session.send_back(str(draft), problem, told)
+
+    def _accept(self, chain: Chain) -> None:
+        if self._pending:
+            (draft, count), self._pending = self._pending, None
+            self._session.drafts.append(draft)
+            if count:
+                chain.steps[-1] = replace(chain.steps[-1], checks=(*chain.steps[-1].checks, count))
+
+    def _try_to_move(self, chain: Chain) -> Operation | Finish | None:
+        session, name = self._session, "the reply"
+        moves = operations_for(self._workspace.ledger is not None)
+        moves += [*ending.endings_for(self._question), "back"] if chain.steps else []
+        try:
+            choice = session.choose([*moves, "decline"])
+            match name := choice.next:
+                case "answer" | "verdict":
+                    return self._finisher.finish(choice)
+                case "back":
+                    self._go_back(session.move(Back, choice).to, choice.why, chain)
+                case "decline":
+                    raise self._refusal(session.move(Decline, choice).reason)
+                case _:
+                    return self._step(choice, chain)
+        except Unusable as problem:
+            chain.reject(None, problem)
+            session.send_back(f"{name} {views.cut(session.calls.last_reply, 2000)}", problem)
+        return None
+
+    def _step(self, choice: Choice, chain: Chain) -> Operation | None:
+        session = self._session
+        draft, count = self._elected(choice, chain)
+        session.privacy.heard(draft.operation)
+        operation = session.privacy.filled(draft.operation)
+        try:
+            self._screen(draft, chain)
+            if isinstance(operation, AddColumn) and operation.labels:
+                operation = labelled(
+                    operation, draft.choices, chain, session.calls, session.privacy
+                )
+        except Unusable as problem:
+            chain.reject(operation, problem)
+            session.send_back(str(draft), problem)
+            return None
+        self._pending = draft, count
+        return operation
+
+    def _screen(self, draft: Draft, chain: Chain) -> None:
+        if self._session.drafts and draft.operation == self._session.drafts[-1].operation:
+            reason = f"That step has just run, and made {chain.latest.name}."
+            raise Unusable(reason, "Go on from there, or end.")
+        refuse_typed_figures(draft.operation, chain, self._question)
+
+    def _elected(self, choice: Choice, chain: Chain) -> tuple[Draft, Check | None]:
+        """The arguments; of several samples, those whose table most of the others make too."""
+        session = self._session
+        spare = max(1, session.calls.left - _CALLS_KEPT_FROM_VOTES)
+        wanted = min(self._workspace.settings.samples, spare)
+        drafts: list[Draft] = []
+        for sample in range(wanted):
+            try:
+                reply = session.arguments(choice, varied=sample > 0)
+                draft = read_draft(choice.next, reply, choice.why)
+            except Unusable:
+                if not drafts and sample == wanted - 1:
+                    raise
+                continue
+            asks_for_labels = isinstance(draft.operation, AddColumn) and draft.operation.labels
+            if wanted == 1 or (asks_for_labels and not drafts):  # that has no table to compare yet
+                return draft, None
+            drafts += [] if asks_for_labels else [draft]
+        winner, count = vote([session.privacy.filled(d.operation) for d in drafts], wanted, chain)
+        return drafts[winner], count
+
+    def _go_back(self, table: str, why: str, chain: Chain) -> None:
+        session = self._session
+        earlier = [chain.scope.start, *(step.name for step in chain.steps[:-1])]
+        if table not in earlier:
+            raise Unusable("The model cannot go back there.", f"It can to: {', '.join(earlier)}.")
+        kept = earlier.index(table)
+        undone, session.drafts = session.drafts[kept:], session.drafts[:kept]
+        operations = [step.operation for step in chain.steps[kept:]]
+        for _ in operations:
+            chain.undo()
+        chain.rejections[:] = [replace(r, after=min(r.after, kept)) for r in chain.rejections]
+        problem = Problem(f"The model took the step back, to go on from {table}.")
+        for operation in operations:
+            chain.reject(operation, problem)
+        dead_end = ", then ".join(map(str, undone))
+        session.send_back(dead_end, problem, f"You took that back ({why}).", lasting=True)
+
+    def _refusal(self, reason: str) -> Declined:
+        """A refusal is no place for a figure either."""
+        hint = "Reword the question, or see the names with: beanchain schema"
+        if numbers_in(reason) - numbers_in(self._question) - {1}:
+            return Declined("The model declined the question.", hint)
+        return Declined(f'The model declined: "{views.cut(reason, 300)}"', hint)

@@ -1,0 +1,118 @@
+"""The requests of one run. Each begins as the last one did, so that servers can cache it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from beanchain.chain import Chain
+from beanchain.models import Json, Request
+from beanchain.ops import OPERATIONS
+from beanchain.planners.model import facts, schemas, views
+from beanchain.planners.model.briefing import briefing, examples_for
+from beanchain.planners.model.drafts import Draft, as_json
+from beanchain.planners.model.examples import SPARE_ARGUMENTS
+from beanchain.planners.model.moves import MOVES, Answer, Back
+from beanchain.planners.model.privacy import Privacy
+from beanchain.workspace import Workspace
+
+if TYPE_CHECKING:
+    from beanchain.planners.builtin import Mention
+
+_LEAST_ROOM, _MOST_ROOM = 1_500, 8_000
+_PRIVATE = (
+    "The rows are private, so you see only each table's size and columns."
+    " A name such as '<payee 1>' stands for a real one: write it just so."
+)
+_SLOTS = (
+    "Word the answer from {table} in one sentence. Write no figure yourself: {{column}} stands for"
+    " that column's cells, and {{column:2}} for its cell in row 2. Money comes with its currency."
+)
+
+
+class Prompts:
+    def __init__(
+        self, question: str, workspace: Workspace, mentions: Sequence["Mention"], privacy: Privacy
+    ) -> None:
+        self._question, self._privacy = question, privacy
+        self._workspace, self._ledger = workspace, workspace.ledger is not None
+        # The characters for each of the three parts that can grow: names, steps and a table.
+        self._room = min(max(workspace.settings.context_tokens // 3, _LEAST_ROOM), _MOST_ROOM)
+        self._opening = [
+            *facts.about_the_data(workspace, question, privacy, self._room),
+            *([_PRIVATE] if privacy.private else []),
+            *([] if self._ledger else self._table_lines()),
+            "",
+            f"Question: {' '.join(question.split())}",
+            *facts.about_the_question(workspace, question, mentions, privacy),
+            "",
+        ]
+        self._state: list[str] = []
+
+    def _table_lines(self) -> list[str]:
+        scope = self._workspace.scope()
+        table = scope.database.table(scope.start)
+        outline = views.outline(table, table.columns, self._room // 2)
+        if self._privacy.private:
+            return [outline]
+        return [outline, *views.contents(table, scope, self._question, self._room)]
+
+    def look_at(self, chain: Chain, drafts: Sequence[Draft], setbacks: Sequence[str]) -> None:
+        """Take in the chain so far, its latest table, and what has been sent back."""
+        steps = []
+        for step, draft in zip(chain.steps, drafts, strict=False):
+            lines = [f"{step.name} ({views.cut(draft.why, 120)}): {views.cut(str(draft), 700)}"]
+            lines.append(views.outline(step.table, self._privacy.columns(step.table), 500))
+            steps.append("\n".join(lines))
+        steps = views.fitting(reversed(steps), self._room + _LEAST_ROOM)[::-1]
+        if unshown := len(drafts) - len(steps):
+            steps.insert(0, f"… {unshown} earlier steps")
+        if len(chain.steps) > len(drafts):
+            steps.append(f"{chain.latest.name} is that table, rounded:")
+        self._state = steps or [f"No step has run. The first reads {chain.latest.name}."]
+        if chain.steps and not self._privacy.private:
+            room = self._room // 2
+            self._state += views.contents(chain.latest, chain.scope, self._question, room)
+            remarks = [check.text for check in chain.steps[-1].checks if check.level != "ok"]
+            self._state += (f"Note: {views.cut(remark, 240)}" for remark in remarks[:3])
+        self._state += setbacks
+
+    def choice(self, moves: Sequence[str], calls_left: int) -> Request:
+        task = [
+            f"Choose the next move, one of: {', '.join(moves)}.",
+            *([f"Calls left: {calls_left}; a move takes two."] if calls_left <= 8 else []),
+            'Reply like {"why": "a few words on what to do next", "next": "the move"}.',
+        ]
+        keys = {"why": schemas.text_schema(), "next": schemas.text_schema(moves)}
+        return self._request(task, "choice", schemas.object_schema(keys))
+
+    def arguments(self, name: str, why: str, chain: Chain, varied: bool = False) -> Request:
+        kinds: Mapping[str, type[Struct]] = OPERATIONS | MOVES
+        kind, latest = kinds[name], chain.latest.name
+        task = [f"You chose {name} ({views.cut(why, 300)}). Write its arguments:"]
+        if kind is Answer:
+            task = [_SLOTS.format(table=latest)]
+        task += schemas.field_lines(kind)
+        task += (f"For example: {as_json(example)}" for example in self._examples(kind))
+        steps = [step.name for step in chain.steps]
+        given = [n for n in chain.scope.database.table_names() if not re.fullmatch(r"t\d+", n)]
+        options = {"to": [chain.scope.start, *steps[:-1]]} if kind is Back else {}
+        if name in OPERATIONS:
+            options = {"source": [*given, *steps]}
+        return self._request(task, name, schemas.schema_of(kind, options), varied)
+
+    def _examples(self, kind: type[Struct]) -> list[Json]:
+        """One for each different set of keys, with all the keys written out."""
+        worked = examples_for(self._ledger)
+        drafts = [*(draft for example in worked for draft in example.steps), *SPARE_ARGUMENTS]
+        shapes: dict[object, Json] = {}
+        for move in (*(draft.operation for draft in drafts), *(e.ending for e in worked)):
+            if type(move) is kind:
+                spelled = schemas.spelled_out(move)
+                shapes.setdefault(tuple(value is None for value in spelled.values()), spelled)
+        return list(shapes.values())
+
+    def _request(self, task: list[str], name: str, schema: Json, varied: bool = False) -> Request:
+        user = "\n".join([*self._opening, *self._state, "", *task])
+        return Request(briefing(self._ledger), user, name, schema, varied)

@@ -1,0 +1,159 @@
+"""Before an answer: do the steps use all that the question says, and nothing made up?"""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from beanchain.chain import Chain, Step
+from beanchain.errors import Problem
+from beanchain.models import Unusable
+from beanchain.ops import AddColumn, GroupBy, Join, Match, Operation
+from beanchain.periods import Period, read_period
+from beanchain.planners.model.drafts import texts_in
+from beanchain.planners.model.numerals import numbers_in
+from beanchain.store.expressions import Call, Days, Name, Node, Value, parse, walk
+
+if TYPE_CHECKING:
+    from beanchain.planners.builtin import Mention
+
+# Counts of parts, places and days, which a step may need though the question has none of them.
+_ORDINARY = {*range(32), 52, 60, 90, 100, 360, 365, 366}
+_NEGATING = ("not", "<>", "is null")
+_DAY = timedelta(days=1)
+
+
+def contributing(chain: Chain) -> list[Step]:
+    """The steps that lead to the last table."""
+    wanted, found = {chain.latest.name}, []
+    for step in reversed(chain.steps):
+        if step.name in wanted:
+            found.append(step)
+            wanted |= {step.source.name, *step.operation.others()}
+    return found[::-1]
+
+
+class Review:
+    def __init__(self, chain: Chain, test: str | None = None) -> None:
+        """`test` is a verdict's condition, which counts as a step."""
+        self._scope = scope = chain.scope
+        steps = contributing(chain)
+        self._operations = [step.operation for step in steps]
+        trees = [tree for step in steps for tree in step.operation.trees(step.source, scope)]
+        trees += [parse(test, scope)] if test else []
+        self._nodes = [node for tree in trees for node in walk(tree)]
+        self._values = [node.value for node in self._nodes if isinstance(node, Value)]
+        self._prose = " ".join(text for step in self._operations for text in _prose(step)).lower()
+
+    @property
+    def looks_at_dates(self) -> bool:
+        names = [node.column for node in self._nodes if isinstance(node, Name)]
+        return any("date" in name for name in [*names, self._prose]) or any(self._periods())
+
+    def unused(self, mentions: Sequence["Mention"]) -> list["Mention"]:
+        periods = sum(mention.period is not None for mention in mentions)
+        return [mention for mention in mentions if not self._uses(mention, periods > 1)]
+
+    def supplied_numbers(self, question: str) -> list[Decimal | int]:
+        """Numbers in the steps that only the model vouches for."""
+        years = {day.year for p in self._periods() for day in (p.start, p.end) if day}
+        today = self._scope.calendar.today.year
+        known = {*_ORDINARY, *numbers_in(question), *years, today, today - 1}
+        numbers = [value for value in self._values if isinstance(value, Decimal | int)]
+        return list(dict.fromkeys(number for number in numbers if abs(number) not in known))
+
+    def _uses(self, mention: "Mention", several_periods: bool) -> bool:
+        if mention.period is not None:
+            return self._uses_period(mention.period, several_periods) or self._spells(mention.words)
+        if mention.kind == "negation":
+            return self._negates()
+        return any(map(self._spells, [*mention.values, mention.words])) or self._covers(mention)
+
+    def _spells(self, name: str) -> bool:
+        """Whether a step has the name, an account under it, or a telling part of it."""
+        name = name.lower().lstrip("#^")
+        texts = [value.lower().strip("%^$ ") for value in self._values if isinstance(value, str)]
+        parts = set() if ":" in name else {text for text in texts if len(text) > 2 and text in name}
+        inside = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+        return bool(parts) or any(map(inside.search, [*texts, self._prose]))
+
+    def _covers(self, mention: "Mention") -> bool:
+        """`kind = 'expenses'` stands for that root, whatever the ledger calls it."""
+        by_kind = Name("kind") in self._nodes
+        return mention.kind == "account" and by_kind and all(":" not in v for v in mention.values)
+
+    def _negates(self) -> bool:
+        calls = [node for node in self._nodes if isinstance(node, Call)]
+        return any(
+            call.function in _NEGATING or (call.function == "=" and Value(0) in call.arguments)
+            for call in calls
+        ) or any(
+            isinstance(step, Match)
+            or (isinstance(step, Join) and step.how == "anti")
+            or (isinstance(step, AddColumn) and step.labels)
+            for step in self._operations
+        )
+
+    def _uses_period(self, wanted: Period, several: bool) -> bool:
+        """Its edges must be those of a step. Of several periods, a step may span them all."""
+        today = self._scope.calendar.today
+        used = [(p.start, min(p.end or today, today)) for p in self._periods()]
+        start, end = wanted.start, min(wanted.end or today, today)
+        days = set(self._days())
+        if (start, end) in used or (start is None and any(end == last for _, last in used)):
+            return True
+        if (start is None or days & {start, start - _DAY}) and days & {end, end + _DAY}:
+            return True
+        if end == today and start and days & {start, start - _DAY}:
+            return True
+        within = [(a, b) for a, b in used if (a or date.min) <= (start or date.min) and end <= b]
+        return several and any(start == a or end == b for a, b in within)
+
+    def _days(self) -> Iterator[date]:
+        for value in self._values:
+            if isinstance(value, date):
+                yield value
+        for period in self._periods():
+            if period.start and period.start == period.end:
+                yield period.start
+
+    def _periods(self) -> Iterator[Period]:
+        """Those in words, and those written as a label, a date or a year."""
+        yield from (node.period for node in self._nodes if isinstance(node, Days))
+        for text in map(str, self._values):
+            if re.fullmatch(r"(FY)?(19|20)\d\d(-Q\d|-\d\d|-\d\d-\d\d)?", text):
+                try:
+                    yield read_period(text, self._scope.calendar)
+                except Problem:
+                    continue
+
+
+def _prose(operation: Operation) -> list[str]:
+    """The texts of a step that are no expressions and may still hold the question's words."""
+    if isinstance(operation, AddColumn) and operation.labels:
+        return [operation.labels.question]
+    return texts_in(operation) if operation.op_name() == "bql" else []
+
+
+def refuse_typed_figures(operation: Operation, chain: Chain, question: str) -> None:
+    """A column of one typed number would put the model's own figure in a cell."""
+    texts: list[str | None] = []
+    if isinstance(operation, AddColumn):
+        texts = [operation.expression]
+    elif isinstance(operation, GroupBy):
+        texts = [a.of for a in operation.aggregates if a.of not in chain.latest.names]
+    for text in filter(None, texts):
+        try:
+            nodes = list(walk(parse(text, chain.scope)))
+        except Problem:
+            continue  # running the step will say so
+        if not any(isinstance(node, Name) for node in nodes) and _typed(nodes, question):
+            hint = "Take it from a table, by a join if need be."
+            raise Unusable("The step types in a figure that no row gave.", hint)
+
+
+def _typed(nodes: Sequence[Node], question: str) -> bool:
+    values = [n.value for n in nodes if isinstance(n, Value) and not isinstance(n.value, date)]
+    typed = {number for value in values for number in numbers_in(str(value))}
+    return bool(typed - numbers_in(question) - {0, 1})

@@ -1,0 +1,69 @@
+"""One question's exchange with a model: what it has written, and what has been sent back."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from beanchain.chain import Chain
+from beanchain.errors import Problem
+from beanchain.models import Json, Model, Unusable
+from beanchain.planners.model import schemas
+from beanchain.planners.model.calls import Calls
+from beanchain.planners.model.drafts import Draft
+from beanchain.planners.model.moves import Choice, Move
+from beanchain.planners.model.privacy import Privacy
+from beanchain.planners.model.prompts import Prompts
+from beanchain.planners.model.setbacks import Setbacks
+from beanchain.workspace import Workspace
+
+if TYPE_CHECKING:
+    from beanchain.planners.builtin import Mention
+
+M = TypeVar("M", bound=Move)
+
+
+class Session:
+    def __init__(self, question: str, workspace: Workspace, model: Model, chain: Chain) -> None:
+        self.question, self.workspace, self.chain = question, workspace, chain
+        self.calls = Calls(model, workspace.settings.max_calls)
+        self.privacy = Privacy(workspace)
+        self.mentions = _mentions(question, workspace)
+        self.drafts: list[Draft] = []  # one for each step that the model planned
+        self._prompts = Prompts(question, workspace, self.mentions, self.privacy)
+        self._setbacks = Setbacks()
+
+    @property
+    def _place(self) -> tuple[str, ...]:
+        return tuple(map(str, self.drafts))
+
+    def choose(self, moves: Sequence[str]) -> Choice:
+        self.look()
+        choice = schemas.read(Choice, self.calls.ask(self._prompts.choice(moves, self.calls.left)))
+        if choice.next not in moves:
+            raise Unusable("The model chose no possible move.", f"They are: {', '.join(moves)}.")
+        return choice
+
+    def look(self, *remarks: str) -> None:
+        """Bring the prompts up to date. `remarks` are said this once."""
+        setbacks = self._setbacks.lines(self._place)
+        self._prompts.look_at(self.chain, self.drafts, [*setbacks, *remarks])
+
+    def arguments(self, choice: Choice, varied: bool = False) -> Json:
+        return self.calls.ask(self._prompts.arguments(choice.next, choice.why, self.chain, varied))
+
+    def move(self, kind: type[M], choice: Choice) -> M:
+        return schemas.read(kind, self.arguments(choice))
+
+    def send_back(
+        self, move: str, problem: Problem, told: str | None = None, lasting: bool = False
+    ) -> None:
+        """Put a rejection into the next prompt, in the words of `told` if there are any."""
+        self._setbacks.add(self._place, move, problem, told or str(problem), lasting)
+
+
+def _mentions(question: str, workspace: Workspace) -> Sequence["Mention"]:
+    """The periods, names and negations. In a plain table, a year is a value like any other."""
+    if workspace.ledger is None:
+        return []
+    from beanchain.planners.builtin import mentions
+
+    return list(mentions(question, workspace))

@@ -1,0 +1,98 @@
+"""Tables as text for a prompt, within a number of characters whatever their size."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from beanchain.chain.figures import shown_rows
+from beanchain.ledger.schema import TABLES
+from beanchain.ops import Scope
+from beanchain.store import Cell, Column, Table, quote
+
+CELL_CHARACTERS = 80
+_MOST_ROWS = 60
+_ROWS_OF_POSTINGS = 3
+_SURVEYED_COLUMNS, _SURVEYED_VALUES = 10, 6
+# Of a posting's many columns, those by which a row is recognised.
+_TELLING = ("txn_id", "date", "payee", "narration", "account", "number", "currency")
+
+
+def cut(text: str, room: int) -> str:
+    """On one line, so that a cell cannot pass for a part of the prompt."""
+    line = " ".join(text[: room * 4].split())
+    return line if len(line) <= room else line[: room - 1] + "…"
+
+
+def fitting(items: Iterable[str], room: int) -> list[str]:
+    taken = []
+    for item in items:
+        room -= len(item) + 2
+        if room < 0:
+            break
+        taken.append(item)
+    return taken
+
+
+def listing(items: Sequence[str], room: int, total: int | None = None) -> str:
+    taken = fitting((cut(item, 2 * CELL_CHARACTERS) for item in items), room)
+    more = (total or len(items)) - len(taken)
+    return ", ".join([*taken, f"and {more} more"] if more else taken)
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, list):
+        return ", ".join(cell)
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    return f"{cell:f}" if isinstance(cell, Decimal) else "" if cell is None else str(cell)
+
+
+def outline(table: Table, shown: Sequence[Column], room: int) -> str:
+    """The table's size and columns. Those that are not among `shown` are only counted."""
+    of_postings = table.name != "postings" and _holds_postings(table)
+    own = [c for c in shown if not (of_postings and c.name in TABLES["postings"])]
+    typed = [f"{c.name} ({'metadata' if c.name == 'meta' else c.type})" for c in own]
+    parts = ["those of postings" if of_postings else "", listing(typed, room)]
+    if private := len(table.columns) - len(shown):
+        parts.append(f"{private} whose names are private")
+    rows = f"{table.row_count} row{'s' * (table.row_count != 1)}"
+    return f"{table.name} has {rows}. Columns: {', '.join(filter(None, parts))}"
+
+
+def contents(table: Table, scope: Scope, question: str, room: int) -> list[str]:
+    """Every row if they fit; else the first few, and the values that a filter might want."""
+    postings = _holds_postings(table)
+    dull = set(TABLES["postings"]) - set(_TELLING) if postings else set()
+    columns = [column for column in table.columns if column.name not in dull]
+    places = [table.columns.index(column) for column in columns]
+    rows = shown_rows(table, scope, _ROWS_OF_POSTINGS if postings else _MOST_ROWS)
+    lines = [_line([column.name for column in columns], room // 4)]
+    lines += (_line([cell_text(row[place]) for place in places], room // 4) for row in rows)
+    if len(fitting(lines, room)) > table.row_count:
+        return lines if rows else []
+    lines = fitting(lines, room // 2)
+    texts = [c for c in columns if c.type == "text" and not (postings and c.name == "narration")]
+    values = (_values(table, column, scope, question) for column in texts[:_SURVEYED_COLUMNS])
+    more = f"… {table.row_count - len(lines) + 1} more rows"
+    return [*lines, more, *fitting(values if table.name != "postings" else (), room // 2)]
+
+
+def _holds_postings(table: Table) -> bool:
+    return set(TABLES["postings"]) <= set(table.names)
+
+
+def _line(cells: Sequence[str], room: int) -> str:
+    line = " | ".join(cut(cell, CELL_CHARACTERS).replace("|", "¦") for cell in cells)
+    return line if len(line) <= room else line[: room - 1] + "…"
+
+
+def _values(table: Table, column: Column, scope: Scope, question: str) -> str:
+    """Those that the question names come first, then the most frequent."""
+    name = quote(column.name)
+    found = scope.database.query(
+        f"SELECT {name}, count(*) OVER () FROM {quote(table.name)} WHERE {name} <> ''"
+        f" GROUP BY {name} ORDER BY length({name}) > 2 AND contains(?, lower({name})) DESC,"
+        f" count(*) DESC, {name} LIMIT {_SURVEYED_VALUES}",
+        question.lower().encode(errors="replace").decode(),
+    )
+    values = listing([value for value, _ in found], 240, found[0][1]) if found else "none"
+    return f"Values of {cut(column.name, CELL_CHARACTERS)}: {values}"
