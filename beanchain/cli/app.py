@@ -14,6 +14,8 @@ from beanchain.errors import Misuse
 COMMANDS = (
     "ask",
     "reconcile",
+    "shell",
+    "schema",
     "cache",
     "completion",
 )

@@ -30,19 +30,18 @@ FormatOption = Annotated[
 FileOption = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write the result to this file.")
 ]
+QuietOption = Annotated[bool, Option("--quiet", "-q", help="Show the answer without the trail.")]
+RowsOption = Annotated[str, Option(metavar="N|all", help="How many rows of each step to show.")]
+SqlOption = Annotated[bool, Option("--sql", help="Show each step's SQL.")]
 
 
 @dataclass(frozen=True)
 class Output:
     format: FormatOption = None
     file: FileOption = None
-    quiet: Annotated[bool, Option("--quiet", "-q", help="Show the answer without the trail.")] = (
-        False
-    )
-    rows: Annotated[
-        str, Option(metavar="N|all", help="How many rows of each step's table to show.")
-    ] = "3"
-    sql: Annotated[bool, Option("--sql", help="Show each step's SQL.")] = False
+    quiet: QuietOption = False
+    rows: RowsOption = "3"
+    sql: SqlOption = False
 
     def __post_init__(self) -> None:
         if self.rows != "all" and not (self.rows.isdecimal() and len(self.rows) < 10):

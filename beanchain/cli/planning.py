@@ -55,7 +55,7 @@ class Planning:
         choose = _choose if streams.is_interactive() else None
         show_prompt = streams.tell if self.show_prompts else None
         try:
-            return choice.ask(workspace, question, self.planner, choose, *filter(None, [show_prompt]))
+            return choice.ask(workspace, question, self.planner, choose, show_prompt)
         except Declined as refusal:
             return Trail(
                 status="declined",

@@ -11,15 +11,25 @@ from typing import Any, TextIO
 from beanchain.errors import Problem
 from beanchain.render.lines import Line, Screen, prose
 
+_PLAINER = dict(zip("→…─│┤✓✗", ">~-|++x", strict=True))
+
 
 def prepare() -> None:
     """Make sure that no text can fail to print, whatever the locale."""
+    codecs.register_error("nearest", _nearest_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # ASCII means that nobody chose, as under cron, and what reads the text expects UTF-8.
             unset = codecs.lookup(stream.encoding).name == "ascii"
             keep = stream.isatty() and not unset
-            stream.reconfigure(encoding=stream.encoding if keep else "utf-8", errors="replace")
+            stream.reconfigure(encoding=stream.encoding if keep else "utf-8", errors="nearest")
+
+
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    """For a terminal that is not UTF-8: one character for one, so that columns still line up."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end]
+    return "".join("#" if "▀" <= c <= "▟" else _PLAINER.get(c, "?") for c in lacking), error.end
 
 
 def screen_of(stream: TextIO | None) -> Screen:

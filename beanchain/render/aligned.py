@@ -51,7 +51,10 @@ def _panels(fields: Sequence[Field], width: int | None) -> list[list[Field]]:
     fields = [field for field in fields if not field.spare]
     if width is None:
         return [fields]
-    if len(fields) == 1 or _total([_least(field) for field in fields]) <= width:
+    for minor in [field for field in fields if field.minor]:
+        if not _can_fit(fields, width):
+            fields.remove(minor)
+    if _can_fit(fields, width):
         return [_squeezed(fields, width)]
     # Each panel repeats what tells the rows apart: the first column, and the currency.
     key = _squeezed(fields[:1], width // 2 - GAP)
@@ -64,8 +67,9 @@ def _panels(fields: Sequence[Field], width: int | None) -> list[list[Field]]:
     return [_squeezed([*key, *panel, *unit], width) for panel in panels]
 
 
-def _least(field: Field) -> int:
-    return _width(field) if field.rigid else min(_width(field), _LEAST_TEXT)
+def _can_fit(fields: Sequence[Field], width: int) -> bool:
+    least = [_width(f) if f.rigid else min(_width(f), _LEAST_TEXT) for f in fields]
+    return len(fields) == 1 or _total(least) <= width
 
 
 def _squeezed(fields: Sequence[Field], width: int) -> list[Field]:

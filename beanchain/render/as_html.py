@@ -13,6 +13,7 @@ from beanchain.render.lines import visible
 from beanchain.render.outline import (
     Entry,
     Setback,
+    appendices_of,
     entries_of,
     result_of,
     title_of,
@@ -63,11 +64,15 @@ def _article(trail: Trail, view: View) -> Iterator[str]:
     yield _tag("p", trail.question if trail.reading not in ("", trail.question) else "", "question")
     yield _tag("h1", title_of(trail))
     if trail.answer:
+        yield _tag("p", trail.alert and f"Alert: {trail.alert}", "refusal")
         yield from _answer(trail.answer)
     else:
         yield _tag("p", f"{trail.status.capitalize()}: {trail.reason}\n{trail.hint}", "refusal")
     yield from (_tag("p", warning, "warning") for warning in trail.warnings)
     yield from (_tag("p", assumption, "note") for assumption in trail.assumptions)
+    for appendix in appendices_of(trail):
+        yield _tag("h2", appendix.title) + _table(appendix.fields, "preview")
+        yield from (_tag("p", note, "note") for note in appendix.notes)
     if not view.quiet and (entries := entries_of(trail)):
         yield "<h2>Steps</h2>"
         for entry in entries:
@@ -123,22 +128,33 @@ def _table(fields: Sequence[Field], kind: str, bars: Bars | None = None) -> str:
 
 
 def _column(field: Field, brief: bool) -> list[str]:
-    kind = ' class="figure"' if field.numeric else ' class="rigid"' if field.rigid else ""
-    heading = f'<th scope="col"{kind}>{html.escape(field.heading)}</th>'
+    heading = html.escape(field.heading)
     if not field.numeric:
-        return [heading, *(f"<td{kind}>{html.escape(str(cell))}</td>" for cell in field.cells)]
+        kind = ' class="rigid"' if field.rigid else ""
+        cells = (f"<td{kind}>{html.escape(str(cell))}</td>" for cell in field.cells)
+        return [f'<th scope="col">{heading}</th>', *cells]
     shown = (field.brief() if brief else field).cells
-    longest = max((len(cell.fraction) for cell in shown if isinstance(cell, Figure)), default=0)
-    return [heading, *(_figure(*pair, longest) for pair in zip(shown, field.cells, strict=True))]
+    figures = [cell for cell in shown if isinstance(cell, Figure)]
+    places = max((len(figure.fraction) for figure in figures), default=0)
+    letters = max((len(figure.unit) for figure in figures), default=0)
+    return [
+        f'<th scope="col" class="figure">{heading}{_unit("", letters)}</th>',
+        *(_figure(*pair, places, letters) for pair in zip(shown, field.cells, strict=True)),
+    ]
 
 
-def _figure(shown: str | Figure, whole: str | Figure, longest: int) -> str:
+def _figure(shown: str | Figure, whole: str | Figure, places: int, letters: int) -> str:
     if not isinstance(shown, Figure):
         return "<td></td>"
     # Spaces as wide as a point and as a digit bring the points into line.
-    room = longest - len(shown.fraction)
+    room = places - len(shown.fraction)
     padding = "\u2008" + "\u2007" * (room - 1) if room and not shown.fraction else "\u2007" * room
     title = f' title="{html.escape(str(whole))}"' if shown != whole else ""
-    unit = f' <span class="unit">{html.escape(shown.unit)}</span>' if shown.unit else ""
     kind = "figure negative" if shown.negative else "figure"
-    return f'<td class="{kind}"{title}>{shown.whole}{shown.fraction}{padding}{unit}</td>'
+    number = shown.whole + shown.fraction + padding
+    return f'<td class="{kind}"{title}>{number}{_unit(shown.unit, letters)}</td>'
+
+
+def _unit(unit: str, letters: int) -> str:
+    box = f' <span class="unit" style="min-width:{letters * 12}px">{html.escape(unit)}</span>'
+    return box if letters else ""

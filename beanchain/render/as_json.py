@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from beanchain.chain import Answer, Rejection, Step, Trail
+from beanchain.chain import Answer, Rejection, Step, Trail, Why
 from beanchain.render import View
 from beanchain.store import Column, Row
 
@@ -39,10 +39,14 @@ def document(trail: Trail) -> dict[str, Any]:
         "warnings": trail.warnings,
         "attention": trail.attention,
         "answer": _answer(trail.answer) if trail.answer else None,
+        **({"alert": trail.alert} if trail.alert else {}),
+        **({"why": _why(trail.why)} if trail.why else {}),
+        **{exhibit.name: table(exhibit.columns, exhibit.rows) for exhibit in trail.exhibits},
         "claim": msgspec.to_builtins(trail.claim),
         "steps": [_step(step) for step in trail.steps],
         "rejections": [_rejection(rejection) for rejection in trail.rejections],
         "usage": asdict(trail.usage) if trail.usage else None,
+        "record": msgspec.to_builtins(trail.record),
     }
 
 
@@ -56,6 +60,10 @@ def dumps(value: object) -> str:
 
 def _answer(answer: Answer) -> dict[str, Any]:
     return {"text": answer.text, "verdict": answer.verdict, **table(answer.columns, answer.rows)}
+
+
+def _why(why: Why) -> dict[str, Any]:
+    return {"row": why.row, "text": why.text, "notes": why.notes, **table(why.columns, why.rows)}
 
 
 def _step(step: Step) -> dict[str, Any]:
@@ -80,6 +88,7 @@ def _rejection(rejection: Rejection) -> dict[str, Any]:
         "after": rejection.after,
         "op": operation.op_name() if operation else None,
         "args": msgspec.to_builtins(operation),
+        "guard": rejection.guard or None,
         "reason": rejection.reason,
         "hint": rejection.hint,
     }

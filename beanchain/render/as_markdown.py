@@ -11,6 +11,7 @@ from beanchain.render.lines import visible, width_of
 from beanchain.render.outline import (
     Entry,
     Setback,
+    appendices_of,
     entries_of,
     result_of,
     title_of,
@@ -38,6 +39,7 @@ def _blocks(trail: Trail, view: View) -> Iterator[str]:
     yield f"# {escaped(title_of(trail) or 'Answer')}"
     if trail.answer:
         result = result_of(trail.answer)
+        yield _strong(trail.alert and f"Alert: {trail.alert}")
         yield _strong(result.headline)
         if result.bare:
             yield _strong(" and ".join(str(cell) for cell in result.fields[0].cells))
@@ -47,11 +49,13 @@ def _blocks(trail: Trail, view: View) -> Iterator[str]:
         yield _strong(f"{trail.status.capitalize()}: {trail.reason}")
         yield from map(escaped, trail.hint.split("\n"))
     yield _list([*trail.assumptions, *(f"Warning: {warning}" for warning in trail.warnings)])
+    for appendix in appendices_of(trail):
+        yield from (f"## {escaped(appendix.title)}", _table(appendix.fields), _list(appendix.notes))
     if not view.quiet and (entries := entries_of(trail)):
         yield "## Steps"
         for entry in entries:
             yield from _step(entry, view) if isinstance(entry, Entry) else _setback(entry)
-        yield escaped(usage_in_words(trail.usage)) if trail.usage else ""
+    yield escaped(usage_in_words(trail.usage)) if trail.usage and not view.quiet else ""
 
 
 def _step(entry: Entry, view: View) -> Iterator[str]:

@@ -7,9 +7,11 @@ from beanchain.render import View
 from beanchain.render.aligned import GAP, padded, record_lines, table_lines, table_width
 from beanchain.render.lines import Line, Span, plain, prose, visible, width_of, wrapped
 from beanchain.render.outline import (
+    Appendix,
     Entry,
     Result,
     Setback,
+    appendices_of,
     entries_of,
     result_of,
     title_of,
@@ -49,10 +51,13 @@ def report_lines(trail: Trail, view: View) -> list[Line]:
         if entries:
             lines += [[], [Span("Answer ", "bold"), Span("─" * (page - 7), "dim")]]
         lines += [] if view.quiet else [[]]
+        lines += prose(f"Alert: {trail.alert}", "bold red", width) if trail.alert else []
         lines += answer_lines(trail.answer, width)
+    for appendix in appendices_of(trail):
+        lines += [[], *appendix_lines(appendix, width)]
     if notes := _notes(trail, view):
-        lines += notes if view.quiet and not trail.answer else [[], *notes]
-    return lines
+        lines += [[], *notes]
+    return lines if lines[:1] != [[]] else lines[1:]
 
 
 def step_lines(entry: Entry, view: View, page: int = _PAGE) -> list[Line]:
@@ -86,6 +91,13 @@ def answer_lines(answer: Answer, width: int | None) -> list[Line]:
         lines += [[]] if lines else []
         lines += _answer_table(answer, result, width)
     return lines
+
+
+def appendix_lines(appendix: Appendix, width: int | None) -> list[Line]:
+    fields = [field.brief() for field in appendix.fields] if width else appendix.fields
+    notes = [line for note in appendix.notes for line in prose(note, "dim", width)]
+    table = table_lines(fields, width) if fields else []
+    return [*prose(appendix.title, "bold", width), *table, *notes]
 
 
 def _answer_table(answer: Answer, result: Result, width: int | None) -> list[Line]:

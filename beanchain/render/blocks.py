@@ -47,9 +47,17 @@ def trend_lines(trend: Trend, width: int) -> list[Line]:
         height = _TALL if index == 0 and len(trend.series) < 3 else _SHORT
         lines.append([Span(" " * (margin + 2) + shortened(series.title, room), "dim")])
         lines += _columns(series, _slotted(series, trend.span, slots), height, step, margin)
-    first, last = trend.labels[0], trend.labels[trend.span - 1]
-    axis = f"{first} {last.rjust(slots * step - len(first) - 1 - (step > 1))}"
-    return [*lines, [Span(" " * (margin + 2) + axis, "dim")]]
+    return [*lines, [Span(" " * (margin + 2) + _axis(trend, slots, step, room), "dim")]]
+
+
+def _axis(trend: Trend, slots: int, step: int, room: int) -> str:
+    """As many periods as there is room to name, each starting under its column."""
+    axis = ""
+    for position, label in sorted(trend.labels.items()):
+        start = position * slots // trend.span * step
+        if (not axis or start > len(axis) + 1) and start + len(label) <= room:
+            axis = axis.ljust(start) + label
+    return axis
 
 
 def _slotted(series: Series, span: int, slots: int) -> list[Decimal]:
@@ -68,7 +76,7 @@ def _columns(
     above = min(max(above, bool(series.high)), height - bool(series.low))
     below = height - above
     per_line = max(series.high / (above or 1), -series.low / (below or 1))
-    labels = {0: series.label(series.high), height - 1: series.label(series.low)}
+    labels = {above - 1: "0", 0: series.label(series.high), height - 1: series.label(series.low)}
     lines = []
     for line, level in enumerate([*reversed(range(above)), *range(below)]):
         sign, glyphs, colour = (1, _UPWARD, "cyan") if line < above else (-1, _DOWNWARD, "red")

@@ -147,7 +147,7 @@ def _position(label: Cell) -> int | None:
     """A period's place in time, counted in periods of its own length."""
     if isinstance(label, date):
         return label.toordinal()
-    found = re.fullmatch(r"(?:FY)?([12]\d{3})(?:-(Q|W|)(\d\d?))?", str(label))
+    found = re.fullmatch(r"(?:FY)?((?:19|20)\d\d)(?:-(Q|W|)(\d\d?))?", str(label))
     if not found:
         return None
     year, grain, part = int(found[1]), found[2], int(found[3] or 0)

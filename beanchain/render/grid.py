@@ -46,6 +46,7 @@ class Field:
     numeric: bool = False
     rigid: bool = False  # cutting it would change what it says
     spare: bool = False  # shown only where there is room
+    minor: bool = False  # left out rather than have the table broken in two
 
     def brief(self) -> "Field":
         cells = tuple(cell.brief() if isinstance(cell, Figure) else cell for cell in self.cells)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from beanchain.chain import Answer, Check, Rejection, Step, Trail, Usage
+from beanchain.chain import Answer, Check, Rejection, Step, Trail, Usage, Why
 from beanchain.render.grid import Field, grid_of
 from beanchain.render.previews import preview_of
 
@@ -42,6 +42,15 @@ class Result:
     headline: str  # empty where it would only repeat the table
     fields: list[Field]
     bare: bool  # just an amount in each currency, which needs no heading
+
+
+@dataclass(frozen=True)
+class Appendix:
+    """A table that follows the answer."""
+
+    title: str
+    fields: list[Field]
+    notes: tuple[str, ...] = ()
 
 
 def entries_of(trail: Trail) -> list[Entry | Setback]:
@@ -89,6 +98,16 @@ def result_of(answer: Answer) -> Result:
     return Result(verdict, fields, bare)
 
 
+def appendices_of(trail: Trail) -> list[Appendix]:
+    found = [Appendix(e.title, grid_of(e.columns, e.rows)) for e in trail.exhibits if e.rows]
+    return found + ([why_of(trail.why)] if trail.why else [])
+
+
+def why_of(why: Why) -> Appendix:
+    filled = [c.name for i, c in enumerate(why.columns) if any(r[i] is not None for r in why.rows)]
+    return Appendix(why.text, grid_of(why.columns, why.rows, filled), why.notes)
+
+
 def title_of(trail: Trail) -> str:
     return trail.reading or trail.question
 
@@ -133,7 +152,7 @@ def _table_in_words(name: str) -> str:
 
 def _counts(step: Step) -> str:
     before, after = step.source.row_count, step.table.row_count
-    return f"{before:,} → {counted(after, 'row')}"
+    return ("" if before == after else f"{before:,} → ") + counted(after, "row")
 
 
 def _setback(rejection: Rejection, trail: Trail) -> Setback:

@@ -11,6 +11,7 @@ from beanchain.render.grid import Field, grid_of, is_identifier
 from beanchain.store import Table
 
 _NARROW = 5  # a table with no more columns than this, currencies aside, is shown whole
+_POSTING = ("date", "payee", "account", "number", "status")
 _TOKEN = re.compile(r"""'(?:[^']|'')*'|"((?:[^"]|"")*)"|(\w+)\b(?!\()""")
 _NO_COLUMNS = ("op", "how", "function", "every", "source", "other", "labels", "to")
 
@@ -24,14 +25,17 @@ def preview_of(step: Step, later: Sequence[Step]) -> list[Field]:
         for i, name in enumerate(table.names)
         if any(row[i] not in (None, "", []) for row in step.preview)
     }
-    ahead = {name for reader in _readers(step, later) for name in _mentioned(reader)}
-    used = _mentioned(step) | (ahead & filled) | _made(step, filled, ahead)
-    if "account" in table.names:
-        used.discard("kind")  # an account's name begins with it
-    needed = used | _landmarks(step, used, filled)
-    spare = ({"narration", "description"} & filled) - needed
-    fields = grid_of(table.columns, step.preview, [*needed, *spare])
-    return [replace(field, spare=field.heading in spare) for field in fields]
+    readers = [each for each in _readers(step, later) if not _only_arranges(each)]
+    ahead = {name for reader in readers for name in _mentioned(reader)} & filled
+    own = (_mentioned(step) & filled) | _made(step, filled)
+    if "account" in table.names:  # an account's name begins with its kind
+        ahead, own = ahead - {"kind"}, own - {"kind"}
+    needed = own | _landmarks(table, own | ahead, filled) | (ahead & set(table.units))
+    spare = ({"narration"} & filled) - needed - ahead
+    return [
+        replace(field, spare=field.heading in spare, minor=field.heading in ahead - needed)
+        for field in grid_of(table.columns, step.preview, [*needed, *ahead, *spare])
+    ]
 
 
 def _readers(step: Step, later: Sequence[Step]) -> Iterator[Step]:
@@ -43,33 +47,31 @@ def _readers(step: Step, later: Sequence[Step]) -> Iterator[Step]:
             yield other
 
 
-def _made(step: Step, filled: set[str], ahead: set[str]) -> set[str]:
+def _only_arranges(step: Step) -> bool:
+    return step.operation.op_name() == "select_column"
+
+
+def _made(step: Step, filled: set[str]) -> set[str]:
     """The new columns; but not all that a join with the postings brings along."""
     made = set(step.table.names) - set(step.source.names)
-    return (
-        made & (ahead | filled & set(step.table.units))
-        if "posting_id" in made or ("other_posting_id" in made)
-        else made
-    )
+    if any(name.endswith("posting_id") for name in made):
+        return made & filled & {f"{side}{name}" for name in _POSTING for side in ("", "other_")}
+    return made
 
 
-def _landmarks(step: Step, used: set[str], filled: set[str]) -> set[str]:
-    table = step.table
-    if not {"date", "account", "payee"} & set(table.names):
+def _landmarks(table: Table, used: set[str], filled: set[str]) -> set[str]:
+    if "posting_id" not in table.names and "txn_id" not in table.names:
         return _leading(table)
-    known = {"date", "account", "description"} | ({"payee"} & filled)
-    if "payee" not in table.names or not all(
-        row[table.names.index("payee")] for row in step.preview
-    ):
-        known |= {"narration"} & filled
+    known = {"date", "account", "payee" if "payee" in filled else "narration"}
     if not used & set(table.units):
         known.add("amount" if "amount" in table.names else next(iter(table.units), "number"))
     return known
 
 
 def _leading(table: Table) -> set[str]:
-    """In a table that is not the ledger's, the first columns say what a row is."""
-    return set([column.name for column in table.columns if not is_identifier(column)][:3])
+    """In any other table, the first columns and the money say what a row is."""
+    first = [column.name for column in table.columns if not is_identifier(column)]
+    return {*first[:3], *list(table.units)[:1]}
 
 
 def _mentioned(step: Step) -> set[str]:

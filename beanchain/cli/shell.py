@@ -1,0 +1,133 @@
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+from beanchain.cli import exits, files, streams
+from beanchain.cli.declaring import Option
+from beanchain.cli.inputs import Inputs, LedgerArgument
+from beanchain.cli.output import FormatOption, Output, QuietOption, RowsOption, SqlOption
+from beanchain.cli.planning import Planning
+
+if TYPE_CHECKING:
+    from beanchain.chain import Trail
+    from beanchain.shell.commands import Commands
+    from beanchain.shell.session import Session
+    from beanchain.workspace import Workspace
+
+_BARE_COMMANDS = ("help", "quit", "exit")
+
+
+def shell(
+    inputs: Inputs,
+    planning: Planning,
+    ledger: LedgerArgument = None,
+    format: FormatOption = None,
+    quiet: QuietOption = False,
+    rows: RowsOption = Output.rows,
+    sql: SqlOption = False,
+    no_history: Annotated[
+        bool, Option("--no-history", help="Neither read nor write the file of past questions.")
+    ] = False,
+) -> int:
+    """Ask one question after another, and follow them up.
+
+    The ledger is loaded once, and again when it is edited. Type .help for the commands.
+
+    Examples:
+      beanchain shell main.beancount
+      printf 'expenses last month\\nby category\\n' | beanchain shell -q
+    """
+    from beanchain.shell.commands import Commands
+    from beanchain.shell.session import Session
+
+    output = Output(format, None, quiet, rows, sql)
+
+    def open_workspace() -> "Workspace":
+        workspace = inputs.open(ledger, **planning.flags())
+        output.prepare(workspace)
+        return workspace
+
+    session = Session(open_workspace, planning.ask, inputs.day)
+    commands = Commands(session, output.view)
+    if not streams.is_interactive():
+        return _converse(_piped(), session, commands, output, interactive=False)
+    _converse(_typed(session, commands, not no_history), session, commands, output, True)
+    return exits.ANSWERED
+
+
+def _piped() -> Iterator[str]:
+    for line in sys.stdin.buffer if sys.stdin else ():
+        yield line.decode("utf-8-sig", "replace")
+
+
+def _typed(session: "Session", commands: "Commands", keep_history: bool) -> Iterator[str]:
+    from beanchain.overview import summary_of
+    from beanchain.shell.prompt import line_editor
+
+    colour = streams.screen_of(sys.stdout).colour
+    editor = line_editor(session, commands.names, keep_history, colour)
+    streams.tell(f"{summary_of(session.workspace)}. Ask a question, or type .help", "dim")
+    while True:
+        try:
+            streams.write("\n")
+            yield editor.prompt()
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+def _converse(
+    lines: Iterator[str],
+    session: "Session",
+    commands: "Commands",
+    output: Output,
+    interactive: bool,
+) -> int:
+    """Returns the first exit code that is not 0, for a script's sake."""
+    first = exits.ANSWERED
+    for text in (line.strip() for pasted in lines for line in pasted.splitlines() if line.strip()):
+        try:
+            code = _respond(text, session, commands, output)
+        except KeyboardInterrupt:
+            if not interactive:
+                raise
+            streams.tell("\nStopped.", "dim")
+            continue
+        except Exception as error:
+            streams.complain(problem := exits.as_problem(error))
+            code = exits.code_of(problem)
+        if code is None:
+            break
+        first = first or code
+    return first
+
+
+def _respond(text: str, session: "Session", commands: "Commands", output: Output) -> int | None:
+    """The line's exit code, or None to leave."""
+    from beanchain.chain import Trail
+    from beanchain.shell.commands import File, Leave
+
+    text = f".{text.lower()}" if text.lower() in _BARE_COMMANDS else text
+    if text not in (".quit", ".exit", ".help") and session.refresh():
+        streams.tell("The files have changed, and were read again.", "dim")
+    match commands.obey(text) if text.startswith(".") else _ask(text, session):
+        case Leave():
+            return None
+        case Trail() as trail:
+            return replace(output, quiet=commands.quiet).emit(trail)
+        case File(path, content):
+            files.refuse_inputs(path, session.workspace)
+            files.write_whole(path, content)
+            streams.tell(f"Wrote {path}.")
+        case list(lines):
+            streams.show(lines)
+    return exits.ANSWERED
+
+
+def _ask(text: str, session: "Session") -> "Trail":
+    question = session.in_full(text)
+    if question != text:
+        streams.tell(f"→ {question}", "cyan")
+    return session.ask(question)

@@ -1,0 +1,103 @@
+"""The tables and names that a workspace has, and questions made from them."""
+
+from collections.abc import Iterable, Iterator
+
+from beanchain.chain.trail import Exhibit
+from beanchain.errors import Problem
+from beanchain.ledger.catalog import Account, Catalog
+from beanchain.render.outline import counted
+from beanchain.render.overview import Overview
+from beanchain.store import Column, ColumnType, Row
+from beanchain.workspace import PLAIN_TABLE, Workspace
+
+_MOST_VALUES = 8
+
+
+def overview_of(workspace: Workspace) -> Overview:
+    catalog, database = workspace.catalog, workspace.database
+    names = [name for name in database.table_names() if not _is_step(name)]
+    tables = [database.table(name) for name in sorted(names, key=lambda n: n != "postings")]
+    path = workspace.ledger.path if workspace.ledger else workspace.tables[PLAIN_TABLE]
+    return Overview(
+        title=catalog.title if catalog.title not in ("", "Beancount") else path.name,
+        summary=summary_of(workspace),
+        today=workspace.today,
+        first_date=catalog.first_date,
+        last_date=catalog.last_date,
+        tables=tuple(tables),
+        lists=tuple(_lists(catalog)) if workspace.ledger else (),
+        examples=tuple(examples_of(workspace)),
+        warnings=tuple(workspace.warnings),
+    )
+
+
+def summary_of(workspace: Workspace) -> str:
+    catalog = workspace.catalog
+    if workspace.ledger is None:
+        return counted(workspace.database.table(PLAIN_TABLE).row_count, "row")
+    days = f", {catalog.first_date} to {catalog.last_date}" if catalog.first_date else ""
+    return counted(catalog.transactions, "transaction") + days
+
+
+def examples_of(workspace: Workspace) -> Iterator[str]:
+    """Only those that the built-in planner takes, since a ledger's names can be ambiguous."""
+    from beanchain.planners.builtin import BuiltinPlanner
+
+    if workspace.catalog.last_date is None:
+        return
+    year = min(workspace.catalog.last_date, workspace.today).year
+    for question in _questions(workspace.catalog, year):
+        try:
+            BuiltinPlanner(question, workspace, None).next_move(workspace.chain())
+        except Problem:
+            continue
+        yield question
+
+
+def _is_step(name: str) -> bool:
+    return name[0] == "t" and name[1:].isdigit()
+
+
+def _lists(catalog: Catalog) -> Iterator[Exhibit]:
+    accounts = ((a.name, a.postings, list(a.currencies)) for a in catalog.accounts)
+    yield _list("accounts", accounts, name="text", postings="integer", currencies="list")
+    payees = ((payee.name, payee.transactions) for payee in catalog.payees)
+    yield _list("payees", payees, name="text", transactions="integer")
+    yield _list("tags", catalog.tags.items(), name="text", transactions="integer")
+    yield _list("currencies", catalog.currencies.items(), name="text", postings="integer")
+    meta = ((key, list(values[:_MOST_VALUES])) for key, values in catalog.meta.items())
+    yield _list("metadata", meta, name="text", some_values="list")
+
+
+def _list(key: str, rows: Iterable[Row], **types: ColumnType) -> Exhibit:
+    columns = tuple(Column(name, kind) for name, kind in types.items())
+    return Exhibit(key, key.capitalize(), columns, tuple(rows))
+
+
+def _questions(catalog: Catalog, year: int) -> Iterator[str]:
+    if spending := _busiest(catalog, "expenses"):
+        yield f"expenses by category in {year}"
+        yield f"how much did I spend on {_spoken(spending, catalog)} in {year}?"
+        yield f"{spending.name} by month in {year}"
+    if shop := next((payee for payee in catalog.payees if payee.spending > payee.earning), None):
+        yield f"top 5 payees in {year}"
+        yield f"list the last 5 transactions at {shop.name}"
+    if catalog.tags:
+        yield f"expenses tagged #{next(iter(catalog.tags))} by account"
+    if _busiest(catalog, "income"):
+        yield f"income in {year} versus {year - 1}"
+    if bank := _busiest(catalog, "assets"):
+        yield f"what is the balance of {bank.name}?"
+        yield "what is my net worth?"
+
+
+def _busiest(catalog: Catalog, kind: str) -> Account | None:
+    used = [account for account in catalog.accounts if account.kind == kind and account.postings]
+    return max(used, key=lambda account: account.postings, default=None)
+
+
+def _spoken(account: Account, catalog: Catalog) -> str:
+    """Its last part, as one would say it, where that names no other account."""
+    leaf = account.name.rpartition(":")[2]
+    alone = sum(leaf in other.name.split(":") for other in catalog.accounts) == 1
+    return leaf.lower() if alone and leaf.isalpha() and leaf.istitle() else account.name

@@ -1,0 +1,145 @@
+"""What there is to ask about, in each format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from beanchain.chain.trail import Answer, Exhibit, Trail
+from beanchain.render import Format, View, render
+from beanchain.render.aligned import GAP, padded, table_lines
+from beanchain.render.grid import grid_of
+from beanchain.render.lines import Line, Span, prose, visible, width_of, wrapped
+from beanchain.store import Column, Table, quote
+from beanchain.store.database import SQL_TYPES
+
+_INDENT = 2
+_SIGILS = {"tags": "#"}
+_NAMES_ALONE = ("payees", "tags", "currencies")
+
+
+@dataclass(frozen=True)
+class Overview:
+    title: str
+    summary: str
+    today: date
+    first_date: date | None
+    last_date: date | None
+    tables: tuple[Table, ...]
+    lists: tuple[Exhibit, ...]  # the first column of each holds the names
+    examples: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def render_overview(overview: Overview, format: Format, view: View) -> str:
+    match format:
+        case "text":
+            return view.screen.paint(overview_lines(overview, view))
+        case "json":
+            return _json(overview)
+        case "sql":
+            return "".join(map(_definition, overview.tables))
+        case "csv":
+            return render([_as_one_table(overview)], format, view)
+    return render([_as_report(overview, view)], format, view)
+
+
+def overview_lines(overview: Overview, view: View) -> list[Line]:
+    width = view.screen.width
+    lines = [*prose(overview.title, "bold", width), *prose(overview.summary, "", width)]
+    sections = [] if view.quiet else [("Tables", _table_lines(overview.tables, width))]
+    sections += [
+        (f"{names.title} ({len(names.rows):,})", _list_lines(names, width))
+        for names in overview.lists
+    ]
+    if not view.quiet:
+        sections.append(("Try asking", [prose(text)[0] for text in overview.examples]))
+    for title, body in sections:
+        if body:
+            lines += [[], [Span(title, "bold cyan")]]
+            lines += [[Span(" " * _INDENT), *line] for line in body]
+    return lines
+
+
+def _table_lines(tables: Sequence[Table], width: int | None) -> list[Line]:
+    heads = [f"{table.name} ({table.row_count:,})" for table in tables]
+    margin = max(map(width_of, heads), default=0) + GAP
+    return [
+        [Span(padded("" if index else head, margin)), Span(part, "dim")]
+        for head, table in zip(heads, tables, strict=True)
+        for index, part in enumerate(
+            wrapped(visible(", ".join(table.names)), width and width - margin - _INDENT)
+        )
+    ]
+
+
+def _list_lines(names: Exhibit, width: int | None) -> list[Line]:
+    """On a terminal, short names run across it; in a pipe each has a line, for grep."""
+    if not names.rows:
+        return []
+    if names.name not in _NAMES_ALONE:
+        return table_lines(grid_of(names.columns, names.rows), width and width - _INDENT)
+    texts = [_SIGILS.get(names.name, "") + visible(str(row[0])) for row in names.rows]
+    texts = sorted(texts, key=str.casefold) if names.name != "currencies" else texts
+    step = max(map(width_of, texts)) + GAP
+    across = max((width - _INDENT + GAP) // step, 1) if width else 1
+    down = -(-len(texts) // across)
+    return [[Span(padded(text, step)) for text in texts[row::down]] for row in range(down)]
+
+
+def _json(overview: Overview) -> str:
+    from beanchain.render.as_json import VERSION, dumps
+
+    lists = {
+        names.name: [
+            {column.name: cell for column, cell in zip(names.columns, row, strict=True)}
+            for row in names.rows
+        ]
+        for names in overview.lists
+    }
+    tables = [
+        {
+            "name": table.name,
+            "row_count": table.row_count,
+            "columns": [{"name": column.name, "type": column.type} for column in table.columns],
+        }
+        for table in overview.tables
+    ]
+    dates = {"first_date": overview.first_date, "last_date": overview.last_date}
+    head = {"version": VERSION, "title": overview.title, **dates, "warnings": overview.warnings}
+    return dumps({**head, "tables": tables, **lists, "examples": overview.examples})
+
+
+def _definition(table: Table) -> str:
+    types = [
+        "MAP(VARCHAR, VARCHAR)" if (c.name, c.type) == ("meta", "list") else SQL_TYPES[c.type]
+        for c in table.columns
+    ]
+    columns = [f"  {visible(quote(n))} {t}" for n, t in zip(table.names, types, strict=True)]
+    return f"CREATE TABLE {quote(table.name)} (\n" + ",\n".join(columns) + "\n);\n"
+
+
+def _as_one_table(overview: Overview) -> Trail:
+    rows = [("columns", f"{t.name}.{name}") for t in overview.tables for name in t.names]
+    rows += [(names.name, str(row[0])) for names in overview.lists for row in names.rows]
+    answer = Answer("", (Column("list", "text"), Column("name", "text")), tuple(rows))
+    return Trail("answered", "", "", overview.today, answer=answer)
+
+
+def _as_report(overview: Overview, view: View) -> Trail:
+    tables = Exhibit(
+        "tables",
+        "Tables",
+        (Column("table", "text"), Column("rows", "integer"), Column("columns", "list")),
+        tuple((table.name, table.row_count, table.names) for table in overview.tables),
+    )
+    questions = tuple((text,) for text in overview.examples)
+    examples = Exhibit("examples", "Try asking", (Column("question", "text"),), questions)
+    return Trail(
+        status="answered",
+        question=overview.title,
+        planner="",
+        today=overview.today,
+        answer=Answer(overview.summary, (), ()),
+        warnings=overview.warnings,
+        exhibits=overview.lists if view.quiet else (tables, *overview.lists, examples),
+    )
