@@ -14,7 +14,7 @@ from beanchain.chain.steps import PREVIEW_ROWS
 from beanchain.errors import Misuse
 from beanchain.ledger import Ledger, open_ledger
 from beanchain.ledger.catalog import Catalog
-from beanchain.ops import Scope
+from beanchain.ops import Entries, Scope
 from beanchain.periods import Calendar
 from beanchain.settings import Settings
 from beanchain.store import Database
@@ -35,6 +35,7 @@ class Workspace:
     tables: dict[str, Path] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # how the tables were read
     warnings: list[str] = field(default_factory=list)
+    _loaded: tuple[str, Entries] | None = field(default=None, repr=False)
 
     @classmethod
     def open(
@@ -72,7 +73,8 @@ class Workspace:
         # A temporary table would hide a base table of the same name.
         if re.fullmatch(r"[tT]\d+", name) or name.lower() in self.database.table_names():
             raise Misuse(f'The table name "{name}" is taken.', "Choose another.")
-        loaded = load_table(self.database, name, path)
+        order, currencies = self.settings.date_order, list(self.catalog.currencies)
+        loaded = load_table(self.database, name, path, date_order=order, currencies=currencies)
         self.tables[name] = path
         self.notes += loaded.notes
         self.warnings += loaded.warnings
@@ -85,7 +87,17 @@ class Workspace:
             parameters=parameters or {},
             start="postings" if self.ledger else PLAIN_TABLE,
             home_currency=self.catalog.home_currency,
+            entries=self._entries if self.ledger else None,
         )
+
+    def _entries(self) -> Entries:
+        """The ledger as Beancount holds it, loaded once for each state of its files."""
+        from beanchain.ledger.loading import load_entries
+
+        assert self.ledger
+        if self._loaded is None or self._loaded[0] != self.ledger.fingerprint:
+            self._loaded = self.ledger.fingerprint, load_entries(self.ledger.path)
+        return self._loaded[1]
 
     def chain(self, parameters: Parameters | None = None) -> Chain:
         """A new, empty chain. The tables of the previous one are dropped."""

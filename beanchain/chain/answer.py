@@ -3,10 +3,11 @@
 from decimal import Decimal
 
 from beanchain.chain.figures import shown_rows, trimmed
-from beanchain.chain.planner import Claim, Finish
-from beanchain.chain.trail import Answer
+from beanchain.chain.planner import Finish
+from beanchain.chain.trail import Answer, Claim
 from beanchain.ops import Scope
 from beanchain.store import Cell, Row, Table, quote
+from beanchain.store.database import select_of
 
 _MOST_ROWS_IN_WORDS = 3
 
@@ -15,18 +16,21 @@ def make_answer(table: Table, finish: Finish, scope: Scope) -> Answer:
     rows = shown_rows(table, scope)
     if not rows and finish.zero_if_empty:
         rows = (_zeros(table, scope),)
-    verdict = holds(finish.claim, table, scope) if finish.claim else None
+    verdict = holds(finish.claim, table, scope, finish.zero_if_empty) if finish.claim else None
     text = _in_words(table, rows)
     if verdict is not None:
         text = f"{'Yes' if verdict else 'No'}: {text[0].lower() + text[1:] if not rows else text}"
     return Answer(finish.text or text, table.columns, rows, verdict)
 
 
-def holds(claim: Claim, table: Table, scope: Scope) -> bool:
+def holds(claim: Claim, table: Table, scope: Scope, zero_if_empty: bool = False) -> bool:
     test = scope.condition(claim.where, table) if claim.where else "TRUE"
-    met: int = scope.database.value(f"SELECT count(*) FROM {quote(table.name)} WHERE {test}")
-    every = 0 < met == table.row_count
-    return {"any": met > 0, "none": met == 0, "all": every, "not all": not every}[claim.rows]
+    rows = quote(table.name)
+    if zero_if_empty and not table.row_count:
+        rows = f"({select_of(table.columns, [_zeros(table, scope)])})"
+    [(met, count)] = scope.database.query(f"SELECT count(*) FILTER ({test}), count(*) FROM {rows}")
+    every = 0 < met == count
+    return bool({"any": met, "none": not met, "all": every, "not all": not every}[claim.rows])
 
 
 def _zeros(table: Table, scope: Scope) -> Row:

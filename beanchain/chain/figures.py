@@ -1,6 +1,7 @@
 """Numbers as they are shown: every digit kept, and no zeros beyond the currency's usual ones."""
 
-from decimal import Decimal
+from collections.abc import Iterable
+from decimal import Context, Decimal
 
 from beanchain.ops import Scope
 from beanchain.store import Cell, Row, Table
@@ -18,6 +19,24 @@ def shown_rows(table: Table, scope: Scope, limit: int | None = None) -> tuple[Ro
         tuple(shown(cell, unit, row) for cell, unit in zip(row, units, strict=True))
         for row in scope.database.rows(table, limit)
     )
+
+
+def amounts_in_words(amounts: Iterable[tuple[str | None, Decimal]], scope: Scope) -> str:
+    """Such as "1,310.00 USD and 20.00 EUR". Digits left by a conversion are rounded off."""
+    said = []
+    for currency, number in amounts:
+        places = scope.places.get(currency or "", 2)
+        whole = Context(prec=60).quantize(number, Decimal(1).scaleb(-max(places, 2)))
+        said.append(f"{trimmed(whole or number, places):,f} {currency or ''}".rstrip())
+    return in_a_list(said)
+
+
+def in_a_list(words: list[str]) -> str:
+    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 2 else words)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def trimmed(number: Decimal, places: int) -> Decimal:

@@ -7,7 +7,7 @@ from beanchain.chain.planner import Finish, Planner
 from beanchain.chain.steps import Chain
 from beanchain.chain.trail import Trail
 from beanchain.errors import Declined, Problem
-from beanchain.store.expressions import Days, parse, walk
+from beanchain.store.expressions import Days, walk
 
 
 def run_chain(question: str, planner: Planner, chain: Chain) -> Trail:
@@ -18,13 +18,22 @@ def run_chain(question: str, planner: Planner, chain: Chain) -> Trail:
                 chain.apply(move)
             except Problem as problem:
                 planner.recover(problem)
+        if move.claim and move.claim.where:
+            chain.vet(move.claim.where)
         answer = make_answer(chain.latest, move, chain.scope)
     except Problem as problem:
         trail = _trail(question, planner, chain)
         status = "declined" if isinstance(problem, Declined) else trail.status
         return replace(trail, status=status, reason=problem.reason, hint=problem.hint)
     trail = _trail(question, planner, chain)
-    return replace(trail, status="answered", reading=move.reading, answer=answer, claim=move.claim)
+    return replace(
+        trail,
+        status="answered",
+        reading=move.reading,
+        answer=answer,
+        claim=move.claim,
+        zero_if_empty=move.zero_if_empty,
+    )
 
 
 def _trail(question: str, planner: Planner, chain: Chain) -> Trail:
@@ -39,14 +48,17 @@ def _trail(question: str, planner: Planner, chain: Chain) -> Trail:
         steps=tuple(chain.steps),
         rejections=tuple(chain.rejections),
         usage=chain.usage,
+        parameters=chain.scope.parameters,
+        calendar=chain.scope.calendar,
     )
 
 
 def _periods(chain: Chain) -> list[str]:
     """How each period that a step used was read, whoever planned the step."""
     lines = []
-    for text in (text for step in chain.steps for text in step.operation.expressions()):
-        for node in walk(parse(text, chain.scope)):
+    for step in chain.steps:
+        trees = step.operation.trees(step.source, chain.scope)
+        for node in (node for tree in trees for node in walk(tree)):
             if isinstance(node, Days) and (node.period.note or node.phrase != str(node.period)):
                 note = f" ({node.period.note})" if node.period.note else ""
                 lines.append(f"{node.phrase} = {node.period}{note}")

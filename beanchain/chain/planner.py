@@ -1,20 +1,12 @@
 """What the loop asks of a planner."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
-
-from msgspec import Struct
+from typing import Protocol
 
 from beanchain.chain.steps import Chain
+from beanchain.chain.trail import Claim
 from beanchain.errors import Problem
 from beanchain.ops import Operation
-
-
-class Claim(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """How a verdict follows from the answer: whether any, all or none of its rows meet a test."""
-
-    rows: Literal["any", "all", "none", "not all"]
-    where: str | None = None  # with none, every row meets it
 
 
 @dataclass(frozen=True)

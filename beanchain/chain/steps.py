@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from beanchain import limits
 from beanchain.chain.figures import shown_rows
-from beanchain.chain.guards import GUARDS, Candidate, Guard
+from beanchain.chain.guards import GUARDS, Candidate, Guard, Tripped
 from beanchain.chain.trail import Rejection, Step, Usage
 from beanchain.errors import Problem
-from beanchain.ops import Operation, Scope
+from beanchain.ops import Operation, Scope, SelectRow
 from beanchain.store import Table
 
 PREVIEW_ROWS = 5
@@ -53,7 +53,17 @@ class Chain:
         return step
 
     def reject(self, operation: Operation | None, problem: Problem) -> None:
-        self.rejections.append(Rejection(len(self.steps), operation, problem.reason, problem.hint))
+        guard = problem.guard if isinstance(problem, Tripped) else ""
+        after = len(self.steps)
+        self.rejections.append(Rejection(after, operation, problem.reason, problem.hint, guard))
+
+    def vet(self, condition: str) -> None:
+        """Guard a condition on the last table, as a claim or an alert has, like any filter."""
+        table = self.latest
+        candidate = Candidate(SelectRow(condition), table, table, self.scope, tuple(self.steps))
+        self.scope.condition(condition, table)
+        checks = [check for guard in self.guards for check in guard(candidate)]
+        self.warnings += [check.text for check in checks if check.level == "warning"]
 
     def undo(self) -> None:
         self.scope.database.drop(self.steps.pop().name)
@@ -66,6 +76,6 @@ class Chain:
         select = operation.select(source, self.scope)
         table, sql = database.create_as(name, select.sql, select.units)
         candidate = Candidate(operation, source, table, self.scope, tuple(self.steps))
-        checks = tuple(check for guard in self.guards for check in guard(candidate))
+        checks = tuple(dict.fromkeys(check for guard in self.guards for check in guard(candidate)))
         preview = shown_rows(table, self.scope, self.preview_rows)
         return Step(table, operation, source, operation.describe(self.scope), sql, preview, checks)

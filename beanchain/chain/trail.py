@@ -1,14 +1,23 @@
 """The record of a run: everything that any format shows."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
-from typing import TYPE_CHECKING, Literal
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
 
 from beanchain.ops import Operation
+from beanchain.periods import Calendar
 from beanchain.store import Column, Row, Table
 
-if TYPE_CHECKING:
-    from beanchain.chain.planner import Claim
+
+class Claim(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """How a verdict follows from the answer: whether any, all or none of its rows meet a test."""
+
+    rows: Literal["any", "all", "none", "not all"]
+    where: str | None = None  # with none, every row meets it
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,7 @@ class Rejection:
     operation: Operation | None  # None when a model's reply could not be read as one
     reason: str
     hint: str
+    guard: str = ""  # the guard that refused it, if one did
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,16 @@ class Answer:
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
     verdict: bool | None = None
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A small table that is shown after the answer. `name` is its key in JSON."""
+
+    name: str
+    title: str
+    columns: tuple[Column, ...]
+    rows: tuple[Row, ...]
 
 
 @dataclass(frozen=True)
@@ -65,6 +85,31 @@ class Usage:
 
 
 @dataclass(frozen=True)
+class Why:
+    """The postings behind one row of the answer."""
+
+    row: int  # from 1
+    columns: tuple[Column, ...]
+    rows: tuple[Row, ...]
+    text: str
+    notes: tuple[str, ...] = ()  # what could not be traced, and why
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    """What a stored result needs, beside its operations, to be replayed and compared."""
+
+    today: date
+    fiscal_year_start: Annotated[int, Meta(ge=1, le=12)] | None = None
+    date_order: Literal["mdy", "dmy"] = "mdy"
+    parameters: dict[str, str] = {}  # each written as in an expression
+    claim: Claim | None = None
+    zero_if_empty: bool = False
+    files: dict[str, str] = {}  # the path of each table that was given beside the ledger
+    ledger: str | None = None  # the fingerprint of the ledger's files
+    tables: dict[str, str] = {}  # the fingerprint of each step's table, and of each file's
+
+
+@dataclass(frozen=True)
 class Trail:
     status: Literal["answered", "declined", "failed"]
     question: str
@@ -76,8 +121,15 @@ class Trail:
     steps: tuple[Step, ...] = ()
     rejections: tuple[Rejection, ...] = ()
     answer: Answer | None = None
-    claim: "Claim | None" = None
+    claim: Claim | None = None
     reason: str = ""  # why it was declined, or failed
     hint: str = ""
     attention: bool = False  # answered, but with load errors, a difference or an alert: exit 4
     usage: Usage | None = None
+    exhibits: tuple[Exhibit, ...] = ()
+    zero_if_empty: bool = False
+    parameters: Mapping[str, str | int | Decimal | date | bool] = field(default_factory=dict)
+    calendar: Calendar | None = None
+    alert: str = ""  # the message of a saved alert that fired
+    why: Why | None = None
+    record: Record | None = None

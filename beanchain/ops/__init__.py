@@ -3,7 +3,8 @@
 from typing import get_args
 
 from beanchain.ops.add_column import AddColumn, Labels, Window
-from beanchain.ops.base import Operation, Scope, Select, SortKey
+from beanchain.ops.base import Entries, Operation, Scope, Select, SortKey
+from beanchain.ops.bql import Bql
 from beanchain.ops.convert import Convert
 from beanchain.ops.fill_periods import FillPeriods
 from beanchain.ops.group_by import Aggregate, GroupBy
@@ -27,6 +28,7 @@ AnyOperation = (
     | FillPeriods
     | Union
     | Match
+    | Bql
 )
 OPERATIONS: dict[str, type[Operation]] = {op.op_name(): op for op in get_args(AnyOperation)}
 
@@ -35,7 +37,9 @@ __all__ = [
     "AddColumn",
     "Aggregate",
     "AnyOperation",
+    "Bql",
     "Convert",
+    "Entries",
     "FillPeriods",
     "GroupBy",
     "Join",

@@ -12,7 +12,9 @@ from beanchain.ops.base import (
     listed,
     require_distinct,
 )
+from beanchain.ops.lineage import Link, Term, in_order, only_where, terms_of
 from beanchain.store import DECIMAL, Table, literal, quote
+from beanchain.store.expressions import Call, Compiled, Name, parse
 
 _WINDOWS = {  # the SQL, and the words
     "running_sum": ("sum({of}) OVER ({within} {order} ROWS UNBOUNDED PRECEDING)", "running sum of"),
@@ -40,8 +42,32 @@ class Window(Arguments, frozen=True):
         return _WINDOWS[self.function][0].format(
             of=quote(self.of),
             within=f"PARTITION BY {listed(self.within)}" if self.within else "",
-            order="ORDER BY " + ", ".join([*(key.sql() for key in self.order), "rowid"]),
+            order=f"ORDER BY {self._order()}",
         )
+
+    def _order(self) -> str:
+        return ", ".join([*(key.sql() for key in self.order), "rowid"])
+
+    def term(self, source: Table) -> Term:
+        if self.function in ("share", "rank"):
+            return Term(in_order(source), self.of, "mention")
+        group = f"dense_rank() OVER (ORDER BY {listed(self.within)})" if self.within else "0"
+        rows = (
+            f"(SELECT rowid AS id, row_number() OVER (ORDER BY rowid) - 1 AS child,"
+            f" {group} AS part, row_number() OVER (PARTITION BY {listed(self.within) or 'NULL'}"
+            f" ORDER BY {self._order()}) AS place FROM {quote(source.name)})"
+        )
+        reach = {"running_sum": "b.place <= a.place", "previous": "b.place = a.place - 1"}
+        pairs = (
+            f"SELECT a.child, b.id AS parent FROM {rows} AS a JOIN {rows} AS b"
+            f" ON a.part = b.part AND {reach.get(self.function, 'TRUE')}"
+        )
+        link = only_where(Link(source.name, pairs), f"{quote(self.of)} NOTNULL")
+        if self.function == "count":
+            return Term(link, self.of, "mention")
+        if self.function == "previous":
+            return Term(link, self.of)
+        return Term(link, self.of, "mean" if self.function == "average" else "sum")
 
     def __str__(self) -> str:
         within = f", for each {' and '.join(self.within)}" if self.within else ""
@@ -78,30 +104,68 @@ class AddColumn(Operation, frozen=True, tag="add_column"):
         return [self.expression] if self.expression else []
 
     def select(self, source: Table, scope: Scope) -> Select:
-        value, unit = self._value(source, scope)
+        value = self._value(source, scope)
         require_distinct([*(name for name in source.names if name != self.name), self.name])
         if self.name in source.units.values():
             hint = "Use convert, or give the column another name."
             raise Problem(f'Replacing "{self.name}" would relabel money, not convert it.', hint)
-        column = f"{value} AS {quote(self.name)}"
+        column = f"{value.sql} AS {quote(self.name)}"
         columns = f"* REPLACE ({column})" if self.name in source.names else f"*, {column}"
-        order = f"rowid, {quote(self.name)}" if value.startswith("unnest(") else "rowid"
+        unit = value.unit
+        if _changes_currency(value, source, scope):
+            unit = f"{self.name}_currency"
+            require_distinct([*source.names, unit])
+            columns += f", {value.currency} AS {quote(unit)}"
+        order = f"rowid, {quote(self.name)}" if self._multiplies(scope) else "rowid"
         units = {name: unit for name, unit in source.units.items() if name != self.name}
         sql = f"SELECT {columns} FROM {quote(source.name)} ORDER BY {order}"
         return Select(sql, units | ({self.name: unit} if unit else {}))
 
-    def _value(self, source: Table, scope: Scope) -> tuple[str, str | None]:
+    def _value(self, source: Table, scope: Scope) -> Compiled:
         match self.expression, self.window, self.labels:
             case str(expression), None, None:
-                compiled = scope.compile(expression, source)
-                return compiled.sql, compiled.unit
+                return scope.compile(expression, source)
             case None, Window() as window, None:
                 money = window.function not in ("share", "rank", "count")
-                return window.sql(source), source.units.get(window.of) if money else None
+                unit = source.units.get(window.of) if money else None
+                return Compiled(window.sql(source), None, unit)
             case None, None, Labels() as labels:
-                return labels.sql(source), None
+                return Compiled(labels.sql(source), "text")
         raise Problem("add_column needs exactly one of expression, window and labels.", "Give one.")
 
     def describe(self, scope: Scope) -> str:
         value = scope.english(self.expression) if self.expression else self.window or self.labels
         return f"{self.name} = {value}"
+
+    def _multiplies(self, scope: Scope) -> bool:
+        tree = parse(self.expression, scope) if self.expression else None
+        return isinstance(tree, Call) and tree.function == "each"
+
+    def links(self, source: Table, scope: Scope) -> list[Link]:
+        if not self._multiplies(scope):
+            return [in_order(source)]
+        items = f"SELECT rowid AS parent, {self._value(source, scope).sql} AS item"
+        child = "row_number() OVER (ORDER BY parent, item) - 1 AS child"
+        pairs = f"SELECT {child}, parent FROM ({items} FROM {quote(source.name)})"
+        return [Link(source.name, pairs, repeats=True)]
+
+    def terms(self, column: str, source: Table, scope: Scope) -> list[Term]:
+        [link] = self.links(source, scope)
+        if column != self.name:
+            return [Term(link, column)] if column in source.names else [Term(link, None, "mention")]
+        if self.window:
+            return [self.window.term(source)]
+        if self.labels:
+            return [Term(link, self.labels.of, "mention")]
+        tree = parse(str(self.expression), scope)
+        if isinstance(tree, Name):
+            return [Term(link, source.spelled(tree.column))]
+        return terms_of(tree, link, source, scope)
+
+
+def _changes_currency(value: Compiled, source: Table, scope: Scope) -> bool:
+    """Whether the value is, in some row, in another currency than its usual column says."""
+    if not value.unit or value.currency in (None, quote(value.unit)):
+        return False
+    wrong = f"{value.sql} <> 0 AND {value.currency} IS DISTINCT FROM {quote(value.unit)}"
+    return bool(scope.database.query(f"SELECT 1 FROM {quote(source.name)} WHERE {wrong} LIMIT 1"))

@@ -1,14 +1,25 @@
 """What every operation is, and what it can see."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from beanchain.errors import Problem
+from beanchain.ops.lineage import Link, Term
 from beanchain.store import Table, quote
-from beanchain.store.expressions import Compiled, Context, compile_expression, in_english, parse
+from beanchain.store.expressions import (
+    Compiled,
+    Context,
+    Node,
+    compile_expression,
+    in_english,
+    parse,
+)
+
+# Beancount's entries, errors and options.
+Entries = tuple[list[Any], list[Any], dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,9 @@ class Scope(Context):
 
     start: str = "postings"  # the table that the first step reads, unless it names another
     home_currency: str | None = None
+    entries: Callable[[], Entries] | None = (
+        None  # loads the ledger, for beanquery; None without one
+    )
 
     def compile(self, text: str, table: Table, other: Table | None = None) -> Compiled:
         return compile_expression(parse(text, self), self, table, other)
@@ -61,6 +75,10 @@ class Operation(Arguments, frozen=True, kw_only=True, tag_field="op"):
     def expressions(self) -> list[str]:
         return []
 
+    def trees(self, source: Table, scope: Scope) -> list[Node]:
+        """Every expression that the step evaluates, parsed."""
+        return [parse(text, scope) for text in self.expressions()]
+
     def select(self, source: Table, scope: Scope) -> Select:
         """Check the arguments against the source, and write the SQL."""
         raise NotImplementedError
@@ -68,6 +86,15 @@ class Operation(Arguments, frozen=True, kw_only=True, tag_field="op"):
     def describe(self, scope: Scope) -> str:
         """The step's sentence in the trail."""
         raise NotImplementedError
+
+    def links(self, source: Table, scope: Scope) -> list[Link]:
+        """Which rows each row of the result is made of; none if that cannot be told."""
+        return []
+
+    def terms(self, column: str, source: Table, scope: Scope) -> list[Term]:
+        """What a column of the result is made of; by default, of its namesakes."""
+        links = self.links(source, scope)
+        return [Term(k, column) for k in links if column in scope.database.table(k.table).names]
 
 
 class SortKey(Arguments, frozen=True):

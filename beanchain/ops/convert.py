@@ -4,6 +4,7 @@ from msgspec import Meta
 
 from beanchain.errors import Problem
 from beanchain.ops.base import Operation, Scope, Select, require_distinct
+from beanchain.ops.lineage import Link, Term, in_order
 from beanchain.store import DECIMAL, Table, literal, quote
 
 
@@ -35,7 +36,7 @@ class Convert(Operation, frozen=True, tag="convert"):
 
     def target(self, scope: Scope) -> str:
         """The currency; `$name` takes it from a parameter."""
-        return str(scope.parameters.get(self.to[1:], self.to) if self.to[:1] == "$" else self.to)
+        return scope.filled(self.to)
 
     def select(self, source: Table, scope: Scope) -> Select:
         name, unit = self.money(source)
@@ -71,6 +72,17 @@ class Convert(Operation, frozen=True, tag="convert"):
         day = "each row's date" if self.at == "date" else scope.english(self.at)
         into = f"{self.into} = " if self.into else ""
         return f"{into}{self.column or 'money'} in {self.target(scope)}, at the prices of {day}"
+
+    def links(self, source: Table, scope: Scope) -> list[Link]:
+        return [in_order(source)]
+
+    def terms(self, column: str, source: Table, scope: Scope) -> list[Term]:
+        (name, unit), link = self.money(source), in_order(source)
+        if column == self.into or (not self.into and source.units.get(column) == unit):
+            return [Term(link, name if self.into else column, "conversion")]
+        if column == "rate":
+            return [Term(link, name, "mention")]
+        return [Term(link, column if column in source.names else unit)]
 
 
 def _rate(alias: str, base: str, to: str, needed: str) -> str:

@@ -6,7 +6,8 @@ from msgspec import Meta
 from beanchain import limits
 from beanchain.errors import Problem
 from beanchain.ops.base import Operation, Scope, Select, listed
-from beanchain.periods import Grain, Period, read_period
+from beanchain.ops.lineage import Link
+from beanchain.periods import Grain, Period
 from beanchain.store import Table, labels, literal, quote
 from beanchain.store.expressions import written
 
@@ -27,11 +28,21 @@ class FillPeriods(Operation, frozen=True, tag="fill_periods"):
     def expressions(self) -> list[str]:
         if self.period is None:
             return []
-        return [f"last_day({self.period if self.period[:1] == '$' else written(self.period)})"]
+        return [f"last_day({written(self.period)})"]
 
     def select(self, source: Table, scope: Scope) -> Select:
         source.require(self.within)
         source.require([self.column], "date" if self.every == "day" else "text")
+        rows, order = self._rows(source, scope)
+        return Select(f"SELECT * EXCLUDE (_row) FROM {rows} ORDER BY {order}", source.units)
+
+    def links(self, source: Table, scope: Scope) -> list[Link]:
+        rows, order = self._rows(source, scope)
+        pairs = f"SELECT row_number() OVER (ORDER BY {order}) - 1 AS child, _row AS parent"
+        return [Link(source.name, f"SELECT * FROM ({pairs} FROM {rows}) WHERE parent NOTNULL")]
+
+    def _rows(self, source: Table, scope: Scope) -> tuple[str, str]:
+        """The source's rows with the missing ones, and their order."""
         table, column = quote(source.name), quote(self.column)
         keys = list(dict.fromkeys([*self.within, *source.units.values()]))
         first, last = self._span(source, scope, keys)
@@ -52,9 +63,8 @@ class FillPeriods(Operation, frozen=True, tag="fill_periods"):
         missing = (
             f"SELECT {', '.join(['*', *zeros])} FROM {grid} AS grid ANTI JOIN {table} ON {same}"
         )
-        order = listed([self.column, *keys])
-        sql = f"SELECT * FROM (FROM {table} UNION ALL BY NAME {missing}) ORDER BY {order}"
-        return Select(sql, source.units)
+        rows = f"(SELECT *, rowid AS _row FROM {table} UNION ALL BY NAME {missing})"
+        return rows, f"{listed([self.column, *keys])}, _row"
 
     def _series(self, source: Table, scope: Scope, keys: list[str]) -> str:
         """Each series; with no rows at all, one in the home currency, so that zeros show."""
@@ -68,8 +78,7 @@ class FillPeriods(Operation, frozen=True, tag="fill_periods"):
     def _days(self, scope: Scope) -> Period:
         if self.period is None:
             return Period(None, None)
-        named = scope.parameters.get(self.period[1:]) if self.period[:1] == "$" else None
-        return read_period(str(named or self.period), scope.calendar)
+        return scope.days(self.period).period
 
     def _span(self, source: Table, scope: Scope, keys: list[str]) -> tuple[str, str]:
         period, ends = self._days(scope), []
@@ -79,10 +88,10 @@ class FillPeriods(Operation, frozen=True, tag="fill_periods"):
             ends.append(literal(day) if day else f"(SELECT {found} FROM {quote(source.name)})")
         series = f"(SELECT count(*) FROM ({self._series(source, scope, keys)}))" if keys else "1"
         [(first, last, count)] = scope.database.query(f"SELECT {ends[0]}, {ends[1]}, {series}")
-        if isinstance(first, date) and isinstance(last, date):
-            if (last - first).days // _DAYS[self.every] * count > limits.FILLED_ROWS:
-                reason = f"Filling would make over {limits.FILLED_ROWS:,} rows."
-                raise Problem(reason, "Take a shorter span or a longer period.")
+        days = (last - first).days if isinstance(first, date) and isinstance(last, date) else 0
+        if days // _DAYS[self.every] * count > limits.FILLED_ROWS:
+            reason = f"Filling would make over {limits.FILLED_ROWS:,} rows."
+            raise Problem(reason, "Take a shorter span or a longer period.")
         return ends[0], ends[1]
 
     def describe(self, scope: Scope) -> str:

@@ -1,10 +1,13 @@
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from beanchain.errors import Problem
 from beanchain.ops.base import Arguments, Operation, Scope, Select, listed, require_distinct
+from beanchain.ops.lineage import Link, Term, in_groups, mentions, only_where, terms_of
 from beanchain.store import DECIMAL, Table, literal, quote
+from beanchain.store.expressions import Name, Node, parse
 
 _SQL = {
     "sum": "sum({})",
@@ -38,14 +41,46 @@ class Aggregate(Arguments, frozen=True):
         if value is None and self.function != "count":
             raise Problem(f"{self.function} needs a column.", 'Name it in "of".')
         compiled = scope.compile(value, source) if value else None
-        if self.function in ("sum", "average", "median") and compiled:
-            if compiled.type not in ("decimal", "integer"):
-                hint = "For a number inside a text, use number_in()."
-                raise Problem(f'Cannot take the {self.function} of "{self.of}": no number.', hint)
+        numeric = compiled is None or compiled.type in ("decimal", "integer")
+        if self.function in ("sum", "average", "median") and not numeric:
+            hint = "For a number inside a text, use number_in()."
+            raise Problem(f'Cannot take the {self.function} of "{self.of}": no number.', hint)
         sql = _SQL[self.function].format(compiled.sql if compiled else "*")
         if self.where:
             sql += f" FILTER (WHERE {scope.condition(self.where, source)})"
         return f"coalesce({sql}, 0)" if self.function == "sum" else sql
+
+    def counting(self, source: Table, scope: Scope) -> str:
+        """SQL for whether a row adds anything. Zero is zero in any currency."""
+        test = f"{scope.compile(str(self.value(source)), source).sql} <> 0"
+        return f"({test} AND {scope.condition(self.where, source)})" if self.where else test
+
+    def terms(self, link: Link, source: Table, scope: Scope) -> list[Term]:
+        if self.where:
+            link = only_where(link, scope.condition(self.where, source))
+        if (value := self.value(source)) is None:
+            return [Term(link, None, "mention")]
+        tree, sql = parse(value, scope), scope.compile(value, source).sql
+        link = only_where(link, f"{sql} NOTNULL")
+        if self.function in ("min", "max"):
+            link = self._extremes(link, sql)
+            if isinstance(tree, Name):
+                return [Term(link, source.spelled(tree.column))]
+        if self.function not in ("sum", "average", "min", "max"):
+            return mentions(tree, link, source)
+        terms = terms_of(tree, link, source, scope)
+        mean = self.function == "average"
+        return [replace(t, how="mean") if mean and t.how == "sum" else t for t in terms]
+
+    def _extremes(self, link: Link, value: str) -> Link:
+        """For each group, the first row that has its lowest or highest value."""
+        rows = f"SELECT rowid AS parent, {value} AS v FROM {quote(link.table)}"
+        order = f"v {'DESC' if self.function == 'max' else 'ASC'} NULLS LAST, parent"
+        return Link(
+            link.table,
+            f"SELECT child, first(parent ORDER BY {order}) AS parent"
+            f" FROM ({link.pairs}) JOIN ({rows}) USING (parent) GROUP BY child",
+        )
 
     def describe(self, scope: Scope) -> str:
         plain = self.of is None or all(c.isalnum() or c in "_ " for c in self.of)
@@ -67,6 +102,10 @@ class GroupBy(Operation, frozen=True, tag="group_by"):
 
     def expressions(self) -> list[str]:
         return [aggregate.where for aggregate in self.aggregates if aggregate.where]
+
+    def trees(self, source: Table, scope: Scope) -> list[Node]:
+        values = [aggregate.value(source) for aggregate in self.aggregates]
+        return [parse(text, scope) for text in [*self.expressions(), *values] if text]
 
     def units(self, source: Table, scope: Scope) -> dict[str, str]:
         found = {a.name: a.unit(source, scope) for a in self.aggregates}
@@ -93,17 +132,27 @@ class GroupBy(Operation, frozen=True, tag="group_by"):
         if not keys and self.aggregates:  # a total of no rows is one row that says zero
             groups = f"GROUP BY GROUPING SETS (({listed(self.by)}), ())"
             groups += f" HAVING grouping({table}.{quote(self.by[0])}) = 0 OR count(*) = 0"
-        order = listed([*keys, *currencies])
+        order = ", ".join(f"{table}.{quote(name)}" for name in self._order(source, scope))
         return Select(f"SELECT {', '.join(columns)} FROM {table} {groups} ORDER BY {order}", units)
 
+    def _order(self, source: Table, scope: Scope) -> list[str]:
+        currencies = self.units(source, scope).values()
+        return sorted(self.by, key=lambda name: name in currencies)
+
+    def counting(self, unit: str, source: Table, scope: Scope) -> str:
+        """SQL for whether a row has an amount that ends up beside this currency column."""
+        tests = [
+            a.counting(source, scope) for a in self.aggregates if a.unit(source, scope) == unit
+        ]
+        tests += [f"{quote(name)} <> 0" for name in self.by if source.units.get(name) == unit]
+        return " OR ".join(dict.fromkeys(tests))
+
     def _currency(self, name: str, source: Table, scope: Scope) -> str:
-        """A currency column. Where it is no key, the mixed-currency guard proves it is one value."""
+        """A currency column. Where it is no key, the mixed-currency guard proves it one value."""
         value = f"{quote(source.name)}.{quote(name)}"
         if name not in self.by:
-            taken = [a.where for a in self.aggregates if a.unit(source, scope) == name]
-            tests = [scope.condition(where, source) for where in taken if where]
-            only = f" FILTER (WHERE {' OR '.join(tests)})" if tests and all(taken) else ""
-            value = f"coalesce(min({value}){only}, min({value}))" if only else f"min({value})"
+            counted = f"min({value}) FILTER (WHERE {self.counting(name, source, scope)})"
+            value = f"{counted}, min({value})"
         elif len(self.by) > 1:
             return quote(name)
         return f"coalesce({value}, {literal(scope.home_currency)}) AS {quote(name)}"
@@ -113,3 +162,15 @@ class GroupBy(Operation, frozen=True, tag="group_by"):
         if not what:
             return f"each different {', '.join(self.by)}"
         return f"{what} by {', '.join(self.by)}" if self.by else what
+
+    def links(self, source: Table, scope: Scope) -> list[Link]:
+        return [in_groups(source, self._order(source, scope))]
+
+    def terms(self, column: str, source: Table, scope: Scope) -> list[Term]:
+        [link] = self.links(source, scope)
+        for aggregate in self.aggregates:
+            if aggregate.name == column:
+                return aggregate.terms(link, source, scope)
+        one_each = f"SELECT child, min(parent) AS parent FROM ({link.pairs}) GROUP BY child"
+        numeric = source.column(column).type in ("decimal", "integer")
+        return [Term(Link(source.name, one_each) if numeric else link, column)]

@@ -4,6 +4,7 @@ from msgspec import Meta
 
 from beanchain.errors import Problem
 from beanchain.ops.base import Operation, Scope, Select, require_distinct
+from beanchain.ops.lineage import Link, Term
 from beanchain.store import Table, quote
 
 _WORDS = {
@@ -28,6 +29,10 @@ class Join(Operation, frozen=True, tag="join"):
         str | None, Meta(description="A condition on a pair; the other's columns are other.NAME.")
     ] = None
 
+    @property
+    def filters(self) -> bool:
+        return self.how in ("semi", "anti")
+
     def others(self) -> list[str]:
         return [self.other]
 
@@ -36,7 +41,7 @@ class Join(Operation, frozen=True, tag="join"):
 
     def brought(self, source: Table, other: Table) -> dict[str, str]:
         """The other table's columns that the result has, with their names there."""
-        if self.how in ("semi", "anti"):
+        if self.filters:
             return {}
         taken = {name.lower() for name in source.names}
         return {
@@ -65,17 +70,45 @@ class Join(Operation, frozen=True, tag="join"):
             merged = (f"coalesce(this.{key}, other.{key}) AS {key}" for key in map(quote, self.on))
             this += f" REPLACE ({', '.join(merged)})"
         columns = [this, *(f"other.{quote(old)} AS {quote(new)}" for old, new in brought.items())]
-        order = "this.rowid" if self.how in ("semi", "anti") else "this.rowid, other.rowid"
-        sql = (
-            f"SELECT {', '.join(columns)} FROM {quote(source.name)} AS this"
-            f" {self.how.upper()} JOIN {quote(other.name)} AS other"
-            f" ON {self.condition(source, other, scope)} ORDER BY {order}"
-        )
+        sql = f"SELECT {', '.join(columns)} {self._from(source, scope)} ORDER BY {self._order()}"
         units = {brought[c]: brought.get(u, u) for c, u in other.units.items() if c in brought}
         return Select(sql, source.units | units)
+
+    def _from(self, source: Table, scope: Scope) -> str:
+        other = scope.database.table(self.other)
+        return (
+            f"FROM {quote(source.name)} AS this {self.how.upper()} JOIN {quote(other.name)}"
+            f" AS other ON {self.condition(source, other, scope)}"
+        )
+
+    def _order(self) -> str:
+        return "this.rowid" if self.filters else "this.rowid, other.rowid"
 
     def describe(self, scope: Scope) -> str:
         words = _WORDS[self.how].format(self.other)
         if self.on:
             words += f", on {', '.join(self.on)}"
         return words + (f", where {scope.english(self.where)}" if self.where else "")
+
+    def links(self, source: Table, scope: Scope) -> list[Link]:
+        child = f"row_number() OVER (ORDER BY {self._order()}) - 1 AS child"
+        sides = {"this": source.name} | ({} if self.filters else {"other": self.other})
+        return [
+            Link(
+                table,
+                f"SELECT * FROM (SELECT {child}, {side}.rowid AS parent"
+                f" {self._from(source, scope)}) WHERE parent NOTNULL",
+                repeats=not self.filters,
+            )
+            for side, table in sides.items()
+        ]
+
+    def terms(self, column: str, source: Table, scope: Scope) -> list[Term]:
+        this, *others = self.links(source, scope)
+        if column in self.on and self.how == "full":
+            alone = f"SELECT * FROM ({others[0].pairs}) ANTI JOIN ({this.pairs}) USING (child)"
+            return [Term(this, column), Term(Link(self.other, alone), column)]
+        if column in source.names:
+            return [Term(this, column)]
+        brought = self.brought(source, scope.database.table(self.other))
+        return [Term(others[0], old) for old, new in brought.items() if new == column]

@@ -5,6 +5,7 @@ from msgspec import Meta
 from beanchain import limits
 from beanchain.errors import Problem
 from beanchain.ops.base import Operation, Scope, Select, listed, require_distinct
+from beanchain.ops.lineage import Link, Term, in_groups, only_where
 from beanchain.store import Table, literal, quote
 
 
@@ -39,14 +40,12 @@ class Pivot(Operation, frozen=True, tag="pivot"):
     def select(self, source: Table, scope: Scope) -> Select:
         source.require([*self.rows, self.across])
         source.require([self.values], "decimal", "integer")
-        unit = source.units.get(self.values)
-        currency = [unit] if unit and unit != self.across else []
-        keys = [name for name in self.rows if name not in currency]
+        keys, currency = self._side(source)
         headings = self.headings(source, scope)
         require_distinct([*keys, *headings, *currency])
         cells = [
-            f"coalesce(sum({quote(self.values)}) FILTER (WHERE {quote(self.across)}::VARCHAR"
-            f" IS NOT DISTINCT FROM {literal(value)}), 0) AS {quote(name)}"
+            f"coalesce(sum({quote(self.values)}) FILTER (WHERE {self._under(value)}), 0)"
+            f" AS {quote(name)}"
             for name, value in headings.items()
         ]
         columns = ", ".join([*map(quote, keys), *cells, *map(quote, currency)]) or "count(*)"
@@ -55,6 +54,25 @@ class Pivot(Operation, frozen=True, tag="pivot"):
             sql += f" GROUP BY {groups} ORDER BY {groups}"
         return Select(sql, dict.fromkeys(headings, currency[0]) if currency else {})
 
+    def _side(self, source: Table) -> tuple[list[str], list[str]]:
+        """The columns down the side, and after them the currency, unless that goes across."""
+        unit = source.units.get(self.values)
+        currency = [unit] if unit and unit != self.across else []
+        return [name for name in self.rows if name not in currency], currency
+
+    def _under(self, heading: str | None) -> str:
+        return f"{quote(self.across)}::VARCHAR IS NOT DISTINCT FROM {literal(heading)}"
+
     def describe(self, scope: Scope) -> str:
         side = f", a row for each {' and '.join(self.rows)}" if self.rows else ""
         return f"sum of {self.values}, a column for each {self.across}{side}"
+
+    def links(self, source: Table, scope: Scope) -> list[Link]:
+        keys, currency = self._side(source)
+        return [in_groups(source, [*keys, *currency])]
+
+    def terms(self, column: str, source: Table, scope: Scope) -> list[Term]:
+        [link], headings = self.links(source, scope), self.headings(source, scope)
+        if column not in headings:
+            return [Term(link, column)] if column in source.names else []
+        return [Term(only_where(link, self._under(headings[column])), self.values, "sum")]

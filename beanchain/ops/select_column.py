@@ -3,6 +3,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from beanchain.ops.base import Arguments, Operation, Scope, Select, require_distinct
+from beanchain.ops.lineage import Link, Term, in_order
 from beanchain.store import Table, quote
 
 
@@ -37,3 +38,10 @@ class SelectColumn(Operation, frozen=True, tag="select_column"):
     def describe(self, scope: Scope) -> str:
         renamed = {rename.column: f"{rename.column} as {rename.to}" for rename in self.rename}
         return "keep " + ", ".join(renamed.get(name, name) for name in self.columns)
+
+    def links(self, source: Table, scope: Scope) -> list[Link]:
+        return [in_order(source)]
+
+    def terms(self, column: str, source: Table, scope: Scope) -> list[Term]:
+        kept = self.kept(source).items()
+        return [Term(in_order(source), old) for old, new in kept if new == column]

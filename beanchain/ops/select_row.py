@@ -3,6 +3,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from beanchain.ops.base import Operation, Scope, Select
+from beanchain.ops.lineage import Link, in_order
 from beanchain.store import Table, quote
 
 
@@ -21,3 +22,6 @@ class SelectRow(Operation, frozen=True, tag="select_row"):
 
     def describe(self, scope: Scope) -> str:
         return scope.english(self.where)
+
+    def links(self, source: Table, scope: Scope) -> list[Link]:
+        return [in_order(source, f"WHERE {scope.condition(self.where, source)}")]

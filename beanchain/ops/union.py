@@ -4,6 +4,7 @@ from msgspec import Meta
 
 from beanchain.errors import Problem
 from beanchain.ops.base import Operation, Scope, Select, require_distinct
+from beanchain.ops.lineage import Link, in_order
 from beanchain.store import Table, literal, quote
 
 
@@ -38,6 +39,14 @@ class Union(Operation, frozen=True, tag="union"):
     def describe(self, scope: Scope) -> str:
         labels = f", labelled {' and '.join(self.labels)}" if self.labels else ""
         return f"this table above {', '.join(self.tables)}{labels}"
+
+    def links(self, source: Table, scope: Scope) -> list[Link]:
+        links, above = [], 0
+        for table in [source, *map(scope.database.table, self.tables)]:
+            pairs = f"SELECT child + {above} AS child, parent FROM ({in_order(table).pairs})"
+            links.append(Link(table.name, pairs))
+            above += table.row_count
+        return links
 
 
 def _common_columns(tables: list[Table]) -> list[str]:

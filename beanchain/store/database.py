@@ -62,6 +62,10 @@ class Database:
             connection.execute(f"ATTACH {literal(str(path))} AS ledger (READ_ONLY); USE ledger")
         return cls(connection, settings)
 
+    @property
+    def step_seconds(self) -> int:
+        return self._settings.step_seconds
+
     def close(self) -> None:
         self._connection.close()
 
@@ -111,20 +115,8 @@ class Database:
 
     def create(self, name: str, columns: Sequence[Column], rows: Iterable[Sequence[Cell]]) -> Table:
         """Make a temporary table from values."""
-        # One JSON text is bound far faster than one parameter for each cell.
-        text = json.dumps(
-            [{str(i): cell for i, cell in enumerate(row)} for row in rows], default=_text
-        )
-        shape = {
-            str(i): "VARCHAR[]" if c.type == "list" else "VARCHAR" for i, c in enumerate(columns)
-        }
-        cells = ", ".join(
-            f'r."{i}"::{SQL_TYPES[c.type]} AS {quote(c.name)}' for i, c in enumerate(columns)
-        )
         [(row_count,)] = self.query(
-            f"CREATE TEMP TABLE {quote(name)} AS SELECT {cells}"
-            f" FROM (SELECT unnest(from_json(?, {literal(json.dumps([shape]))})) AS r)",
-            text,
+            f"CREATE TEMP TABLE {quote(name)} AS {_unpacked(columns, '?')}", _packed(rows)
         )
         return self._register(name, {c.name: c.unit for c in columns if c.unit}, row_count)
 
@@ -164,6 +156,26 @@ class Database:
         if "overflow" in message.lower() or "out of range" in message.lower():
             return Problem("A number has over 20 digits before the point.", f"{message}.")
         return Problem(f"{message}.", "Check the step's columns and their types.")
+
+
+def select_of(columns: Sequence[Column], rows: Iterable[Sequence[Cell]]) -> str:
+    """A SELECT that holds its own rows, and so runs anywhere."""
+    return _unpacked(columns, literal(_packed(rows)))
+
+
+def _packed(rows: Iterable[Sequence[Cell]]) -> str:
+    """One JSON text is read far faster than one parameter or literal for each cell."""
+    named = [{str(i): cell for i, cell in enumerate(row)} for row in rows]
+    return json.dumps(named, default=_text, separators=(",", ":"))
+
+
+def _unpacked(columns: Sequence[Column], text: str) -> str:
+    shape = {str(i): "VARCHAR[]" if c.type == "list" else "VARCHAR" for i, c in enumerate(columns)}
+    cells = ", ".join(
+        f'r."{i}"::{SQL_TYPES[c.type]} AS {quote(c.name)}' for i, c in enumerate(columns)
+    )
+    items = f"unnest(from_json({text}, {literal(json.dumps([shape]))}))"
+    return f"SELECT {cells} FROM (SELECT {items} AS r)"
 
 
 def _text(value: object) -> str:

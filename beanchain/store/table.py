@@ -31,6 +31,11 @@ class Table:
         """Each money column, with the column that holds its currency."""
         return {column.name: column.unit for column in self.columns if column.unit}
 
+    def spelled(self, name: str) -> str:
+        """A column's name as the table has it: in an expression, letter case does not count."""
+        same = [known for known in self.names if known.lower() == name.lower()]
+        return same[0] if same and name not in same else name
+
     def column(self, name: str) -> Column:
         for column in self.columns:
             if column.name == name:

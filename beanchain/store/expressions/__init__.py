@@ -4,8 +4,10 @@ Text is parsed to a small tree, and SQL is printed from that tree alone. What th
 hold (a subquery, a file, a second statement, an unlisted function) never reaches the database.
 """
 
-from beanchain.store.expressions.compiler import Compiled, compile_expression
+from beanchain.store.expressions.addends import addends
+from beanchain.store.expressions.compiler import compile_expression
 from beanchain.store.expressions.english import in_english
+from beanchain.store.expressions.money import Compiled
 from beanchain.store.expressions.parser import Context, parse
 from beanchain.store.expressions.tree import Call, Days, Name, Node, Value, walk, written
 
@@ -17,6 +19,7 @@ __all__ = [
     "Name",
     "Node",
     "Value",
+    "addends",
     "compile_expression",
     "in_english",
     "parse",

@@ -1,7 +1,6 @@
 """A tree to SQL, with its type and, for money, the column that holds its currency."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from typing import get_args
@@ -10,6 +9,7 @@ from beanchain.errors import Problem
 from beanchain.periods import Grain
 from beanchain.store import labels
 from beanchain.store.expressions.functions import FUNCTIONS
+from beanchain.store.expressions.money import Compiled, denominated, outcomes
 from beanchain.store.expressions.parser import Context, parse_date
 from beanchain.store.expressions.tree import Call, Days, Name, Node, Value
 from beanchain.store.quoting import DECIMAL, literal, quote
@@ -23,30 +23,18 @@ _TYPES: dict[type, ColumnType] = {
     bool: "boolean",
 }
 _COMPARING = ("=", "<>", "is", "<", "<=", ">", ">=", "between", "in")
-_COMBINING = (*_COMPARING, "+", "-", "/", "least", "greatest")
-
-
-@dataclass(frozen=True)
-class Compiled:
-    sql: str
-    type: ColumnType | None  # None for NULL
-    unit: str | None = None
-    # Pairs of currency columns whose amounts are added, compared or divided in one row.
-    mixes: frozenset[tuple[str, str]] = frozenset()
 
 
 def compile_expression(
     node: Node, context: Context, table: Table, other: Table | None = None
 ) -> Compiled:
     """With another table, the SQL names the two `this` and `other`."""
-    compiler = _Compiler(context, table, other)
-    return replace(compiler.compile(node, top=True), mixes=frozenset(compiler.mixes))
+    return _Compiler(context, table, other).compile(node, top=True)
 
 
 class _Compiler:
     def __init__(self, context: Context, table: Table, other: Table | None) -> None:
         self.context, self.table, self.other = context, table, other
-        self.mixes: set[tuple[str, str]] = set()
 
     def compile(self, node: Node, top: bool = False) -> Compiled:
         match node:
@@ -61,20 +49,19 @@ class _Compiler:
         arguments = [self.compile(argument) for argument in node.arguments]
         if node.function in _COMPARING:
             arguments = self._comparable(node, arguments)
-        values = [*arguments[1::2], arguments[-1]] if node.function == "case" else arguments
-        kind = _result_type(node.function, values)
-        unit = self._unit(node.function, values)
-        return Compiled(self._sql(node, arguments, kind), kind, unit if kind == "decimal" else None)
+        kind = _result_type(node.function, outcomes(node.function, arguments))
+        result = Compiled(self._sql(node, arguments, kind), kind)
+        return denominated(node.function, result, arguments)
 
     def _column(self, name: str) -> Compiled:
         table, prefix = self.table, ""
         if self.other and name.startswith("other."):
             table, prefix, name = self.other, "other.", name.removeprefix("other.")
-        same = [known for known in table.names if known.lower() == name.lower()]
-        column = table.column(same[0] if same and name not in same else name)
+        column = table.column(table.spelled(name))
         qualifier = (prefix or "this.") if self.other else ""
         unit = column.unit and prefix + column.unit
-        return Compiled(qualifier + quote(column.name), column.type, unit)
+        currency = column.unit and qualifier + quote(column.unit)
+        return Compiled(qualifier + quote(column.name), column.type, unit, currency)
 
     def _comparable(self, call: Call, arguments: list[Compiled]) -> list[Compiled]:
         """Refuse to compare unlike things, which DuckDB would cast in silence or never match."""
@@ -91,16 +78,6 @@ class _Compiler:
             hint = "Quote texts and not numbers. For a list, write 'item' IN tags."
             raise Problem(f"Cannot compare {' with '.join(sorted(map(str, kinds)))}.", hint)
         return arguments
-
-    def _unit(self, function: str, values: Sequence[Compiled]) -> str | None:
-        units = list(dict.fromkeys(value.unit for value in values if value.unit))
-        if function in _COMBINING:
-            self.mixes.update((units[0], unit) for unit in units[1:])
-        if not units or (function == "/" and values[1].unit):
-            return None
-        if function == "*" and len(units) == 2:  # units times their cost or price
-            return max(units, key=lambda unit: unit.endswith(("cost_currency", "price_currency")))
-        return units[0]
 
     def _sql(self, call: Call, arguments: list[Compiled], kind: ColumnType | None) -> str:
         sql = [argument.sql for argument in arguments]

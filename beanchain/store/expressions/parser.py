@@ -1,6 +1,7 @@
 """Text to a tree, by way of DuckDB's own parser. Anything unlisted is refused by name."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,7 +10,7 @@ from typing import Any
 
 from beanchain import limits
 from beanchain.errors import Problem, nearest
-from beanchain.periods import Calendar, read_period
+from beanchain.periods import Calendar, Period, read_period
 from beanchain.store.database import Database
 from beanchain.store.expressions.functions import FUNCTIONS, LISTED
 from beanchain.store.expressions.tree import Call, Days, Name, Node, Value
@@ -70,6 +71,22 @@ class Context:
     parameters: Mapping[str, str | int | Decimal | date | bool] = field(default_factory=dict)
     parsed: dict[str, Json] = field(default_factory=dict, repr=False)
 
+    def parameter(self, name: str) -> str | int | Decimal | date | bool:
+        if name not in self.parameters:
+            raise Problem(f"The parameter ${name} has no value.", f"Give --set {name}=VALUE.")
+        return self.parameters[name]
+
+    def filled(self, words: str) -> str:
+        """A period's phrase or a currency, with the value of each $parameter put in."""
+        return re.sub(r"\$(\w+)", lambda found: str(self.parameter(found[1])), words)
+
+    def days(self, words: str) -> Days:
+        phrase = self.filled(words)
+        if re.fullmatch(r"through \$\w+", words):  # whatever the parameter's own form
+            inner = read_period(phrase.removeprefix("through "), self.calendar)
+            return Days(phrase, Period(None, inner.end, note=inner.note))
+        return Days(phrase, read_period(phrase, self.calendar))
+
 
 def parse(text: str, context: Context) -> Node:
     """The tree of one expression, with parameters filled in and periods resolved."""
@@ -119,9 +136,7 @@ def _node(item: Json, context: Context, depth: int) -> Node:
         case "CONSTANT":
             return _constant(item["literal"])
         case "PARAMETER":
-            if (name := item["identifier"]) not in context.parameters:
-                raise Problem(f"The parameter ${name} has no value.", f"Give --set {name}=VALUE.")
-            return Value(context.parameters[name])
+            return Value(context.parameter(item["identifier"]))
     function, children = _parts(item)
     arguments = tuple(_node(child, context, depth + 1) for child in children)
     if function.startswith("!"):
@@ -188,8 +203,7 @@ def _call(function: str, arguments: tuple[Node, ...], context: Context) -> Node:
         case "as date", (Value(str(text)),):
             return Value(parse_date(text))
         case "during" | "first_day" | "last_day", (*head, Value(str() | int() | date() as words)):
-            days = Days(str(words), read_period(str(words), context.calendar))
-            return Call(function, (*head, days))
+            return Call(function, (*head, context.days(str(words))))
     return Call(function, arguments)
 
 
