@@ -20,7 +20,6 @@ from beanchain.workspace import Workspace
 if TYPE_CHECKING:
     from beanchain.planners.builtin import Mention
 
-_LEAST_ROOM, _MOST_ROOM = 1_500, 8_000
 _PRIVATE = (
     "The rows are private, so you see only each table's size and columns."
     " A name such as '<payee 1>' stands for a real one: write it just so."
@@ -37,8 +36,7 @@ class Prompts:
     ) -> None:
         self._question, self._privacy = question, privacy
         self._workspace, self._ledger = workspace, workspace.ledger is not None
-        # The characters for each of the three parts that can grow: names, steps and a table.
-        self._room = min(max(workspace.settings.context_tokens // 3, _LEAST_ROOM), _MOST_ROOM)
+        self._room = views.room_in(workspace.settings.context_tokens)
         self._opening = [
             *facts.about_the_data(workspace, question, privacy, self._room),
             *([_PRIVATE] if privacy.private else []),
@@ -65,7 +63,7 @@ class Prompts:
             lines = [f"{step.name} ({views.cut(draft.why, 120)}): {views.cut(str(draft), 700)}"]
             lines.append(views.outline(step.table, self._privacy.columns(step.table), 500))
             steps.append("\n".join(lines))
-        steps = views.fitting(reversed(steps), self._room + _LEAST_ROOM)[::-1]
+        steps = views.fitting(reversed(steps), self._room + views.LEAST_ROOM)[::-1]
         if unshown := len(drafts) - len(steps):
             steps.insert(0, f"… {unshown} earlier steps")
         if len(chain.steps) > len(drafts):

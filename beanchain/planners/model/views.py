@@ -9,11 +9,17 @@ from beanchain.ops import Scope
 from beanchain.store import Cell, Column, Table, quote
 
 CELL_CHARACTERS = 80
+LEAST_ROOM, _MOST_ROOM = 1_500, 8_000
 _MOST_ROWS = 60
 _ROWS_OF_POSTINGS = 3
 _SURVEYED_COLUMNS, _SURVEYED_VALUES = 10, 6
 # Of a posting's many columns, those by which a row is recognised.
 _TELLING = ("txn_id", "date", "payee", "narration", "account", "number", "currency")
+
+
+def room_in(context_tokens: int) -> int:
+    """The characters for each part of a prompt that can grow: the names, the steps, a table."""
+    return min(max(context_tokens // 3, LEAST_ROOM), _MOST_ROOM)
 
 
 def cut(text: str, room: int) -> str:
