@@ -131,5 +131,6 @@ class Trail:
     parameters: Mapping[str, str | int | Decimal | date | bool] = field(default_factory=dict)
     calendar: Calendar | None = None
     alert: str = ""  # the message of a saved alert that fired
+    bql: str = ""  # the same steps as a query for beanquery or Fava, from verify
     why: Why | None = None
     record: Record | None = None

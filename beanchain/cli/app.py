@@ -13,9 +13,12 @@ from beanchain.errors import Misuse
 # Each is the function of that name in the module of that name, which is imported only when used.
 COMMANDS = (
     "ask",
+    "run",
     "reconcile",
+    "verify",
     "shell",
     "schema",
+    "export",
     "cache",
     "completion",
 )

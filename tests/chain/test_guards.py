@@ -268,7 +268,7 @@ def test_a_grouping_that_loses_money(caught, passes):
     words, wrong = caught("conservation", bank, Forgetful(["payee"], sums))
     assert "from 370.00 USD to 470.00 USD" in words
     assert wrong == ["Employer 500.00 USD", "Grocer -30.00 USD"]
-    assert "total unchanged" in checks(passes(bank, GroupBy(["payee"], sums)))
+    assert "total unchanged: 370.00 USD" in checks(passes(bank, GroupBy(["payee"], sums)))
     assert "total unchanged" in checks(passes(bank, Pivot([], "payee", "number")))
 
 

@@ -10,11 +10,12 @@ from beanchain.ops import GroupBy, Pivot
 from beanchain.store import Table, quote
 
 NAME = "conservation"
+_MOST_CURRENCIES = 3
 Totals = list[tuple[str | None, Decimal]]
 
 
 def conservation(candidate: Candidate) -> Iterator[Check]:
-    flows = list(_flows(candidate))
+    flows, before = list(_flows(candidate)), []
     for taken, given, unit in flows:
         before = _totals(candidate.source, taken, unit, candidate)
         after = _totals(candidate.result, given, unit, candidate)
@@ -23,7 +24,13 @@ def conservation(candidate: Candidate) -> Iterator[Check]:
             reason = f"The total would change from {was} to {now}."
             raise Tripped(NAME, reason, "Group by currency too, and check the step's keys.")
     if flows:
-        yield Check(NAME, "total unchanged")
+        said = (
+            len(flows) == 1
+            and 0 < len(before) <= _MOST_CURRENCIES
+            and candidate.result.row_count > 1
+        )
+        total = f": {amounts_in_words(before, candidate.scope)}" if said else ""
+        yield Check(NAME, f"total unchanged{total}")
 
 
 def _flows(candidate: Candidate) -> Iterator[tuple[str, str, str | None]]:

@@ -1,0 +1,44 @@
+"""What a stored result keeps, so that a later replay can be compared with it."""
+
+import hashlib
+import re
+from dataclasses import replace
+
+from beanchain.chain import Record, Trail
+from beanchain.store import Database, Table, quote
+from beanchain.store.expressions import written
+from beanchain.workspace import Workspace
+
+# These move when an unrelated entry or a comment is added above.
+_PLACES = re.compile(r"(other_)*(posting_id|txn_id|file|line)")
+
+
+def fingerprinted(workspace: Workspace, trail: Trail) -> Trail:
+    """The trail with its `record`. The chain's tables must still be in the workspace."""
+    if trail.answer is None:
+        return trail
+    database, calendar = workspace.database, workspace.calendar
+    tables = [*map(database.table, workspace.tables), *(step.table for step in trail.steps)]
+    record = Record(
+        today=trail.today,
+        fiscal_year_start=calendar.fiscal_year_start,
+        date_order=calendar.date_order,
+        parameters={name: written(value) for name, value in trail.parameters.items()},
+        claim=trail.claim,
+        zero_if_empty=trail.zero_if_empty,
+        files={name: str(path) for name, path in workspace.tables.items()},
+        ledger=workspace.ledger.fingerprint if workspace.ledger else None,
+        tables={table.name: fingerprint(table, database) for table in tables},
+    )
+    return replace(trail, record=record)
+
+
+def fingerprint(table: Table, database: Database) -> str:
+    """Of the rows' contents, in any order. It detects change, and is no proof against forgery."""
+    names = [name for name in table.names if not _PLACES.fullmatch(name)]
+    # MD5 and not hash(), which changes between versions of DuckDB.
+    cells = ", ".join(f"coalesce({quote(name)}::VARCHAR, chr(30))" for name in names) or "''"
+    total = database.value(
+        f"SELECT sum(md5_number_upper(concat_ws(chr(31), {cells}))) FROM {quote(table.name)}"
+    )
+    return hashlib.sha256(f"{names} {table.row_count} {total}".encode()).hexdigest()[:16]

@@ -1,0 +1,87 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from beanchain.cli import exits
+from beanchain.cli.declaring import Argument, Option
+from beanchain.cli.files import LEDGER_SUFFIXES
+from beanchain.cli.inputs import Inputs, pairs
+from beanchain.cli.output import Output, WhyOption
+from beanchain.errors import Misuse
+
+if TYPE_CHECKING:
+    from beanchain.chain import Trail
+
+
+def run(
+    output: Output,
+    inputs: Inputs,
+    words: Annotated[list[str] | None, Argument("[LEDGER] CHAIN...")] = None,
+    values: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="Give a parameter another value. Repeatable."),
+    ] = None,
+    only_alerts: Annotated[
+        bool, Option("--only-alerts", help="Print nothing unless an alert fires or a chain fails.")
+    ] = False,
+    why: WhyOption = None,
+    list_chains: Annotated[bool, Option("--list", help="List the ready-made chains.")] = False,
+    show: Annotated[
+        bool, Option("--show", help="Print the chain's file, to copy and change, and run nothing.")
+    ] = False,
+) -> int:
+    """Run saved or ready-made chains, with no planner.
+
+    Examples:
+      beanchain run main.beancount groceries.toml --set period="last year"
+      beanchain run main.beancount income-statement net-worth -o report.html
+    """
+    from beanchain import reports
+    from beanchain.reports.finding import chain_path
+
+    if list_chains:
+        return output.emit(_ready_made(inputs))
+    ledger, names = _ledger_and_chains(words or [])
+    chains = [reports.find_chain(name) for name in names]
+    if len(chains) > 1 and (show or why is not None):
+        raise Misuse(f"{'--show' if show else '--why'} takes one chain.", "Name only one.")
+    if show:
+        from beanchain.decoding import read_text
+
+        output.deliver(read_text(chain_path(names[0]), "chain").text)
+        return exits.ANSWERED
+    given = reports.settle_parameters(chains, pairs("--set", "VALUE", values))
+    workspace = inputs.open(ledger)
+    output.prepare(workspace, also_read=map(chain_path, names))
+    trails = [
+        output.audited(workspace, reports.run_saved(workspace, chain, parameters), why)
+        for chain, parameters in zip(chains, given, strict=True)
+    ]
+    if only_alerts:
+        trails = [trail for trail in trails if trail.attention or trail.status != "answered"]
+    return output.emit(*trails) if trails else exits.ANSWERED
+
+
+def _ledger_and_chains(words: list[str]) -> tuple[Path | None, list[str]]:
+    """A ledger is known by its extension; or it is a file, before a chain, that is no TOML."""
+    first = Path(words[0]) if words else Path()
+    named = first.suffix.lower() in (*LEDGER_SUFFIXES, ".csv", ".tsv", ".gpg", ".asc")
+    if named or (len(words) > 1 and first.is_file() and first.suffix.lower() != ".toml"):
+        ledger, names = first, words[1:]
+    else:
+        ledger, names = None, words
+    if not names:
+        hint = "Name a file or a ready-made chain. See those with: beanchain run --list"
+        raise Misuse("The CHAIN is missing.", hint)
+    return ledger, names
+
+
+def _ready_made(inputs: Inputs) -> "Trail":
+    from beanchain import reports
+    from beanchain.chain import Answer, Trail
+    from beanchain.store import Column
+
+    chains = [reports.read_chain(p.read_text("utf-8"), n) for n, p in reports.ready_made().items()]
+    columns = (Column("chain", "text"), Column("shows", "text"), Column("parameters", "list"))
+    rows = tuple((chain.name, chain.question, list(chain.parameters)) for chain in chains)
+    answer = Answer(f"{len(rows)} chains", columns, rows)
+    return Trail("answered", "", "none", inputs.day(), "Ready-made chains", answer=answer)
