@@ -1,23 +1,42 @@
+from pathlib import Path
 from typing import Annotated
 
-from beanchain.cli.declaring import Argument
+from beanchain.cli import files
+from beanchain.cli.declaring import Argument, Option
 from beanchain.cli.inputs import Inputs, ledger_and
-from beanchain.cli.output import Output
+from beanchain.cli.output import Output, WhyOption
 from beanchain.cli.planning import Planning
+from beanchain.errors import Misuse
 
 
 def ask(
     output: Output,
     inputs: Inputs,
     planning: Planning,
-    words: Annotated[list[str] | None, Argument(metavar="[LEDGER] QUESTION")] = None,
+    words: Annotated[list[str] | None, Argument("[LEDGER] QUESTION")] = None,
+    why: WhyOption = None,
+    save: Annotated[
+        Path | None, Option(metavar="CHAIN", help="Save the chain to this file, for `run`.")
+    ] = None,
 ) -> int:
     """Answer a question, and show each step.
 
     Examples:
       beanchain ask main.beancount "expenses by category last quarter"
+      beanchain ask "top 5 payees this year" --why 1
+      beanchain ask "net worth by month" -o worth.html --save worth.toml
     """
     ledger, question = ledger_and(words, "QUESTION")
+    if save and output.path and save.resolve() == output.path.resolve():
+        raise Misuse("--save and -o name the same file.", "Give each its own.")
     workspace = inputs.open(ledger, **planning.flags())
     output.prepare(workspace)
-    return output.emit(planning.ask(workspace, question))
+    if save:
+        files.refuse_inputs(save, workspace)
+    trail = output.audited(workspace, planning.ask(workspace, question), why)
+    code = output.emit(trail)
+    if save and trail.answer:
+        from beanchain.reports import save_chain
+
+        save_chain(trail, save)
+    return code

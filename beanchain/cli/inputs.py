@@ -101,10 +101,11 @@ def ledger_and(words: Sequence[str] | None, what: str) -> tuple[Path | None, str
     match words:
         case [only] if not only.lower().endswith(LEDGER_SUFFIXES):
             return None, only
-        case [ledger, other]:
+        case [ledger, other] if " " in other or not ledger.isalpha() or Path(ledger).exists():
             return Path(ledger), other
         case None | [] | [_]:
             raise Misuse(f"The {what} is missing.", f"Give [LEDGER] {what}.")
+    # Joining the words is not safe: the shell has by now dropped any #tag or $50 among them.
     raise Misuse("There are too many arguments.", f"Give [LEDGER] {what}; quote any with spaces.")
 
 

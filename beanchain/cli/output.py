@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from beanchain.workspace import Workspace
 
 _MOST_WARNINGS = 10
+_FOREIGN_SUFFIXES = (".pdf", ".xlsx", ".xls", ".ods", ".docx", ".png", ".svg", ".tsv")
 
 FormatOption = Annotated[
     Format | None,
@@ -33,6 +34,9 @@ FileOption = Annotated[
 QuietOption = Annotated[bool, Option("--quiet", "-q", help="Show the answer without the trail.")]
 RowsOption = Annotated[str, Option(metavar="N|all", help="How many rows of each step to show.")]
 SqlOption = Annotated[bool, Option("--sql", help="Show each step's SQL.")]
+WhyOption = Annotated[
+    int | None, Option(min=1, metavar="ROW", help="List the postings behind a row of the answer.")
+]
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,9 @@ class Output:
     def __post_init__(self) -> None:
         if self.rows != "all" and not (self.rows.isdecimal() and len(self.rows) < 10):
             raise Misuse(f'--rows "{self.rows}" is not a number of rows.', 'Give one, or "all".')
+        if not self.format and self.path and self.path.suffix.lower() in _FOREIGN_SUFFIXES:
+            hint = "Use .txt, .md, .html, .csv, .json or .sql, or name the format with -f."
+            raise Misuse(f"There is no format for {self.path.suffix} files.", hint)
 
     @property
     def preview_rows(self) -> int | None:
@@ -64,6 +71,18 @@ class Output:
         workspace.preview_rows = self.preview_rows
         if self.path:
             files.refuse_inputs(self.path, workspace, also_read)
+
+    def audited(self, workspace: "Workspace", trail: "Trail", why: int | None = None) -> "Trail":
+        """Add what needs the chain's tables, before the next chain takes their place."""
+        if why is not None:
+            from beanchain.audit import explained
+
+            trail = explained(workspace, trail, why)
+        if self.chosen_format == "json":
+            from beanchain.audit import fingerprinted
+
+            trail = fingerprinted(workspace, trail)
+        return trail
 
     def view(self) -> View:
         screen = Screen() if self.path else streams.screen_of(sys.stdout)

@@ -116,6 +116,7 @@ def _respond(text: str, session: "Session", commands: "Commands", output: Output
         case Leave():
             return None
         case Trail() as trail:
+            trail = output.audited(session.workspace, trail)
             return replace(output, quiet=commands.quiet).emit(trail)
         case File(path, content):
             files.refuse_inputs(path, session.workspace)

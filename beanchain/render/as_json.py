@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from datetime import date
 from decimal import Decimal
@@ -106,7 +106,19 @@ def _scalar(value: object) -> str:
     raise TypeError(f"{type(value).__name__} has no JSON form")
 
 
+def _row(row: Row) -> str:
+    """Rows are the bulk of a result, so they go through the faster encoder."""
+    cells = [f"{cell:f}" if type(cell) is Decimal else cell for cell in row]
+    return msgspec.json.format(msgspec.json.encode(cells), indent=0).decode()
+
+
 _on_one_line = json.JSONEncoder(ensure_ascii=False, default=_scalar).encode
+_ON_ONE_LINE: dict[str, Callable[[Any], str]] = {
+    "rows": _row,
+    "preview": _row,
+    "columns": _on_one_line,
+    "checks": _on_one_line,
+}
 
 
 def _laid_out(value: object, indent: str, key: str = "") -> str:
@@ -116,8 +128,8 @@ def _laid_out(value: object, indent: str, key: str = "") -> str:
         items = [f"{_on_one_line(k)}: {_laid_out(v, inner, k)}" for k, v in value.items()]
         ends = "{}"
     elif isinstance(value, list | tuple) and value:
-        flat = key in ("rows", "preview", "columns", "checks")
-        items = [_on_one_line(item) if flat else _laid_out(item, inner) for item in value]
+        write = _ON_ONE_LINE.get(key)
+        items = [write(item) if write else _laid_out(item, inner) for item in value]
         ends = "[]"
     else:
         return _on_one_line(value)

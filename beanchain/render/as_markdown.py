@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from beanchain.chain import Trail
 from beanchain.render import View
-from beanchain.render.aligned import padded
 from beanchain.render.grid import Field
-from beanchain.render.lines import visible, width_of
+from beanchain.render.lines import padded, visible, width_of
 from beanchain.render.outline import (
     Entry,
     Setback,

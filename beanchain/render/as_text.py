@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from beanchain.chain import Answer, Trail
 from beanchain.render import View
-from beanchain.render.aligned import GAP, padded, record_lines, table_lines, table_width
-from beanchain.render.lines import Line, Span, plain, prose, visible, width_of, wrapped
+from beanchain.render.aligned import record_lines, table_lines
+from beanchain.render.fitting import GAP, table_width
+from beanchain.render.lines import Line, Span, padded, plain, prose, visible, width_of, wrapped
 from beanchain.render.outline import (
     Appendix,
     Entry,
@@ -19,7 +20,7 @@ from beanchain.render.outline import (
 )
 from beanchain.render.statements import clauses
 
-_PAGE = 80
+_PAGE, _WIDEST_PAGE = 80, 120
 _INDENT = 4
 _OPERATION = 15
 _LEAST_SENTENCE = 24
@@ -158,7 +159,7 @@ def _page_width(entries: Iterable[Entry | Setback], width: int | None) -> int:
         for entry in entries
         if isinstance(entry, Entry)
     ]
-    return min(max([_PAGE, *needs]), width)
+    return min(max([_PAGE, *needs]), width, _WIDEST_PAGE)
 
 
 def _notes(trail: Trail, view: View) -> list[Line]:

@@ -46,7 +46,8 @@ class Field:
     numeric: bool = False
     rigid: bool = False  # cutting it would change what it says
     spare: bool = False  # shown only where there is room
-    minor: bool = False  # left out rather than have the table broken in two
+    minor: int = 0  # left out, the highest first, rather than have each row take two lines
+    wrap: int | None = None  # the width at which its texts wrap, if they do
 
     def brief(self) -> "Field":
         cells = tuple(cell.brief() if isinstance(cell, Figure) else cell for cell in self.cells)

@@ -58,6 +58,11 @@ def width_of(text: str) -> int:
     return cell_len(text)
 
 
+def padded(text: str, width: int, right: bool = False) -> str:
+    space = " " * (width - width_of(text))
+    return space + text if right else text + space
+
+
 def shortened(text: str, width: int) -> str:
     if width_of(text) <= width:
         return text

@@ -6,9 +6,10 @@ from datetime import date
 
 from beanchain.chain.trail import Answer, Exhibit, Trail
 from beanchain.render import Format, View, render
-from beanchain.render.aligned import GAP, padded, table_lines
+from beanchain.render.aligned import table_lines
+from beanchain.render.fitting import GAP
 from beanchain.render.grid import grid_of
-from beanchain.render.lines import Line, Span, prose, visible, width_of, wrapped
+from beanchain.render.lines import Line, Span, padded, prose, visible, width_of, wrapped
 from beanchain.store import Column, Table, quote
 from beanchain.store.database import SQL_TYPES
 

@@ -32,8 +32,10 @@ def preview_of(step: Step, later: Sequence[Step]) -> list[Field]:
         ahead, own = ahead - {"kind"}, own - {"kind"}
     needed = own | _landmarks(table, own | ahead, filled) | (ahead & set(table.units))
     spare = ({"narration"} & filled) - needed - ahead
+    minor = dict.fromkeys(needed - own - {"date", "account", *table.units}, 1)
+    minor |= dict.fromkeys(ahead - needed, 2) | dict.fromkeys(["posting_id"], 3)
     return [
-        replace(field, spare=field.heading in spare, minor=field.heading in ahead - needed)
+        replace(field, spare=field.heading in spare, minor=minor.get(field.heading, 0))
         for field in grid_of(table.columns, step.preview, [*needed, *ahead, *spare])
     ]
 

@@ -9,9 +9,8 @@ from beanchain.chain.figures import shown_rows
 from beanchain.errors import Misuse, Problem, nearest
 from beanchain.ops import OPERATIONS
 from beanchain.render import SUFFIXES, View, render
-from beanchain.render.aligned import padded
 from beanchain.render.as_text import answer_lines, appendix_lines, sql_lines, step_lines
-from beanchain.render.lines import Line, Span, prose
+from beanchain.render.lines import Line, Span, padded, prose
 from beanchain.render.outline import entry_of, why_of
 from beanchain.shell.by_hand import read_operation, usage_of
 from beanchain.shell.session import Session
@@ -98,7 +97,7 @@ class Commands:
         return [line for block in blocks for line in block][:-1]
 
     def _why(self, text: str) -> Reply:
-        from beanchain.audit import explain
+        from beanchain.audit import explained
 
         before = self._session.current().answer
         trail, width = self._live(), self.view.screen.width
@@ -108,7 +107,8 @@ class Commands:
             return [*notice, *answer_lines(trail.answer, width)]
         if not text and len(before.rows) > 1:
             raise Misuse("Which row?", f"Give its number, from 1 to {len(before.rows):,}: .why 1")
-        why = explain(self._session.workspace, trail, _number(text or "1", "row"))
+        why = explained(self._session.workspace, trail, _number(text or "1", "row")).why
+        assert why
         return appendix_lines(why_of(why), width)
 
     def _trail(self, _: str) -> Reply:
@@ -128,16 +128,18 @@ class Commands:
         return prose("The next question or operation starts afresh.")
 
     def _save(self, text: str) -> Reply:
-        from beanchain.reports import chain_text
+        from beanchain.reports import save_chain
 
-        return File(_path(text, ".save report.toml"), chain_text(self._live()))
+        path = _path(text, ".save report.toml")
+        save_chain(self._session.current(), path)
+        return prose(f"Saved. Run it with: beanchain run {path}")
 
     def _write(self, text: str) -> Reply:
-        from beanchain.audit import recorded
+        from beanchain.audit import fingerprinted
 
         path = _path(text, ".write report.html")
         view = View(sql=self.view.sql, alone=True)
-        trail = recorded(self._session.workspace, self._live())
+        trail = fingerprinted(self._session.workspace, self._live())
         return File(path, render([trail], SUFFIXES.get(path.suffix.lower(), "text"), view))
 
     def _schema(self, _: str) -> Reply:

@@ -48,6 +48,26 @@ def test_a_wide_table_goes_on_in_panels_and_loses_no_figure(answered, shown):
     assert all(line[:4] in ("Food", "Rent") for line in text.splitlines() if "USD" in line)
 
 
+def test_a_wide_listing_keeps_each_row_together(answered, shown):
+    columns = "booking_line:integer day:date payee amount:money currency account source"
+    row = [7, date(2025, 1, 2), "Corner Grocer", "12.00", "USD", "Expenses:Food", "a.bean:12"]
+    assert shown(answered(columns, row, row), width=50).splitlines()[:4] == [
+        "booking_line  day         payee          amount",
+        "    account        source",
+        "           7  2025-01-02  Corner Grocer  12.00 USD",
+        "    Expenses:Food  a.bean:12",
+    ]
+
+
+def test_sentences_in_a_last_column_wrap(answered, shown):
+    rows = ["fix", "change 68.35 USD to 86.35 USD in the entry"], ["add", "one"]
+    assert shown(answered("kind finding", *rows), width=30).splitlines()[1:] == [
+        "fix   change 68.35 USD to",
+        "      86.35 USD in the entry",
+        "add   one",
+    ]
+
+
 def test_accounts_and_sources_are_shortened_from_the_front(answered, shown):
     rows = [["Expenses:Home:Repairs:Roof", "books/2025/household.beancount:1234"]] * 2
     assert "…:Home:Repairs:Roof  …hold.beancount:1234" in shown(

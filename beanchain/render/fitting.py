@@ -1,0 +1,139 @@
+"""Making a table fit a screen. Words give way, and figures and dates never do."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from beanchain.render.grid import Field, Figure
+from beanchain.render.lines import shortened, width_of
+
+GAP = 2
+TIER_INDENT = 4
+_LEAST_TEXT = 12
+_FAIR_TEXT = 15  # what a text keeps where a column can be left out or moved down instead
+_MOST_FIELDS_BESIDE_PROSE = 3
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The fields in groups that each fit the width."""
+
+    groups: list[list[Field]]
+    tiered: bool = False  # each row has a line in every group; else each group is a table
+
+
+def fitted(fields: Sequence[Field], width: int | None) -> Fit:
+    """Each remedy is tried only when the milder ones before it are not enough."""
+    if width is not None and table_width(fields) <= width:
+        return Fit([list(fields)])
+    fields = [field for field in fields if not field.spare]
+    if width is None or table_width(fields) <= width:
+        return Fit([fields])
+    for minor in sorted((field for field in fields if field.minor), key=lambda f: -f.minor):
+        if _least_width(fields, _FAIR_TEXT) > width:
+            fields.remove(minor)
+    stacked = [_stacked(field) for field in fields]
+    for choice in (fields, stacked):
+        if len(choice) == 1 or _least_width(choice, _LEAST_TEXT) <= width:
+            return Fit([_squeezed(choice, width, len(choice) <= _MOST_FIELDS_BESIDE_PROSE)])
+    if all(field.numeric or field.heading == "currency" for field in fields[1:]):
+        return Fit(_panels(fields, width))
+    return Fit(min(_tiers(fields, width), _tiers(stacked, width), key=len), tiered=True)
+
+
+def table_width(fields: Sequence[Field]) -> int:
+    return _total([field_width(field) for field in fields])
+
+
+def field_width(field: Field) -> int:
+    if field.numeric:
+        return sum(figure_widths(field))
+    texts = (*field.heading.split("\n"), *map(str, field.cells))
+    return field.wrap or max(map(width_of, texts))
+
+
+def figure_widths(field: Field) -> tuple[int, int, int]:
+    """The room for the whole part, the fraction, and the currency with its space."""
+    figures = [cell for cell in field.cells if isinstance(cell, Figure)]
+    fraction = max((len(figure.fraction) for figure in figures), default=0)
+    unit = max((width_of(figure.unit) + 1 for figure in figures if figure.unit), default=0)
+    whole = max((len(figure.whole) for figure in figures), default=0)
+    heading = max(map(width_of, field.heading.split("\n")))
+    return max(whole, heading - fraction - unit), fraction, unit
+
+
+def _total(widths: Sequence[int]) -> int:
+    return sum(widths) + GAP * (len(widths) - 1)
+
+
+def _least_width(fields: Sequence[Field], text: int) -> int:
+    return _total([field_width(f) if f.rigid else min(field_width(f), text) for f in fields])
+
+
+def _stacked(field: Field) -> Field:
+    """With its heading on two lines, if that is what makes it wide."""
+    breaks = [found.end() for found in re.finditer(r"[_ ]", field.heading)]
+    if not breaks or not field.rigid:
+        return field
+    cut = min(breaks, key=lambda at: max(at, len(field.heading) - at))
+    stacked = replace(field, heading=f"{field.heading[:cut].rstrip()}\n{field.heading[cut:]}")
+    return stacked if field_width(stacked) + GAP < field_width(field) else field
+
+
+def _panels(fields: Sequence[Field], width: int) -> list[list[Field]]:
+    """A table of periods goes on below, with the first column and the currency repeated."""
+    key = _squeezed(fields[:1], width // 2 - GAP)
+    unit = [field for field in fields[1:] if not field.numeric]
+    panels: list[list[Field]] = [[]]
+    for field in (field for field in fields[1:] if field.numeric):
+        if panels[-1] and table_width([*key, *panels[-1], field, *unit]) > width:
+            panels.append([])
+        panels[-1].append(field)
+    return [_squeezed([*key, *panel, *unit], width) for panel in panels]
+
+
+def _tiers(fields: Sequence[Field], width: int) -> list[list[Field]]:
+    """In a listing, what belongs to one row stays together."""
+    rooms, tiers = [width], [[fields[0]]]
+    for field in fields[1:]:
+        if _least_width([*tiers[-1], field], _FAIR_TEXT) > rooms[-1]:
+            rooms.append(width - TIER_INDENT)
+            tiers.append([])
+        tiers[-1].append(field)
+    return [_squeezed(tier, room) for tier, room in zip(tiers, rooms, strict=True)]
+
+
+def _squeezed(fields: Sequence[Field], width: int, may_wrap: bool = False) -> list[Field]:
+    """Take room from the widest words until all fits. Sentences in a last column may wrap."""
+    widths = [field_width(f) if f.rigid else min(field_width(f), width) for f in fields]
+    loose = [index for index, field in enumerate(fields) if not field.rigid]
+    while loose and _total(widths) > width:
+        widest = max(loose, key=widths.__getitem__)
+        if widths[widest] <= _LEAST_TEXT:
+            break
+        widths[widest] -= 1
+    squeezed = [_cut(field, room) for field, room in zip(fields, widths, strict=True)]
+    last = fields[-1]
+    words = (word for cell in last.cells for word in str(cell).split())
+    if may_wrap and not last.rigid and all(width_of(word) <= widths[-1] for word in words):
+        squeezed[-1] = replace(squeezed[-1], cells=last.cells, wrap=widths[-1])
+    return squeezed
+
+
+def _cut(field: Field, width: int) -> Field:
+    if field.rigid:
+        return field
+    cells = tuple(_abridged(str(cell), width) for cell in field.cells)
+    return replace(field, heading=shortened(field.heading, width), cells=cells)
+
+
+def _abridged(text: str, width: int) -> str:
+    """Accounts and places in a file are known by their ends, and other texts by their starts."""
+    if width_of(text) <= width or not re.fullmatch(r"\S+:\S+|.+:\d+", text):
+        return shortened(text, width)
+    ends = (f"…{text[cut.start() :]}" for cut in re.finditer(r"[:/](?!\d+$)", text))
+    if fitting := next((end for end in ends if width_of(end) <= width), None):
+        return fitting
+    if re.search(r":\d+$", text):
+        return shortened(text[::-1], width)[::-1]
+    return shortened(f"…:{text.rpartition(':')[2]}", width)
