@@ -89,7 +89,7 @@ class _Household:
         self._in_bank = self._shares = Decimal(0)
 
     def directives(self, day: date) -> Iterator[str]:
-        if day.weekday() == 0:
+        if day.weekday() == FIRST_DAY.weekday():
             self._euro += self._cents(-80, 80) / 100
             self._share += self._cents(-40, 60)
             yield f"{day} price EUR {self._euro} USD\n{day} price WORLD {self._share} USD\n\n"
