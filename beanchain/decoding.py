@@ -1,7 +1,9 @@
 """Bytes to text, for files as editors, banks and spreadsheets save them."""
 
 import codecs
+import re
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from beanchain.errors import Problem
@@ -20,8 +22,9 @@ _OTHER_FORMATS = {
     b"\x1f\x8b": "compressed",
 }
 _CONTROLS = bytes([*range(1, 8), *range(14, 26), *range(28, 32)])
-_ASCII = bytes(range(128))
-_WESTERN = frozenset("äöüÄÖÜßéèêëÉÈàâáÁçÇîïíÍôóÓûùúÚñÑãõåøæ€£°§’‘“”„–—…\xa0")
+_ACCENTED = re.compile(rb"[A-Za-z]?[\x80-\xff]+[A-Za-z]?")
+# Western letters and signs; quotation marks only at the edge of a word.
+_PLAUSIBLE = re.compile("[„“‘]?[A-Za-zäöüÄÖÜßéèêëÉÈàâáÁçÇîïíÍôóÓûùúÚñÑãõåøæ€£°§’–—…\xa0]*[“”‘]?")
 
 
 @dataclass(frozen=True)
@@ -115,12 +118,13 @@ def _patched_utf8(data: bytes) -> Decoded:
 
 def _code_page(data: bytes) -> str:
     """Windows' Western page, unless that gives nonsense and an old Mac or DOS page does not."""
-    high = data.translate(None, _ASCII)[:4096]
+    samples = [found.group() for found in islice(_ACCENTED.finditer(data), 500)]
 
     def sense(encoding: str) -> float:
-        return sum(sign in _WESTERN for sign in high.decode(encoding, "replace")) / len(high)
+        texts = (sample.decode(encoding, "replace") for sample in samples)
+        return sum(bool(_PLAUSIBLE.fullmatch(text)) for text in texts) / len(samples)
 
-    if not high or sense("cp1252") >= 0.5:
+    if not samples or sense("cp1252") >= 0.5:
         return "cp1252"
     other = max("mac-roman", "cp850", key=sense)
-    return other if sense(other) > 0.9 and len(set(high)) > 1 else "cp1252"
+    return other if sense(other) > 0.9 and len(set(samples)) > 1 else "cp1252"

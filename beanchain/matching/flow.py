@@ -4,7 +4,7 @@ SciPy's solvers take longer to import than a whole answer may, and need every ed
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 
 Edges = Callable[[int], Iterable[tuple[int, int]]]
@@ -23,8 +23,13 @@ class Network:
         # For each node, the flow and the cost on every edge into it that is in use.
         self._inflow: defaultdict[int, dict[int, list[int]]] = defaultdict(dict)
 
-    def send(self, source: int, amount: int) -> None:
-        """Send the amount as cheaply as can be, rerouting earlier flow where that is cheaper."""
+    def send(self, source: int, amount: int, cheapest: tuple[int, int] | None = None) -> None:
+        """Send the amount as cheaply as can be, rerouting earlier flow where that is cheaper.
+
+        The source's `cheapest` edge, if the caller knows it, often saves the search.
+        """
+        if cheapest:
+            amount -= self._send_straight(source, amount, *cheapest)
         while amount:
             path = self._cheapest_path(source)
             end = path[0][1]
@@ -40,9 +45,22 @@ class Network:
             self._room[end] -= sent
             amount -= sent
 
-    def arrivals(self, node: int) -> Iterator[tuple[int, int]]:
-        """Where a node's flow comes from, and how much."""
-        return ((origin, flow) for origin, (flow, _) in sorted(self._inflow[node].items()))
+    def origins(self, node: int) -> list[int]:
+        """Where each unit of a node's flow comes from."""
+        return [origin for origin, (flow, _) in self._inflow[node].items() for _ in range(flow)]
+
+    def _send_straight(self, source: int, amount: int, through: int, cost: int) -> int:
+        """No path beats the cheapest edge, when a free edge goes on from it to a node with room."""
+        if self._potential[through]:
+            return 0
+        for end, more in self._edges(through):
+            if not more and (sent := min(amount, self._room[end])):
+                self._inflow[through][source] = [sent, cost]
+                self._inflow[end].setdefault(through, [0, 0])[0] += sent
+                self._room[end] -= sent
+                self._potential[source] = -cost
+                return sent
+        return 0
 
     def _cheapest_path(self, source: int) -> list[tuple[int, int, int | None]]:
         """Dijkstra's search to the nearest node with room. A step without a cost undoes flow."""

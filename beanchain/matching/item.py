@@ -1,20 +1,20 @@
 """What is matched, and what comes of it."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import NamedTuple
 
 
 class Item(NamedTuple):
     """A row to be paired. Its partner must have the same `key`, and another `side` if it has one.
 
+    `amount` counts any unit small enough to make it whole: integers hash far faster than decimals.
     `name` says who it is about and `text` anything more. An `optional` row lies just outside what
     is compared: it may pair, but is not missed if it doesn't.
     """
 
     row: int
     day: int
-    amount: Decimal
+    amount: int
     key: str = ""
     side: str | None = None
     name: str = ""

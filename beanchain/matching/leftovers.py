@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from itertools import combinations
 
 from beanchain.matching.flow import Network
@@ -13,7 +12,8 @@ from beanchain.matching.pairs import unpaired
 _MOST_PARTS = 4
 # Among more candidates than these, some few would add up to anything by chance.
 _MOST_NAMED, _MOST_UNNAMED = 10, 7
-_MOST_NEIGHBOURS = 60
+# With thousands of leftovers, each is compared with fewer of its neighbours in time.
+_MOST_NEIGHBOURS, _FEWEST_NEIGHBOURS, _MOST_COMPARISONS = 60, 2, 15_000
 
 
 def explain_leftovers(
@@ -27,11 +27,11 @@ def explain_leftovers(
     return Matching(pairs + typos, sums + search.sums(named=False))
 
 
-def is_slip(one: Decimal, other: Decimal) -> bool:
+def is_slip(one: int, other: int) -> bool:
     """Whether a slip of the hand turns one into the other: a sign, a digit, a swap, a point."""
     if one == -other:
         return True
-    a, b = (f"{abs(amount):.2f}".replace(".", "") for amount in (one, other))
+    a, b = str(abs(one)), str(abs(other))
     if a.strip("0") == b.strip("0"):
         return True
     differing = [(x, y) for x, y in zip(a, b, strict=False) if x != y]
@@ -42,18 +42,21 @@ def is_slip(one: Decimal, other: Decimal) -> bool:
 class _Side:
     """The rows of one side that are still unexplained, by date."""
 
-    def __init__(self, items: list[Item]) -> None:
+    def __init__(self, items: list[Item], asking: int) -> None:
         self._items = sorted(items, key=lambda item: item.day)
         self._days = [item.day for item in self._items]
         self._taken: set[int] = set()
+        self._reach = min(
+            max(_MOST_COMPARISONS // (asking + 1), _FEWEST_NEIGHBOURS), _MOST_NEIGHBOURS
+        )
 
     def __iter__(self) -> Iterator[Item]:
         return (item for item in self._items if item.row not in self._taken)
 
     def near(self, item: Item, days: int) -> list[Item]:
         middle = bisect_left(self._days, item.day)
-        start = max(bisect_left(self._days, item.day - days), middle - _MOST_NEIGHBOURS)
-        end = min(bisect_right(self._days, item.day + days), middle + _MOST_NEIGHBOURS)
+        start = max(bisect_left(self._days, item.day - days), middle - self._reach)
+        end = min(bisect_right(self._days, item.day + days), middle + self._reach)
         return [
             other
             for other in self._items[start:end]
@@ -69,7 +72,7 @@ class _Search:
     def __init__(
         self, left: list[Item], right: list[Item], days: int, common: frozenset[str]
     ) -> None:
-        self._left, self._right = _Side(left), _Side(right)
+        self._left, self._right = _Side(left, len(right)), _Side(right, len(left))
         self._days, self._common = days, common
 
     def sums(self, named: bool) -> list[Sum]:
@@ -100,7 +103,7 @@ class _Search:
         network = Network(edges.__getitem__, [len(left)] + [0] * len(left) + [1] * len(right))
         for at in range(1, len(left) + 1):
             network.send(at, 1)
-        pairs = [(left[at - 1], o) for o in right for at, _ in network.arrivals(node[o.row])]
+        pairs = [(left[at - 1], o) for o in right for at in network.origins(node[o.row])]
         for one, other in pairs:
             self._taken(Sum((one,), (other,)))
         return pairs
@@ -114,8 +117,9 @@ class _Search:
         slip = is_slip(one.amount, other.amount)
         if not slip and (alike <= 0.5 or other.optional):
             return None
-        off = abs(one.amount - other.amount) / max(abs(one.amount), abs(other.amount))
-        return int(1000 * (1 - alike)) + (0 if slip else 500 + int(500 * off)) + _gap(one, other)
+        size = max(abs(one.amount), abs(other.amount), 1)
+        off = 0 if slip else 500 + 500 * abs(one.amount - other.amount) // size
+        return int(1000 * (1 - alike)) + off + _gap(one, other)
 
     def _likeness(self, one: Item, other: Item) -> float:
         if one.reference and other.reference:
@@ -135,7 +139,7 @@ def _gap(one: Item, other: Item) -> int:
 def _parts(whole: Item, near: list[Item], named: bool) -> tuple[Item, ...]:
     """Under one name a part may go the other way, as a fee or a refund does."""
     if not named:
-        near = [part for part in near if whole.amount and 0 < part.amount / whole.amount < 1]
+        near = [part for part in near if 0 < part.amount * whole.amount < whole.amount**2]
         if len(near) > _MOST_UNNAMED:
             return ()
     near = sorted(near, key=lambda part: abs(part.day - whole.day))[:_MOST_NAMED]

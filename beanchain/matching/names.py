@@ -26,7 +26,7 @@ def words(text: str) -> tuple[str, ...]:
         letters = unicodedata.normalize("NFKD", text)
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     found = _WORD.findall(_SPELLED_OUT.sub("", text.casefold().replace("'", "").replace("’", "")))
-    return tuple(word for word in found if word not in _NOISE)
+    return tuple([word for word in found if word not in _NOISE])
 
 
 @lru_cache(maxsize=1 << 16)

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 
 from beanchain.matching.assignment import assign
 from beanchain.matching.item import Item, Pair
@@ -18,8 +17,9 @@ def pair_equal_amounts(left: Sequence[Item], right: Sequence[Item], days: int) -
     pairs = _by_reference(left, right, max(days, REFERENCE_DAYS))
     ours, theirs = map(_by_amount, unpaired(left, right, pairs))
     for amount, items in ours.items():
-        if amount in theirs:
-            pairs += _pair_group(items, theirs[amount], days)
+        others = theirs.get(amount, [])
+        contested = len(items) > 1 or len(others) > 1
+        pairs += _pair_group(items, others, days) if contested else assign(items, others, days)
     return pairs
 
 
@@ -30,7 +30,7 @@ def unpaired(
     return [i for i in left if i.row not in ours], [i for i in right if i.row not in theirs]
 
 
-def _by_amount(items: Iterable[Item]) -> dict[tuple[str, Decimal], list[Item]]:
+def _by_amount(items: Iterable[Item]) -> dict[tuple[str, int], list[Item]]:
     groups = defaultdict(list)
     for item in items:
         groups[item.key, item.amount].append(item)

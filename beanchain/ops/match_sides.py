@@ -1,14 +1,13 @@
 """The two tables of a `match`: their rows on the way to the solver, and its pairs back as SQL."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from beanchain.errors import Problem
 from beanchain.ops.base import Scope, require_distinct
 from beanchain.ops.lineage import Link
-from beanchain.store import Database, Table, literal, quote
+from beanchain.store import DECIMAL, Database, Table, literal, quote
 
 if TYPE_CHECKING:
     from beanchain.matching import Item, Matching
@@ -83,14 +82,15 @@ class Sides:
         reference = f"{quote(match.reference)}::VARCHAR" if match.reference else "NULL"
         rows = self.database.query(
             f"""SELECT _row, {quote(side.date)} - DATE '2000-01-01',
-            ({side.sign} {quote(side.amount)})::VARCHAR, {_joined(keys, "chr(31)")},
+            replace(({side.sign} {quote(side.amount)})::{DECIMAL}::VARCHAR, '.', ''),
+            {_joined(keys, "chr(31)")},
             {differing}, {_joined(side.texts[:1], "' '")}, {_joined(side.texts[1:], "' '")},
             nullif(ltrim({reference}, '0# '), ''), {side.optional}
             FROM ({_NUMBERED} FROM {quote(side.table.name)}) ORDER BY _row"""
         )
         items = [
-            Item(row, day, Decimal(amount), *rest)
-            for row, day, amount, *rest in rows
+            Item(row, day, int(amount), key, side, name, text, reference, optional)
+            for row, day, amount, key, side, name, text, reference, optional in rows
             if day is not None and amount is not None
         ]
         return [item for item in items if item.amount < 0] if match.against_itself else items

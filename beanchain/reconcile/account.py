@@ -29,6 +29,7 @@ class Book:
 
     database: Database
     account: Account
+    names: tuple[str, ...]  # its own, and its sub-accounts'
     currency: str
     check_keys: tuple[str, ...]
 
@@ -43,7 +44,10 @@ class Book:
         return found or Decimal()
 
     def amounts(self, start: date, end: date) -> Counter[Decimal]:
-        counted = f"SELECT number::VARCHAR, count(*) {self._rows(start, end)} GROUP BY number"
+        """How often each amount was booked. Without 18 decimals, they are far quicker to hash."""
+        counted = (
+            f"SELECT rtrim(number::VARCHAR, '0'), count(*) {self._rows(start, end)} GROUP BY 1"
+        )
         return Counter({Decimal(number): count for number, count in self.database.query(counted)})
 
     def postings(self, start: date, end: date, checks_only: bool = False) -> list[Posting]:
@@ -66,7 +70,7 @@ class Book:
 
     def _rows(self, start: date, end: date) -> str:
         return (
-            f"FROM postings WHERE account_under(account, {literal(self.account.name)})"
+            f"FROM postings WHERE account IN ({', '.join(map(literal, self.names))})"
             f" AND currency = {literal(self.currency)}"
             f" AND date BETWEEN {literal(start)} AND {literal(end)}"
         )
@@ -115,7 +119,8 @@ def open_book(
 ) -> Book:
     currency = told or _currency(database, catalog, account, statement)
     keys = tuple(key for key in CHECK_KEYS if key in catalog.meta)
-    return Book(database, account, currency, keys)
+    names = tuple(each.name for each in _below(catalog, account.name))
+    return Book(database, account, names, currency, keys)
 
 
 def _currency(database: Database, catalog: Catalog, account: Account, statement: Statement) -> str:

@@ -27,8 +27,8 @@ def _by_evidence(statement: Statement, book: Book, window: int) -> Statement:
     days = [line.date for line in statement.lines]
     booked = book.amounts(min(days) - timedelta(window), max(days) + timedelta(window))
     amounts = Counter(line.amount for line in statement.lines)
-    as_written = sum(min(count, booked[amount]) for amount, count in amounts.items())
-    turned = sum(min(count, booked[-amount]) for amount, count in amounts.items())
+    as_written = (amounts & booked).total()
+    turned = sum(min(count, booked.get(-amount, 0)) for amount, count in amounts.items())
     doubtful = book.account.kind == "liabilities" and not statement.directed
     if turned > 2 * as_written and turned >= (1 if doubtful else 2):
         note = f"{_REVERSED}: it has {turned:,} of the amounts so, {as_written:,} as written."

@@ -46,6 +46,7 @@ _TIME = re.compile(
     r" ?(?:Z|[A-Z]{3,4})? ?(?:[-+][0-9]{2}:?(?:[0-9]{2})?)?)$",
     re.IGNORECASE,
 )
+_USUAL = re.compile(r"([0-9]{1,4})([-/.])([0-9]{1,2})\2([0-9]{1,4})")
 _NUMERIC = re.compile(
     r"(?:([^\W\d_]+)\.?,? )?([0-9]{1,4}) ?([-/.]) ?([0-9]{1,2}) ?\3 ?([0-9]{1,4})\.?"
 )
@@ -76,6 +77,8 @@ class Day(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def read_day(text: str) -> Day | None:
+    if usual := _USUAL.fullmatch(text):
+        return _from_digits(*usual.groups())
     if not 6 <= len(text) <= 60:
         return None
     text = " ".join(unicodedata.normalize("NFKC", text).removeprefix("'").split())
@@ -84,6 +87,7 @@ def read_day(text: str) -> Day | None:
     return day._replace(time=time[1].strip()) if day and time else day
 
 
+@lru_cache(maxsize=8192)
 def read_bare_day(text: str) -> Day | None:
     """Also the spellings that pass for a number unless the column is known to hold dates."""
     if not re.fullmatch(r"[0-9]{5}(\.0+)?|[0-9]{6}|[0-9]{8}|[0-9]{14}", text):
@@ -122,11 +126,15 @@ def _numeric(text: str) -> Day | None:
         return None
     if " - " in text and 4 not in (len(first), len(third)):
         return None  # wins, losses and ties
+    return _from_digits(first, gap, second, third)
+
+
+def _from_digits(first: str, gap: str, second: str, third: str) -> Day | None:
     if len(first) == 4:
         return _certain(_date(first, second, third))
     year_first = _date(first, second, third) if len(second) == len(third) == 2 else None
     day = Day(_date(third, second, first), _date(third, first, second), year_first, gap == ".")
-    return day if day.orders else None
+    return day if day.dmy or day.mdy or day.ymd else None
 
 
 def _with_month_name(text: str) -> Day | None:
@@ -151,7 +159,7 @@ def _certain(day: date | None) -> Day | None:
 
 
 def _date(year: str, month: str, day: str) -> date | None:
-    if len(year) not in (2, 4) or len(day) > 2:
+    if len(year) not in (2, 4) or len(day) > 2 or int(month) > 12:
         return None
     century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000  # as POSIX has it
     try:

@@ -88,6 +88,8 @@ def read_grid(text: str, name: str, separator: str | None = None) -> Grid:
         text, separator = text[hint.end() :], separator or hint.group(1)
     if not text or text.isspace():
         raise Problem(f"{name} is empty.", "Export it again.")
+    if re.fullmatch(r'[\s,;|"]+', text):
+        raise Problem(f"{name} has nothing but separators.", "Export it again.")
     if re.match(r"\s*<(!doctype|html|\?xml|table)", text, re.IGNORECASE):
         raise Problem(f"{name} is HTML or XML, not CSV.", "Export it as CSV.")
     return Grid(name, text, separator or max(SEPARATORS, key=lambda mark: _fit(text, mark)))

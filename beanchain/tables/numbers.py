@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from beanchain.tables.currencies import currency_mark
+from beanchain.tables.currencies import CODES, currency_mark
 
 Mark = Literal[".", ","]
 MARKS: tuple[Mark, ...] = (".", ",")
@@ -97,7 +97,12 @@ def _from_parts(parts: re.Match[str]) -> Number | None:
     percent = "%" in words
     side = _side(words, after, digits)
     currencies = {currency_mark(word) for word in words if word != "%"}
-    if None in currencies or len(signs) > 1 or (after.strip() == "+" and digits.isdigit()):
+    if (
+        None in currencies
+        or len(currencies & CODES) > 1
+        or len(signs) > 1
+        or (after.strip() == "+" and digits.isdigit())
+    ):
         return None
     currency = max(filter(None, currencies), key=len, default=None)  # "$5 CAD" is in CAD
     negative = bracketed or signs == ["-"]

@@ -60,7 +60,8 @@ class Figures:
         """With no headings to go by: each column as the amount, and each other as its balance."""
         unnamed = self._columns.unnamed[:_MOST_UNNAMED]
         sides = [pair for pair in combinations(unnamed, 2) if self._take_turns(*pair)]
-        for chosen in sides or [(index,) for index in unnamed]:
+        choices: list[tuple[int, ...]] = [*sides] or [(index,) for index in unnamed]
+        for chosen in choices:
             others = [other for other in reversed(unnamed) if other not in chosen]
             for other in others if balance is None and others else [balance]:
                 if len(chosen) == 1:

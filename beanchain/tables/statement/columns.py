@@ -107,6 +107,8 @@ def split_at_header(records: list[Record]) -> tuple[list[Record], Record | None,
     if start < 0:
         start = find_start(top)
         start += not is_data(top[start:])
+    while start and _is_dated_like(records[start - 1], records[min(start, len(records) - 1)]):
+        start -= 1  # a first line with a faulty amount must be reported, not taken for a title
     above = records[start - 1] if start else None
     if above and len(above.filled) > 1 and not any(map(_is_value, above.filled)):
         return records[: start - 1], above, records[start:]
@@ -225,6 +227,14 @@ def _is_transaction(record: Record, others: list[Record]) -> bool:
     widest = max(len(other.filled) for other in others)
     dated = any(read_day(cell) or (len(cell) == 8 and read_bare_day(cell)) for cell in record.cells)
     return dated and any(map(read_number, record.filled)) and len(record.filled) * 2 > widest
+
+
+def _is_dated_like(record: Record, below: Record) -> bool:
+    pairs = zip(record.cells, below.cells, strict=False)
+    same_shape = len(record.cells) == len(below.cells) and len(record.filled) + 1 >= len(
+        below.filled
+    )
+    return same_shape and any(read_day(upper) and read_day(lower) for upper, lower in pairs)
 
 
 def _role(name: str) -> Role:

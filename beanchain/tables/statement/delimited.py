@@ -209,7 +209,7 @@ class _Reader:
         run = reading.run
         if reading.amounts.doubt:
             yield f"{self.name}: {reading.amounts.doubt}"
-        if self.rows.without_amount and not run.proven:
+        if self.rows.without_amount:
             lines = _listed([row.line for row in self.rows.without_amount])
             yield f"Left out of {self.name}, with a date but no amount: {lines}."
         if run.lines and not self.describer.sources:

@@ -28,25 +28,31 @@ class Describer:
     def party(self, row: Record, amount: Decimal) -> str:
         """The other side: whoever was paid, or whoever paid."""
         sides = self._payers + self._payees if amount > 0 else self._payees + self._payers
-        named = (cell for cell in map(row.cell, sides) if cell.lower() not in BLANKS)
-        return tidy(next(named, "")) if sides else ""
+        for cell in map(row.cell, sides):
+            if cell.lower() not in BLANKS:
+                return tidy(cell)
+        return ""
 
     def description(self, row: Record, party: str) -> str:
-        parts = [party, *(tidy(row.cell(index)) for index in self._purposes)]
-        return joined(parts) or tidy(next(filter(None, map(row.cell, self._fallbacks)), ""))
+        text = party
+        for cell in map(row.cell, self._purposes):
+            text = joined(text, tidy(cell))
+        return text or tidy(next(filter(None, map(row.cell, self._fallbacks)), ""))
 
     def check_number(self, row: Record, description: str) -> str | None:
         return check_number(row.cell(self._check), description)
 
 
-def joined(parts: list[str]) -> str:
-    return " / ".join(dict.fromkeys(part for part in parts if part.lower() not in BLANKS))
+def joined(text: str, more: str) -> str:
+    if more == text or more.lower() in BLANKS:
+        return text
+    return f"{text} / {more}" if text else more
 
 
 def check_number(cell: str, description: str = "") -> str | None:
     """The number in its own column, or in words such as "CHECK #1042"; without leading zeros."""
     found = re.fullmatch(r"#?(\d+)(?:[.,]0+)?", cell) if cell else None
-    found = found or _CHECK.search(description)
+    found = found or ("ch" in description.lower() and _CHECK.search(description)) or None
     return (found[1].lstrip("0") or None) if found else None
 
 

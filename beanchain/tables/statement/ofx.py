@@ -57,14 +57,14 @@ def read_ofx(text: str, name: str, options: StatementOptions) -> Statement:
 
 
 def _parse(text: str, name: str) -> Element:
+    if not re.search("</OFX>", text, re.IGNORECASE):
+        raise Problem(f"{name} is cut off: it has no </OFX>.", "Download it again.")
     builder = TreeBuilder()
     try:
         builder.feed(_regular(text))
-        root: Element | None = builder.close()
+        root: Element = builder.close()
     except (SyntaxError, IndexError) as error:
         raise Problem(f"{name} is not well-formed OFX.", "Download it again.") from error
-    if root is None or not re.search("</OFX>", text, re.IGNORECASE):
-        raise Problem(f"{name} is cut off: it has no </OFX>.", "Download it again.")
     return root
 
 
@@ -104,7 +104,7 @@ def _line(element: Element, line: int, name: str) -> Line:
         )
     party, memo = _text(element, ".//NAME"), _text(element, "MEMO")
     # NAME stops at 32 characters, so many banks repeat it in full in MEMO.
-    text = memo if party and memo.startswith(party) else joined([party, memo])
+    text = memo if party and memo.startswith(party) else joined(party, memo)
     check = check_number(_text(element, "CHECKNUM"), text)
     text = text or _text(element, "TRNTYPE")
     return Line(line, posted, _day(element, "DTUSER") or posted, text, amount, party, check)

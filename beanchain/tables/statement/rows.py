@@ -40,13 +40,17 @@ class _Sorter:
         header = columns.header.cells if columns.header else None
         self.records = [record for record in records if record.cells != header]
         self.width = len(header) if header else max((len(r.cells) for r in records), default=0)
-        priced = [r.line for r in self.records if self._is_dated(r) and self._is_priced(r)]
-        self.ends = (priced[0], priced[-1]) if priced else (0, 0)
+        self.ends = [
+            next((r.line for r in records if self._is_dated(r) and self._is_priced(r)), 0)
+            for records in (self.records, self.records[::-1])
+        ]
         self.rows = Rows()
 
     def sort(self) -> Rows:
         for record in self.records:
-            if self.states and self._says_not_booked(record, self.states):
+            if self._is_ordinary(record):
+                self.rows.transactions.append(record)
+            elif self.states and self._says_not_booked(record, self.states):
                 self.rows.not_booked.append(record)
             elif self._is_dated(record):
                 self._take_dated(record)
@@ -55,6 +59,17 @@ class _Sorter:
             else:
                 self._take_undated(record)
         return self.rows
+
+    def _is_ordinary(self, record: Record) -> bool:
+        """A quick test that nearly every row passes."""
+        cells = record.cells
+        return bool(
+            len(cells) == self.width
+            and not self.states
+            and read_bare_day(record.cell(self.dates[0]))
+            and record.cell(self.amounts[0]).lower() not in BLANKS
+            and not _MAY_BE_LABEL.search("".join(cells).lower())
+        )
 
     def _take_dated(self, record: Record) -> None:
         label = self._label(record)
@@ -70,8 +85,10 @@ class _Sorter:
             self.rows.transactions.append(self._fitted(record))
 
     def _is_balance(self, record: Record, label: Labelled) -> bool:
-        """A shop can be called "Balance" too, so that word counts only at the statement's ends."""
-        if label.label == "balance" or "new balance" in folded(" ".join(record.cells)):
+        """Shops have such names too, so the bare word counts only at the statement's ends."""
+        if "new balance" in folded(" ".join(record.cells)):
+            return False
+        if label.label == "balance":
             moves_a_balance = any(map(record.cell, self.columns.all("balance")))
             return record.line in self.ends and not moves_a_balance
         return label.label in ("opening", "closing")

@@ -92,8 +92,10 @@ def _take(summary: Summary, label: Label, cells: list[str], line: int) -> None:
     if label == "currency":
         marks = (currency_mark(cell) or currency_in(cell) for cell in cells)
         summary.currency = summary.currency or next(filter(None, marks), None)
-    elif label in ("period", "start") and len(days) == 2:
+    elif label in ("period", "start", "end") and len(days) == 2:
         summary.start, summary.end = days
+    elif label == "period" and (month := _month(cells)):
+        summary.start, summary.end = month
     elif label == "start" and days:
         summary.start = days[0]
     elif label == "end" and days:
@@ -102,6 +104,14 @@ def _take(summary: Summary, label: Label, cells: list[str], line: int) -> None:
         numbers = _numbers(cells)
         for number in numbers if label == "total" else numbers[:1]:
             summary.figures.append(Figure(label, number, days[0] if days else None, line))
+
+
+def _month(cells: list[str]) -> tuple[Day, Day] | None:
+    """The ends of a period that is given as "March 2025"."""
+    name = next(filter(None, reversed(cells))).rpartition(":")[2].strip()
+    first = read_day(f"1 {name}") if re.fullmatch(r"\D+\d{4}", name) else None
+    last = next(filter(None, (read_day(f"{day} {name}") for day in (31, 30, 29, 28))), None)
+    return (first, last) if first and last else None
 
 
 def _numbers(cells: list[str]) -> list[Number]:

@@ -98,11 +98,11 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
     "details": terms(
         "details, transaction details, detail, buchungstext, text, texte, umsatztext,"
         "buchungsdetails, transaction, transactions, operation, nature de l operation, detalle,"
-        "movimiento, transaction ref, reference, notes, note, remarks, comment"
+        "movimiento, transaction ref, reference"
     ),
     "type": terms(
         "type, transaction type, umsatzart, umsatztyp, buchungsart, vorgang, art, typ,"
-        "type operation, tipo, mutatiesoort, soort"
+        "type operation, tipo, mutatiesoort, soort, notes, note, remarks, comment"
     ),
     "check": terms(
         "check number, check no, check num, check, check or slip, cheque number, cheque no, cheque,"
