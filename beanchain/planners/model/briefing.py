@@ -8,7 +8,7 @@ from beanchain.ops import OPERATIONS
 from beanchain.planners.model.drafts import arguments_of, as_json
 from beanchain.planners.model.examples import LEDGER_EXAMPLES, TABLE_EXAMPLES, Example
 from beanchain.planners.model.moves import MOVES
-from beanchain.planners.model.schemas import summary
+from beanchain.planners.model.schemas import paragraphs
 from beanchain.store.expressions.functions import LISTED
 
 _NEED_A_LEDGER = ("convert", "bql", "under", "cut", "leaf", "account_number", "round_money")
@@ -22,7 +22,7 @@ _EXPRESSIONS = """\
 EXPRESSIONS
 Conditions and new columns are SQL expressions on one row: columns, 'texts', numbers, + - * /, \
 = <> < >, AND, OR, NOT, IN, BETWEEN, LIKE, IS NULL, CASE. No SELECT, subquery or sum(). Put a \
-column's name in "double quotes" if it has a space or starts with a digit. Only these functions:"""
+column's name in "double quotes" if it is an SQL word or not a plain name. Only these functions:"""
 
 
 def operations_for(ledger: bool) -> list[str]:
@@ -40,7 +40,7 @@ def briefing(ledger: bool) -> str:
     rules = files(__package__) / ("ledger_rules.txt" if ledger else "table_rules.txt")
     sections = [
         _METHOD.format(subject="a Beancount ledger" if ledger else "a table"),
-        "\n".join(["MOVES", *(f"- {name}: {summary(kind)}" for name, kind in kinds.items())]),
+        "\n".join(["MOVES", *(f"- {name}: {paragraphs(kind)[0]}" for name, kind in kinds.items())]),
         "\n".join([_EXPRESSIONS, *(f"{f.usage} {f.doc}" for f in functions)]),
         rules.read_text(encoding="utf-8").strip(),
         f"EXAMPLES, on another {'ledger' if ledger else 'table'}, whose names are not yours",

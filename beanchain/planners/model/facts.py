@@ -58,6 +58,8 @@ def _about_the_ledger(
     if not privacy.private and database.table("events").row_count:
         found = database.query("SELECT type, description FROM events ORDER BY date DESC LIMIT 20")
         yield f"Events: {views.listing([f'{kind} = {what}' for kind, what in found], _SHORT_LIST)}"
+    if not privacy.private and (found := database.query("SELECT name FROM queries LIMIT 20")):
+        yield f"Named queries, for bql: {views.listing([name for (name,) in found], _SHORT_LIST)}"
 
 
 def _with_values(key: str, values: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from beanchain.chain.answer import holds
 from beanchain.chain.figures import shown_rows
 from beanchain.errors import Declined, Problem
 from beanchain.models import Unusable
-from beanchain.ops import AddColumn, SelectRow
+from beanchain.ops import AddColumn, Bql, SelectRow
 from beanchain.planners.model import ending, facts, wording
 from beanchain.planners.model.drafts import arguments_of, as_json
 from beanchain.planners.model.moves import Answer, Choice, Verdict
@@ -91,6 +91,8 @@ class Finisher:
             if isinstance(operation, AddColumn) and operation.labels:
                 note = f'"{operation.name}" is model-labelled: it is not a fact of the data'
                 chain.assumptions.append(note)
+            if isinstance(operation, Bql) and operation.query:
+                chain.warnings.append("The model wrote a BQL query, inside which no guard sees.")
 
     def _words(self, choice: Choice) -> str | None:
         """None leaves the wording to the table: the model cannot see it, or keeps inventing."""
@@ -99,6 +101,7 @@ class Finisher:
             return None
         rows = shown_rows(table, self._chain.scope)
         phrases = [mention.words for mention in session.mentions if mention.kind != "negation"]
+        phrases += wording.conditions_in(session.question)
         remarks: list[str] = []
         for _ in range(min(_WORDING_TRIES, session.calls.left)):
             session.look(*remarks)

@@ -15,6 +15,7 @@ from beanchain.planners.model.drafts import Draft, as_json
 from beanchain.planners.model.examples import SPARE_ARGUMENTS
 from beanchain.planners.model.moves import MOVES, Answer, Back
 from beanchain.planners.model.privacy import Privacy
+from beanchain.store import Table
 from beanchain.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -24,10 +25,7 @@ _PRIVATE = (
     "The rows are private, so you see only each table's size and columns."
     " A name such as '<payee 1>' stands for a real one: write it just so."
 )
-_SLOTS = (
-    "Word the answer from {table} in one sentence. Write no figure yourself: {{column}} stands for"
-    " that column's cells, and {{column:2}} for its cell in row 2. Money comes with its currency."
-)
+_WHEN_TO_END = "If the latest table holds what was asked, end now."
 
 
 class Prompts:
@@ -61,7 +59,9 @@ class Prompts:
         steps = []
         for step, draft in zip(chain.steps, drafts, strict=False):
             lines = [f"{step.name} ({views.cut(draft.why, 120)}): {views.cut(str(draft), 700)}"]
-            lines.append(views.outline(step.table, self._privacy.columns(step.table), 500))
+            lines.append(
+                views.outline(step.table, self._privacy.columns(step.table), 600, step.source)
+            )
             steps.append("\n".join(lines))
         steps = views.fitting(reversed(steps), self._room + views.LEAST_ROOM)[::-1]
         if unshown := len(drafts) - len(steps):
@@ -78,6 +78,7 @@ class Prompts:
 
     def choice(self, moves: Sequence[str], calls_left: int) -> Request:
         task = [
+            *([_WHEN_TO_END] if "back" in moves else []),
             f"Choose the next move, one of: {', '.join(moves)}.",
             *([f"Calls left: {calls_left}; a move takes two."] if calls_left <= 8 else []),
             'Reply like {"why": "a few words on what to do next", "next": "the move"}.',
@@ -87,11 +88,11 @@ class Prompts:
 
     def arguments(self, name: str, why: str, chain: Chain, varied: bool = False) -> Request:
         kinds: Mapping[str, type[Struct]] = OPERATIONS | MOVES
-        kind, latest = kinds[name], chain.latest.name
+        kind = kinds[name]
         task = [f"You chose {name} ({views.cut(why, 300)}). Write its arguments:"]
         if kind is Answer:
-            task = [_SLOTS.format(table=latest)]
-        task += schemas.field_lines(kind)
+            return self._request(_wording_task(chain.latest), name, schemas.schema_of(kind))
+        task += [*schemas.paragraphs(kind)[1:], *schemas.field_lines(kind)]
         task += (f"For example: {as_json(example)}" for example in self._examples(kind))
         steps = [step.name for step in chain.steps]
         given = [n for n in chain.scope.database.table_names() if not re.fullmatch(r"t\d+", n)]
@@ -114,3 +115,17 @@ class Prompts:
     def _request(self, task: list[str], name: str, schema: Json, varied: bool = False) -> Request:
         user = "\n".join([*self._opening, *self._state, "", *task])
         return Request(briefing(self._ledger), user, name, schema, varied)
+
+
+def _wording_task(table: Table) -> list[str]:
+    """The example has the table's own slot, since weak models copy whatever they are shown."""
+    slots = [f"{{{name}}}" for name in table.names if name not in table.units.values()]
+    task = [
+        f"Word the answer from {table.name} in one sentence. Write no figure yourself: a slot"
+        f" stands for a column's cells. The slots: {views.listing(slots, 600)}."
+    ]
+    if table.row_count > 1:
+        task.append("For the cell of one row, add the row's number: {column:2}.")
+    if table.units:
+        task.append("Money is filled in with its currency and its sign.")
+    return [*task, f"For example: {as_json({'text': f'It is {views.cut(slots[-1], 80)}.'})}"]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from beanchain.chain import Chain, Step
 from beanchain.errors import Problem
 from beanchain.models import Unusable
-from beanchain.ops import AddColumn, GroupBy, Join, Match, Operation
+from beanchain.ops import AddColumn, Bql, GroupBy, Join, Match, Operation
 from beanchain.periods import Period, read_period
 from beanchain.planners.model.drafts import texts_in
 from beanchain.planners.model.numerals import numbers_in
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _ORDINARY = {*range(32), 52, 60, 90, 100, 360, 365, 366}
 _NEGATING = ("not", "<>", "is null")
 _DAY = timedelta(days=1)
+_TYPED = "The step types in a figure that no row gave."
+_JOIN = "Take it from a table, by a join if need be."
 
 
 def contributing(chain: Chain) -> list[Step]:
@@ -133,7 +135,7 @@ def _prose(operation: Operation) -> list[str]:
     """The texts of a step that are no expressions and may still hold the question's words."""
     if isinstance(operation, AddColumn) and operation.labels:
         return [operation.labels.question]
-    return texts_in(operation) if operation.op_name() == "bql" else []
+    return texts_in(operation) if isinstance(operation, Bql) else []
 
 
 def refuse_typed_figures(operation: Operation, chain: Chain, question: str) -> None:
@@ -141,6 +143,10 @@ def refuse_typed_figures(operation: Operation, chain: Chain, question: str) -> N
     texts: list[str | None] = []
     if isinstance(operation, AddColumn):
         texts = [operation.expression]
+    elif isinstance(operation, Bql):
+        bare = re.sub(r"'[^']*'|\"[^\"]*\"|\b(19|20)\d\d\b(?![.,]\d)", "", operation.query or "")
+        if numbers_in(bare) - numbers_in(question) - _ORDINARY:
+            raise Unusable(_TYPED, _JOIN)
     elif isinstance(operation, GroupBy):
         texts = [a.of for a in operation.aggregates if a.of not in chain.latest.names]
     for text in filter(None, texts):
@@ -149,8 +155,7 @@ def refuse_typed_figures(operation: Operation, chain: Chain, question: str) -> N
         except Problem:
             continue  # running the step will say so
         if not any(isinstance(node, Name) for node in nodes) and _typed(nodes, question):
-            hint = "Take it from a table, by a join if need be."
-            raise Unusable("The step types in a figure that no row gave.", hint)
+            raise Unusable(_TYPED, _JOIN)
 
 
 def _typed(nodes: Sequence[Node], question: str) -> bool:

@@ -27,8 +27,9 @@ _SCALARS: dict[type, str] = {
 }
 
 
-def summary(kind: type) -> str:
-    return " ".join((inspect.cleandoc(kind.__doc__ or "")).split())
+def paragraphs(kind: type) -> list[str]:
+    """Of its docstring. The first is in every prompt; the others come with the arguments."""
+    return [" ".join(part.split()) for part in inspect.cleandoc(kind.__doc__ or "").split("\n\n")]
 
 
 def object_schema(properties: Mapping[str, Json]) -> Json:
@@ -56,7 +57,7 @@ def field_lines(kind: type[Struct], indent: str = "") -> Iterator[str]:
     """The schema in words: a server that enforces one does not always show it to the model."""
     for field in _fields(kind):
         nested = next((t for t in _within(field.type) if isinstance(t, types.StructType)), None)
-        notes = [*_descriptions(field.type), summary(_asked(nested.cls)) if nested else ""]
+        notes = [*_descriptions(field.type), paragraphs(_asked(nested.cls))[0] if nested else ""]
         if not field.required:
             notes.append(f"If not needed: {json.dumps(_default(field))}.")
         said = " ".join(filter(None, notes))

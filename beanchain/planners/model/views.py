@@ -52,12 +52,14 @@ def cell_text(cell: Cell) -> str:
     return f"{cell:f}" if isinstance(cell, Decimal) else "" if cell is None else str(cell)
 
 
-def outline(table: Table, shown: Sequence[Column], room: int) -> str:
+def outline(table: Table, shown: Sequence[Column], room: int, source: Table | None = None) -> str:
     """The table's size and columns. Those that are not among `shown` are only counted."""
-    of_postings = table.name != "postings" and _holds_postings(table)
-    own = [c for c in shown if not (of_postings and c.name in TABLES["postings"])]
+    parts = []
+    if source and set(source.columns) <= set(table.columns):
+        parts.append(f"those of {source.name}")
+    own = [column for column in shown if not (source and parts and column in source.columns)]
     typed = [f"{c.name} ({'metadata' if c.name == 'meta' else c.type})" for c in own]
-    parts = ["those of postings" if of_postings else "", listing(typed, room)]
+    parts.append(listing(typed, room))
     if private := len(table.columns) - len(shown):
         parts.append(f"{private} whose names are private")
     rows = f"{table.row_count} row{'s' * (table.row_count != 1)}"

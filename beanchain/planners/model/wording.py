@@ -15,6 +15,11 @@ _LONGEST = 1000
 _SLOT = r"\{(?P<slot>[^{}]*)\}"
 _SYMBOL_BEFORE = re.compile(r"(?:(?:\b[A-Z]{1,2})?[$€£¥₹]|\b[A-Z]{3}) ?$")
 _UNIT_AFTER = re.compile(r" ?(?:[$€£¥₹]|(?:[A-Z]{3}|dollars?|euros?|pounds?)\b)")
+_CONDITION = re.compile(
+    r"\b(?:in|during|before|after|since|until|from|between|top|first|last|over|under|above|below"
+    r"|than|at least|at most) (?:the )?[$€£]?\d+(?:[.,–-]\d+)*(?: (?:and|to) \d+(?:[.,]\d+)*)?",
+    re.IGNORECASE,
+)
 _USE_SLOTS = "Write no number yourself; name its cell, as {column} or {column:row}."
 
 
@@ -33,6 +38,11 @@ class _Piece:
     @property
     def is_figure(self) -> bool:
         return any(isinstance(cell, Decimal | int) for cell in self.cells)
+
+
+def conditions_in(question: str) -> list[str]:
+    """Phrases such as "before 1860" and "top 5", which an answer may repeat word for word."""
+    return [found[0] for found in _CONDITION.finditer(question)]
 
 
 def fill(sentence: str, table: Table, rows: Sequence[Row], phrases: Iterable[str] = ()) -> Wording:
