@@ -11,6 +11,7 @@ from beanchain.render.charts import Bars, Trend, chart_of
 from beanchain.render.grid import Field, Figure
 from beanchain.render.lines import visible
 from beanchain.render.outline import (
+    BQL_TITLE,
     Entry,
     Setback,
     appendices_of,
@@ -73,6 +74,8 @@ def _article(trail: Trail, view: View) -> Iterator[str]:
     for appendix in appendices_of(trail):
         yield _tag("h2", appendix.title) + _table(appendix.fields, "preview")
         yield from (_tag("p", note, "note") for note in appendix.notes)
+    if trail.bql:
+        yield _tag("h2", BQL_TITLE) + _tag("pre", trail.bql)
     if not view.quiet and (entries := entries_of(trail)):
         yield "<h2>Steps</h2>"
         for entry in entries:

@@ -40,6 +40,7 @@ def document(trail: Trail) -> dict[str, Any]:
         "attention": trail.attention,
         "answer": _answer(trail.answer) if trail.answer else None,
         **({"alert": trail.alert} if trail.alert else {}),
+        **({"bql": trail.bql} if trail.bql else {}),
         **({"why": _why(trail.why)} if trail.why else {}),
         **{exhibit.name: table(exhibit.columns, exhibit.rows) for exhibit in trail.exhibits},
         "claim": msgspec.to_builtins(trail.claim),

@@ -8,6 +8,7 @@ from beanchain.render import View
 from beanchain.render.grid import Field
 from beanchain.render.lines import padded, visible, width_of
 from beanchain.render.outline import (
+    BQL_TITLE,
     Entry,
     Setback,
     appendices_of,
@@ -50,6 +51,8 @@ def _blocks(trail: Trail, view: View) -> Iterator[str]:
     yield _list([*trail.assumptions, *(f"Warning: {warning}" for warning in trail.warnings)])
     for appendix in appendices_of(trail):
         yield from (f"## {escaped(appendix.title)}", _table(appendix.fields), _list(appendix.notes))
+    if trail.bql:
+        yield from (f"## {BQL_TITLE}", _code([trail.bql]))
     if not view.quiet and (entries := entries_of(trail)):
         yield "## Steps"
         for entry in entries:
@@ -61,9 +64,7 @@ def _step(entry: Entry, view: View) -> Iterator[str]:
     yield f"### {entry.number}. `{entry.operation}` {escaped(entry.sentence)}"
     yield escaped("; ".join([entry.counts, *(check.text for check in entry.checks)]))
     if view.sql:
-        sql = "\n".join(map(visible, clauses(entry.sql)))
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", sql))])
-        yield f"{fence}sql\n{sql}\n{fence}"
+        yield _code(clauses(entry.sql))
     if not entry.is_answer:
         yield _table([field for field in entry.fields if not field.spare])
         yield entry.more
@@ -72,6 +73,12 @@ def _step(entry: Entry, view: View) -> Iterator[str]:
 def _setback(setback: Setback) -> Iterator[str]:
     yield f"### Rejected: `{setback.operation}` {escaped(setback.arguments)}".rstrip()
     yield escaped(setback.reason)
+
+
+def _code(lines: Iterable[str]) -> str:
+    sql = "\n".join(map(visible, lines))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", sql))])
+    return f"{fence}sql\n{sql}\n{fence}"
 
 
 def _strong(text: str) -> str:

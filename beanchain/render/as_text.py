@@ -8,6 +8,7 @@ from beanchain.render.aligned import record_lines, table_lines
 from beanchain.render.fitting import GAP, table_width
 from beanchain.render.lines import Line, Span, padded, plain, prose, visible, width_of, wrapped
 from beanchain.render.outline import (
+    BQL_TITLE,
     Appendix,
     Entry,
     Result,
@@ -56,6 +57,8 @@ def report_lines(trail: Trail, view: View) -> list[Line]:
         lines += answer_lines(trail.answer, width)
     for appendix in appendices_of(trail):
         lines += [[], *appendix_lines(appendix, width)]
+    if trail.bql:  # on one line, to be copied
+        lines += [[], *prose(BQL_TITLE, "bold"), *prose(trail.bql, "magenta")]
     if notes := _notes(trail, view):
         lines += [[], *notes]
     return lines if lines[:1] != [[]] else lines[1:]

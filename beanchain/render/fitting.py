@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from beanchain.render.grid import Field, Figure
 from beanchain.render.lines import shortened, width_of
@@ -36,8 +37,10 @@ def fitted(fields: Sequence[Field], width: int | None) -> Fit:
     for choice in (fields, stacked):
         if len(choice) == 1 or _least_width(choice, _LEAST_TEXT) <= width:
             return Fit([_squeezed(choice, width, len(choice) <= _MOST_FIELDS_BESIDE_PROSE)])
-    if all(field.numeric or field.heading == "currency" for field in fields[1:]):
-        return Fit(_panels(fields, width))
+    keys = list(takewhile(lambda field: not field.numeric, fields)) or fields[:1]
+    rest = fields[len(keys) :]
+    if len(keys) <= 2 < len(rest) and all(f.numeric or f.heading == "currency" for f in rest):
+        return Fit(_panels(keys, rest, width))
     return Fit(min(_tiers(fields, width), _tiers(stacked, width), key=len), tiered=True)
 
 
@@ -80,12 +83,12 @@ def _stacked(field: Field) -> Field:
     return stacked if field_width(stacked) + GAP < field_width(field) else field
 
 
-def _panels(fields: Sequence[Field], width: int) -> list[list[Field]]:
-    """A table of periods goes on below, with the first column and the currency repeated."""
-    key = _squeezed(fields[:1], width // 2 - GAP)
-    unit = [field for field in fields[1:] if not field.numeric]
+def _panels(keys: Sequence[Field], rest: Sequence[Field], width: int) -> list[list[Field]]:
+    """A table of periods goes on below, with its labels and the currency repeated."""
+    key = _squeezed(keys, width // 2 - GAP)
+    unit = [field for field in rest if not field.numeric]
     panels: list[list[Field]] = [[]]
-    for field in (field for field in fields[1:] if field.numeric):
+    for field in (field for field in rest if field.numeric):
         if panels[-1] and table_width([*key, *panels[-1], field, *unit]) > width:
             panels.append([])
         panels[-1].append(field)
@@ -104,7 +107,7 @@ def _tiers(fields: Sequence[Field], width: int) -> list[list[Field]]:
 
 
 def _squeezed(fields: Sequence[Field], width: int, may_wrap: bool = False) -> list[Field]:
-    """Take room from the widest words until all fits. Sentences in a last column may wrap."""
+    """Take room from the widest words until all fits."""
     widths = [field_width(f) if f.rigid else min(field_width(f), width) for f in fields]
     loose = [index for index, field in enumerate(fields) if not field.rigid]
     while loose and _total(widths) > width:
@@ -112,19 +115,18 @@ def _squeezed(fields: Sequence[Field], width: int, may_wrap: bool = False) -> li
         if widths[widest] <= _LEAST_TEXT:
             break
         widths[widest] -= 1
-    squeezed = [_cut(field, room) for field, room in zip(fields, widths, strict=True)]
-    last = fields[-1]
-    words = (word for cell in last.cells for word in str(cell).split())
-    if may_wrap and not last.rigid and all(width_of(word) <= widths[-1] for word in words):
-        squeezed[-1] = replace(squeezed[-1], cells=last.cells, wrap=widths[-1])
-    return squeezed
+    return [_narrowed(field, room, may_wrap) for field, room in zip(fields, widths, strict=True)]
 
 
-def _cut(field: Field, width: int) -> Field:
+def _narrowed(field: Field, width: int, may_wrap: bool) -> Field:
     if field.rigid:
         return field
-    cells = tuple(_abridged(str(cell), width) for cell in field.cells)
-    return replace(field, heading=shortened(field.heading, width), cells=cells)
+    field = replace(field, heading=shortened(field.heading, width))
+    if not (may_wrap and any(" " in str(cell) for cell in field.cells)):
+        return replace(field, cells=tuple(_abridged(str(cell), width) for cell in field.cells))
+    words = (str(cell).split(" ") for cell in field.cells)
+    cells = tuple(" ".join(_abridged(word, width) for word in each) for each in words)
+    return replace(field, cells=cells, wrap=width)
 
 
 def _abridged(text: str, width: int) -> str:

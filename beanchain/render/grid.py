@@ -9,6 +9,7 @@ from beanchain.render.lines import visible
 from beanchain.store import Cell, Column, Row
 
 _MOST_UNITS_IN_A_ROW = 3  # with more, one column of currencies reads better
+_LONGEST_PLACE = 36
 _MOST_DECIMALS = 8
 _KEPT_DIGITS = 4
 _SIGILS = {"tags": "#", "links": "^"}
@@ -78,7 +79,9 @@ def _field(column: Column, values: list[Cell], units: list[Cell] | None) -> Fiel
     heading = visible(column.name)
     if column.type not in ("decimal", "integer"):
         texts = tuple(visible(_words(value, column.name)) for value in values)
-        return Field(heading, texts, rigid=column.type in ("date", "boolean"))
+        # A whole file:line can be clicked or copied.
+        place = column.name == "source" and all(len(text) <= _LONGEST_PLACE for text in texts)
+        return Field(heading, texts, rigid=place or column.type in ("date", "boolean"))
     # Four digits may well be a year, whatever the column is called.
     large = any(isinstance(value, int) and abs(value) > 9999 for value in values)
     grouped = column.type == "decimal" or (large and not is_identifier(column))

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 # Control characters, line separators, the overrides that reverse text, and undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Latin letters and the trail's own marks take one column each, which spares importing Rich.
+_NARROW = re.compile("[ -\xac\xae-\u024f€…→≥≤≠×−–—✓✗]*")
 
 
 class Span(NamedTuple):
@@ -34,15 +36,16 @@ def plain(line: Line) -> str:
 
 
 def _in_colour(line: Line) -> str:
+    return "".join(
+        _styled(*span) if span.style and span.text.strip() else span.text for span in line
+    )
+
+
+def _styled(text: str, style: str) -> str:
     from rich.color import ColorSystem
     from rich.style import Style
 
-    return "".join(
-        Style.parse(style).render(text, color_system=ColorSystem.STANDARD)
-        if style and text.strip()
-        else text
-        for text, style in line
-    )
+    return Style.parse(style).render(text, color_system=ColorSystem.STANDARD)
 
 
 def visible(text: str) -> str:
@@ -51,7 +54,7 @@ def visible(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    if text.isascii():
+    if text.isascii() or _NARROW.fullmatch(text):
         return len(text)
     from rich.cells import cell_len
 

@@ -1,7 +1,7 @@
 """What a report says of a trail, whether it is set as text, Markdown or HTML."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -9,6 +9,7 @@ from beanchain.chain import Answer, Check, Rejection, Step, Trail, Usage, Why
 from beanchain.render.grid import Field, grid_of
 from beanchain.render.previews import preview_of
 
+BQL_TITLE = "As BQL, for bean-query or Fava"
 _MOST_BARE_FIGURES = 6
 _MOST_ARGUMENT_CHARACTERS = 200
 
@@ -105,7 +106,10 @@ def appendices_of(trail: Trail) -> list[Appendix]:
 
 def why_of(why: Why) -> Appendix:
     filled = [c.name for i, c in enumerate(why.columns) if any(r[i] is not None for r in why.rows)]
-    return Appendix(why.text, grid_of(why.columns, why.rows, filled), why.notes)
+    fields = grid_of(why.columns, why.rows, filled)
+    if any(field.heading == "payee" and all(field.cells) for field in fields):
+        fields = [replace(field, minor=field.heading == "narration") for field in fields]
+    return Appendix(why.text, fields, why.notes)
 
 
 def title_of(trail: Trail) -> str:

@@ -71,7 +71,7 @@ def test_sentences_in_a_last_column_wrap(answered, shown):
 def test_accounts_and_sources_are_shortened_from_the_front(answered, shown):
     rows = [["Expenses:Home:Repairs:Roof", "books/2025/household.beancount:1234"]] * 2
     assert "…:Home:Repairs:Roof  …hold.beancount:1234" in shown(
-        answered("account source", *rows), width=42
+        answered("account place", *rows), width=42
     )
 
 

@@ -131,4 +131,4 @@ def test_wide_scripts_line_up(answered, shown, width):
     names = ["東京ラーメン 渋谷駅前店 本館", "Cafe\u0301", "🍜 bar", "plain"]
     trail = answered("name day amount:decimal", *([name, "x", "1.00"] for name in names))
     lines = shown(trail, width=width, quiet=True).splitlines()[1:]
-    assert len({cell_len(line[: line.index("1.00")]) for line in lines}) == 1
+    assert len({cell_len(line[: line.index("1.00")]) for line in lines if "x" in line}) == 1

@@ -80,7 +80,7 @@ def test_endless_digits_are_marked_as_cut_on_a_terminal_and_whole_in_a_pipe(trai
 def test_no_line_is_wider_than_the_terminal(trail_of, shown, width):
     trail = trail_of(EXPENSES, BY_ACCOUNT, SortBy([SortKey("amount", True)]))
     text = shown(trail, width=width, sql=True)
-    assert max(map(len, text.splitlines())) <= width
+    assert [line for line in text.splitlines() if len(line) > width] == []
     assert text.count("1,084.12 USD") == 3
 
 
@@ -107,11 +107,11 @@ def test_quiet_keeps_the_answer_and_what_it_rests_on(trail_of, shown, format):
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "html", "json"])
-def test_alerts_exhibits_and_usage_are_shown(answered, shown, format):
+def test_alerts_exhibits_bql_and_usage_are_shown(answered, shown, format):
     proof = Exhibit("proof", "The proof", (Column("item", "text"),), (("Opening",),))
     extras = {"alert": "Overspent", "exhibits": (proof,), "usage": Usage("local:tiny", 2)}
-    text = shown(answered("name", ["a"], ["b"], **extras), format)
-    assert all(part in text for part in ("Overspent", "Opening", "local:tiny"))
+    text = shown(answered("name", ["a"], ["b"], **extras, bql="SELECT 1"), format)
+    assert all(part in text for part in ("Overspent", "Opening", "SELECT 1", "local:tiny"))
 
 
 def test_colour_is_only_added_on_request(trail_of, shown):
