@@ -6,7 +6,7 @@ from itertools import combinations
 
 from beanchain.matching.flow import Network
 from beanchain.matching.item import Item, Matching, Pair, Sum
-from beanchain.matching.names import commonplace, likeness
+from beanchain.matching.names import commonplace, letters, likeness
 from beanchain.matching.pairs import unpaired
 
 _MOST_PARTS = 4
@@ -21,7 +21,10 @@ def explain_leftovers(
 ) -> Matching:
     """Sums within one name come first, then pairs within one name, then any other sums."""
     common = commonplace(item.name for item in left[:: len(left) // 500 + 1])
-    search = _Search(*unpaired(left, right, pairs), days, common)
+    ours, theirs = unpaired(left, right, pairs)
+    names = {item.name for item in theirs}
+    known = {(letters(one.name), other.name) for one, other in pairs if other.name in names}
+    search = _Search(ours, theirs, days, common, {alias for alias in known if all(alias)})
     sums = search.sums(named=True)
     typos = search.typos()
     return Matching(pairs + typos, sums + search.sums(named=False))
@@ -70,10 +73,16 @@ class _Side:
 
 class _Search:
     def __init__(
-        self, left: list[Item], right: list[Item], days: int, common: frozenset[str]
+        self,
+        left: list[Item],
+        right: list[Item],
+        days: int,
+        common: frozenset[str],
+        aliases: set[tuple[tuple[str, ...], str]],
     ) -> None:
+        """`aliases` are the wordings and names that go together in the pairs already made."""
         self._left, self._right = _Side(left, len(right)), _Side(right, len(left))
-        self._days, self._common = days, common
+        self._days, self._common, self._aliases = days, common, aliases
 
     def sums(self, named: bool) -> list[Sum]:
         found = []
@@ -112,9 +121,9 @@ class _Search:
         if (one.amount < 0) != (other.amount < 0) and one.amount != -other.amount:
             return None
         alike = self._likeness(one, other)
-        if not alike:
-            return None
         slip = is_slip(one.amount, other.amount)
+        if not alike and not (slip and likeness(other.text, one.name, self._common) > 0.5):
+            return None
         if not slip and (alike <= 0.5 or other.optional):
             return None
         size = max(abs(one.amount), abs(other.amount), 1)
@@ -124,6 +133,8 @@ class _Search:
     def _likeness(self, one: Item, other: Item) -> float:
         if one.reference and other.reference:
             return float(one.reference == other.reference)
+        if (letters(one.name), other.name) in self._aliases:
+            return 1
         return likeness(other.name, one.name, self._common)
 
     def _taken(self, found: Sum) -> Sum:

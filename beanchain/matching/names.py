@@ -29,6 +29,11 @@ def words(text: str) -> tuple[str, ...]:
     return tuple([word for word in found if word not in _NOISE])
 
 
+def letters(text: str) -> tuple[str, ...]:
+    """The words alone, which stay the same from one payment to the next."""
+    return tuple([word for word in words(text) if not word.isdigit()])
+
+
 @lru_cache(maxsize=1 << 16)
 def clues(name: str, text: str) -> frozenset[str]:
     """What another row could share: numbers, the starts of words, and two of those in a row."""
@@ -45,7 +50,7 @@ def commonplace(texts: Iterable[str]) -> frozenset[str]:
     """The words that follow many different names, such as the town that all the shops are in."""
     after: defaultdict[str, set[str]] = defaultdict(set)
     for text in set(texts):
-        first, *rest = [word for word in words(text) if not word.isdigit()] or [""]
+        first, *rest = letters(text) or ("",)
         for word in rest:
             after[word].add(first)
     return frozenset(word for word, firsts in after.items() if len(firsts) > 2)
@@ -53,11 +58,11 @@ def commonplace(texts: Iterable[str]) -> frozenset[str]:
 
 def likeness(name: str, text: str, common: frozenset[str] = frozenset()) -> float:
     """From 0 to 1: how much of the name is in the text. Over a half, the text names it."""
-    wanted = [word for word in words(name) if len(word) > 1 and not word.isdigit()]
-    present = [word for word in words(text) if not word.isdigit()]
+    wanted = [word for word in letters(name) if len(word) > 1]
+    present = list(letters(text))
     if not wanted or not present:
         return 0
-    if _run_together("".join(word for word in words(name) if not word.isdigit()), present):
+    if _run_together("".join(letters(name)), present):
         return 1
     found = [word for word in wanted if any(_is_form_of(word, other) for other in present)]
     # A name's first word is its most telling, and often all that a bank has room for.

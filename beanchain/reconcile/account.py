@@ -63,8 +63,9 @@ class Book:
         return bool(self.database.value(f"SELECT bool_or(payee ISNULL) {self._rows(start, end)}"))
 
     def inner_transfers(self, start: date, end: date) -> list[int]:
-        """The transactions that only move money within the account, which no bank sees."""
-        inner = "GROUP BY txn_id HAVING sum(number) = 0 AND count(DISTINCT account) > 1"
+        """The transactions that move nothing, or only within the account: no bank sees them."""
+        inner = "GROUP BY txn_id HAVING sum(number) = 0"
+        inner += " AND (count(DISTINCT account) > 1 OR max(number) = 0)"
         found = self.database.query(f"SELECT txn_id {self._rows(start, end)} {inner} ORDER BY 1")
         return [txn_id for (txn_id,) in found]
 

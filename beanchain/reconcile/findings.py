@@ -6,9 +6,11 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from beanchain.matching import REFERENCE_DAYS
 from beanchain.matching.names import likeness
 from beanchain.reconcile.pairing import Pairing
 from beanchain.reconcile.period import DAY
+from beanchain.reconcile.proof import Proof
 from beanchain.store import literal, quote
 
 Money = Callable[[Decimal], str]
@@ -46,11 +48,14 @@ def read_leftovers(pairing: Pairing, table: str) -> list[Leftover]:
     return [Leftover(*row) for row in rows]
 
 
-def find(pairing: Pairing, table: str, leftovers: list[Leftover], money: Money) -> list[Finding]:
+def find(
+    pairing: Pairing, table: str, leftovers: list[Leftover], proof: Proof, money: Money
+) -> list[Finding]:
     return [
         *_changes(leftovers, money),
         *_splits(leftovers, money),
         *_late(pairing, leftovers, money),
+        *_outstanding(pairing, leftovers, proof.opening_difference, money),
         *_edges(pairing, table, leftovers),
     ]
 
@@ -103,6 +108,28 @@ def _late(pairing: Pairing, leftovers: list[Leftover], money: Money) -> Iterator
                 )
                 yield Finding("late", (row.line,), (posting.source,), text)
                 break
+
+
+def _outstanding(
+    pairing: Pairing, leftovers: list[Leftover], difference: Decimal, money: Money
+) -> Iterator[Finding]:
+    """An earlier posting that is just the opening difference had perhaps not reached the bank."""
+    start = pairing.period.start
+    earlier = (
+        pairing.book.postings(start - timedelta(REFERENCE_DAYS), start - DAY) if difference else []
+    )
+    posting = next((each for each in reversed(earlier) if each.amount == -difference), None)
+    if posting is None:
+        return
+    what = f"{posting.source} ({money(posting.amount)}, {posting.date})"
+    for row in leftovers:
+        if row.status == "only_in_statement" and row.statement_amount == posting.amount:
+            gap = abs((row.statement_date - posting.date).days)
+            text = f"Line {row.line} may be {what}, {gap} days apart: --window {gap} pairs them."
+            yield Finding("late", (row.line,), (posting.source,), text)
+            return
+    text = f"{what} is just the opening difference: it may never have reached the bank."
+    yield Finding("edge", (), (posting.source,), text)
 
 
 def _edges(pairing: Pairing, table: str, leftovers: list[Leftover]) -> Iterator[Finding]:

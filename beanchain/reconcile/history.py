@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from beanchain.matching.names import commonplace, likeness, words
+from beanchain.matching.names import commonplace, letters, likeness
 from beanchain.reconcile.account import Book
 from beanchain.store import literal
 from beanchain.tables import Line
@@ -45,16 +45,16 @@ class History:
         self._by_start: defaultdict[str, set[str]] = defaultdict(set)
         for name, payee, text, amount, accounts in book.database.query(_precedents_sql(book)):
             self._precedents[name].append(_Precedent(payee, amount, tuple(accounts or ())))
-            self._by_start["".join(_letters(name))[:1]].add(name)
+            self._by_start["".join(letters(name))[:1]].add(name)
             if text:
-                self._by_text[_letters(text)].add(name)
+                self._by_text[letters(text)].add(name)
         for text, name in taught:
-            self._by_text[_letters(text)].add(name)
+            self._by_text[letters(text)].add(name)
         self._names: dict[tuple[str, ...], str | None] = {(): None}
 
     def guess(self, line: Line) -> Guess:
         about = line.party or line.description
-        key = _letters(line.description)
+        key = letters(line.description)
         if key not in self._names:
             self._names[key] = self._name(key, about) or self._name(key, line.description)
         precedents = self._precedents.get(self._names[key] or "")
@@ -71,8 +71,8 @@ class History:
         """The name that this very wording had before; else the one name that it spells best."""
         if len(known := self._by_text.get(key, set())) == 1:
             return next(iter(known))
-        names = {name for word in _letters(text) for name in self._by_start.get(word[0], ())}
-        scored = ((likeness(name, text, self._common), len(_letters(name)), name) for name in names)
+        names = {name for word in letters(text) for name in self._by_start.get(word[0], ())}
+        scored = ((likeness(name, text, self._common), len(letters(name)), name) for name in names)
         best = sorted((each for each in scored if each[0] > 0.5), reverse=True)[:2]
         return best[0][2] if best and (len(best) == 1 or best[0][:2] > best[1][:2]) else None
 
@@ -82,10 +82,6 @@ def _most_like(precedents: list[_Precedent], amount: Decimal) -> list[_Precedent
     same = [each for each in precedents if each.amount == amount]
     alike = [each for each in precedents if each.amount and (each.amount > 0) == (amount > 0)]
     return same if len(same) > 1 else alike or precedents
-
-
-def _letters(text: str) -> tuple[str, ...]:
-    return tuple(word for word in words(text) if not word.isdigit())
 
 
 def _precedents_sql(book: Book) -> str:

@@ -44,7 +44,7 @@ def reconcile(workspace: Workspace, pairing: Pairing) -> Reconciliation:
     money = partial(_money, places, pairing.book.currency)
     paired = trail.steps[-2].name
     proof, leftovers = prove(pairing, paired), read_leftovers(pairing, paired)
-    findings = find(pairing, paired, leftovers, money)
+    findings = find(pairing, paired, leftovers, proof, money)
     faults = list(_faults(pairing, proof, money))
     agrees = not (leftovers or faults or pairing.statement.faults)
     first = trail.steps[0]

@@ -20,7 +20,10 @@ def with_ledger_signs(statement: Statement, book: Book, told: str | None, window
         turned = _noted(statement.with_signs_reversed(), note) if note else statement
     else:
         turned = _by_evidence(statement, book, window) if statement.lines else statement
-    return turned if turned.balances_signed else _with_balances_as_booked(turned, book)
+    if statement.balances_signed:
+        return turned
+    as_printed = replace(turned, opening=statement.opening, closing=statement.closing)
+    return _with_balances_as_booked(as_printed, book)
 
 
 def _by_evidence(statement: Statement, book: Book, window: int) -> Statement:

@@ -70,7 +70,8 @@ class Typist:
         yield from build(index, name)
         if typed == survey.filled and survey.placeholders:
             written = self._unique(f"{name}_text")
-            self.notes.append(f"{name} is empty for a dash or n/a; {written} has it as written.")
+            said = self.warnings if survey.unknowns else self.notes
+            said.append(f"{name} is empty for a dash or n/a; {written} has it as written.")
             yield Field(Column(written, "text"), index, _text)
 
     def _numbers(self, index: int, name: str) -> Iterator[Field]:
@@ -111,7 +112,7 @@ class Typist:
         """The name of the column that holds a number's currency, and that column if it is new."""
         survey = self.surveys[index]
         written = sorted(filter(None, survey.currencies))
-        heading = None if survey.percents else currency_in(survey.heading)
+        heading = None if survey.percents else currency_in(f"{survey.heading} {survey.unit}")
         shared = self._currency_column(index)
         if shared is not None and not heading and len(written) < 2:
             return self.names[shared], []

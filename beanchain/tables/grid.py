@@ -20,7 +20,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _EXCEL_HINT = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*(?=\r|$)", re.MULTILINE)
 _STRAY_MARKS = re.compile("^\ufeff+|\x1a$", re.MULTILINE)  # from files joined end to end
-_PADDING = " \t\r\n\xa0\u2009\u202f\u3000\ufeff\u200b\u200e\u200f\u202a\u202c"
+_PADDING = " \t\r\n\u2009\u202f\u3000\ufeff\u200b\u200e\u200f\u202a\u202c"
 
 
 class Record(NamedTuple):
@@ -81,7 +81,7 @@ class Grid:
 
 
 def read_grid(text: str, name: str, separator: str | None = None) -> Grid:
-    text = unicodedata.normalize("NFC", _STRAY_MARKS.sub("", text))
+    text = unicodedata.normalize("NFC", _STRAY_MARKS.sub("", text)).replace("\xa0", " ")
     if text.startswith("```"):
         text = _CODE_FENCE.sub("", text)
     if hint := _EXCEL_HINT.match(text):

@@ -13,6 +13,7 @@ from beanchain.tables.words import TOTAL, plain
 
 _SEARCHED_ROWS = 60
 _FOOTER_ROWS = 10
+_UNIT = re.compile(r"[(\[][^\d()\[\]]{1,12}[)\]]|[^\d\s]{1,4}")
 _TOTAL_LABEL = re.compile(TOTAL + r"(?: .+)?")
 
 
@@ -24,10 +25,12 @@ class Layout:
     above: tuple[Record, ...]
     header: Record | None
     below: tuple[Record, ...]
+    units: Record | None = None
 
     def body(self) -> Iterator[Record]:
         """The data rows."""
-        records = islice(self.grid.records(), len(self.above) + (self.header is not None), None)
+        skipped = len(self.above) + (self.header is not None) + (self.units is not None)
+        records = islice(self.grid.records(), skipped, None)
         end = self.below[0].line if self.below else None
         for record in records:
             if record.line == end:
@@ -44,7 +47,8 @@ def find_layout(grid: Grid) -> Layout:
     header = None if is_data(top[start:]) else top[start]
     last = deque(top[start + 1 :], maxlen=_FOOTER_ROWS)
     last.extend(records)
-    return Layout(grid, tuple(top[:start]), header, _remarks(list(last), top[start]))
+    units = top[start + 1] if header and _gives_units(top[start + 1 :]) else None
+    return Layout(grid, tuple(top[:start]), header, _remarks(list(last), top[start]), units)
 
 
 def find_start(top: list[Record]) -> int:
@@ -85,6 +89,14 @@ def _is_title(record: Record, after: list[Record], width: int) -> bool:
         short = len(record.cells) < width - 1 or len(filled) * 2 <= width
         return short or _follows_gap(fuller, [record, *after])
     return False
+
+
+def _gives_units(rows: list[Record]) -> bool:
+    """Whether the first row only has marks such as "EUR" or "(kg)", each above a number."""
+    if len(rows) < 2:
+        return False
+    marks = [(cell, rows[1].cell(index)) for index, cell in enumerate(rows[0].cells) if cell]
+    return all(_UNIT.fullmatch(mark) and read_number(below) for mark, below in marks)
 
 
 def _follows_gap(record: Record, records: list[Record]) -> bool:

@@ -58,7 +58,9 @@ def load_table(
     layout = find_layout(read_grid(decoded.text, path.name))
     totals = Totals()
     headings = layout.header.cells if layout.header else []
-    surveys = survey_columns(headings, totals.hold_back(layout.body()))
+    surveys = survey_columns(
+        headings, layout.units.cells if layout.units else [], totals.hold_back(layout.body())
+    )
     held = totals.settle(surveys)
     typist = Typist(surveys, layout.grid.separator, date_order, currencies)
     fields = typist.fields()
@@ -151,6 +153,8 @@ def _as_written(records: list[Record], names: list[str]) -> tuple[list[Column], 
 def _layout_notes(layout: Layout) -> Iterator[str]:
     if layout.header is None:
         yield "It has no header, so its columns are numbered."
+    if layout.units:
+        yield f"Line {layout.units.line} gives units: {_shown(layout.units)}"
     for place, records in (("Above", layout.above), ("Below", layout.below)):
         for record in records:
             yield f"{place} the table, line {record.line}: {_shown(record)}"

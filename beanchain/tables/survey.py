@@ -25,10 +25,12 @@ class Survey:
     """Counts are of cells. `marks` and `orders` are the readings that every cell allows."""
 
     heading: str
+    unit: str = ""  # from a row of units under the header
     numbers: int = 0
     days: int = 0
     words: int = 0
     placeholders: int = 0
+    unknowns: int = 0  # the placeholders that say "n/a" rather than "nothing"
     first_word: str = ""
     marks: set[Mark] = field(default_factory=lambda: set(MARKS))
     orders: set[Order] = field(default_factory=lambda: set(ORDERS))
@@ -60,7 +62,7 @@ class Survey:
                 self._add_cell(cell, count, named_as_date)
 
     def _add_cell(self, cell: str, count: int, named_as_date: bool) -> None:
-        bare = named_as_date and len(cell) == 8 and read_bare_day(cell)
+        bare = named_as_date and len(cell) in (5, 8) and read_bare_day(cell)
         if not bare and (number := number_in(cell)):
             self._add_number(cell, number, count)
         elif day := bare or read_day(cell):
@@ -72,6 +74,7 @@ class Survey:
                 self.ambiguous_day = self.ambiguous_day or cell
         elif _NOTHING.fullmatch(cell):
             self.placeholders += count
+            self.unknowns += count * any(map(str.isalpha, cell))
         else:
             self.words += count
             self.first_word = self.first_word or cell
@@ -99,9 +102,11 @@ def number_in(cell: str) -> Number | None:
     return None if _IDENTIFIER.fullmatch(cell) else read_number(cell)
 
 
-def survey_columns(headings: list[str], records: Iterable[Record]) -> list[Survey]:
+def survey_columns(
+    headings: list[str], units: list[str], records: Iterable[Record]
+) -> list[Survey]:
     """One survey a column. A row that is longer than the header adds columns with no heading."""
-    surveys = [Survey(heading) for heading in headings]
+    surveys = [Survey(*named) for named in zip_longest(headings, units, fillvalue="")]
     rows = (record.cells for record in records)
     while batch := list(islice(rows, _BATCH_CELLS // max(len(surveys), 25))):
         for index, cells in enumerate(zip_longest(*batch, fillvalue="")):

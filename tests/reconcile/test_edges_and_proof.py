@@ -58,6 +58,23 @@ def test_an_older_difference_needs_attention_though_every_line_matches(check, sp
     assert "already differ by 100.00 USD before 2025-03-01" in result.trail.warnings[0]
 
 
+def test_an_earlier_posting_that_is_the_opening_difference_is_named(check, spend):
+    ledger = spend("2025-02-20 -80 Plumber", "2025-03-04 -5 Tea")
+    statement = MARCH + BALANCED + "2025-03-05,TEA,-5.00,-5.00\n"
+    assert "main.beancount:3 (-80.00 USD" in check(ledger, statement).findings[0].text
+    statement += "2025-03-06,GIRO 12,-80.00,-85.00"
+    assert "--window 14" in check(ledger, statement).findings[0].text
+    assert not check(ledger, statement, window="14").trail.attention
+
+
+def test_a_cards_single_line_with_the_balance_owed(check, spend):
+    ledger = spend("2025-02-01 -100 Shop", "2025-03-04 -5 Tea", account=CARD)
+    result = check(
+        ledger, "Date,Description,Debit,Credit,Balance\n2025-03-05,TEA,5.00,,105.00", CARD
+    )
+    assert (result.proof.statement.opening, result.trail.attention) == (-100, False)
+
+
 def test_a_statement_that_does_not_add_up_needs_attention(check, spend):
     statement = "Opening balance,0.00\nClosing balance,-12.00\n" + PLAIN + "2025-03-05,TEA,-5.00"
     result = check(spend("2025-03-05 -5 Tea"), statement)
@@ -89,6 +106,12 @@ def test_a_late_payment_names_the_window_that_would_pair_it(check, spend):
     ledger, statement = spend("2025-03-04 -5 Alder"), MARCH + PLAIN + "2025-03-10,ALDER,-5.00"
     assert "--window 6" in check(ledger, statement).findings[0].text
     assert leftovers(check(ledger, statement, window="6")) == []
+
+
+def test_a_matched_line_teaches_which_wording_is_which_payee(check, spend):
+    ledger = spend("2025-03-04 -5 Landlady", "2025-03-18 -7 Landlady")
+    result = check(ledger, PLAIN + "2025-03-04,SO FLAT 01,-5.00\n2025-03-18,SO FLAT 02,-19.00")
+    assert leftovers(result) == [("amount_differs", -19)]
 
 
 def test_a_line_that_is_a_sum_is_pointed_out(check, spend):

@@ -110,6 +110,7 @@ def test_numbers_written_in_two_ways_stay_text(load):
         ("item,cost\nTea,€3\nBun,£2.50\n", ["EUR", "GBP"]),
         ("item,cost\nTea,$3\nBun,2.50\n", ["CAD", "CAD"]),
         ("item,year,cost,ccy\nTea,2025,3,eur\nBun,2025,2.50,USD\n", ["EUR", "USD"]),
+        ("item,cost\n,[GBP]\nTea,3\nBun,2.50\n", ["GBP", "GBP"]),
         ("item,Cost (CHF)\nTea,3\nBun,2.50\n", ["CHF", "CHF"]),
     ],
 )

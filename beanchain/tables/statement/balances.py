@@ -85,6 +85,8 @@ def _with_ends(
 ) -> Statement:
     if statement.opening is not None and statement.closing is not None:
         return _checked_against(statement, openings, closings)
+    if statement.closing is not None:
+        closings = [*closings, Stated("closing", statement.closing, None, 0)]
     # A long statement carries its balance over from page to page: find the pair that spans it all.
     movements = statement.movements
     for sign, opening, closing in product(
@@ -159,7 +161,9 @@ def _line_by_line(lines: list[Line], newest_first: bool) -> Run:
     breaks = [line for (before, _), (after, line) in pairwise(openings) if before != after]
     steps = len(openings) - 1 - len(breaks)
     closing = openings[-1][0] + moved
-    return Run(lines, newest_first, openings[0][0], closing, steps, breaks[0] if breaks else None)
+    # One balance alone may count what is owed, and then the amounts would not lead back from it.
+    opening = openings[0][0] if len(openings) > 1 else None
+    return Run(lines, newest_first, opening, closing, steps, breaks[0] if breaks else None)
 
 
 def _day_by_day(run: Run) -> Run | None:

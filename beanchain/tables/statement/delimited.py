@@ -137,7 +137,7 @@ class _Reader:
             totals = self._totals(amounts.values)
             run = follow_balance(list(self._lines(amounts, dates, totals)))
             readings.append(_Reading(mark, amounts, run, totals))
-            if run.proven or (amounts.sure and run.opening is None):
+            if run.proven or (amounts.sure and run.closing is None):
                 return readings[-1]
         sure = [reading for reading in readings if reading.amounts.sure]
         if not sure and len({tuple(reading.amounts.values) for reading in readings}) == 1:
