@@ -48,7 +48,8 @@ class Overrides:
     encoding: Annotated[Text, Option(metavar="NAME", help="The file's, such as cp1250.")] = None
     currency: Annotated[Text, Option(metavar="CODE", help="The currency to reconcile.")] = None
     bank_account: Annotated[
-        Text, Option(metavar="DIGITS", help="In a file of several accounts, how this one's ends.")
+        Text,
+        Option(metavar="DIGITS", help="Of several accounts in the file, the one that ends so."),
     ] = None
 
     def given(self) -> dict[str, str]:
@@ -96,7 +97,11 @@ def reconcile(
     workspace = Inputs(today=today, no_cache=no_cache).open(ledger)
     output.prepare(workspace, [Path(statement)])
     result = job.reconcile(workspace, job.pairing(workspace, Path(statement), account, options))
-    return _emit_entries(output, workspace, result) if entries else output.emit(result.trail)
+    if entries:
+        return _emit_entries(output, workspace, result)
+    return output.emit(
+        job.self_contained(result) if output.chosen_format == "sql" else result.trail
+    )
 
 
 def _emit_entries(output: Output, workspace: "Workspace", result: "Reconciliation") -> int:

@@ -2,6 +2,14 @@
 
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.pairing import COLUMNS, Pairing, pairing
-from beanchain.reconcile.report import Reconciliation, reconcile
+from beanchain.reconcile.report import Reconciliation, reconcile, self_contained
 
-__all__ = ["COLUMNS", "Options", "Pairing", "Reconciliation", "pairing", "reconcile"]
+__all__ = [
+    "COLUMNS",
+    "Options",
+    "Pairing",
+    "Reconciliation",
+    "pairing",
+    "reconcile",
+    "self_contained",
+]

@@ -57,12 +57,10 @@ class Proof:
 
     @property
     def causes(self) -> dict[str, Decimal]:
-        balanced = self.statement.closing is not None
         return {
             "Only in the statement": self.only_in_statement,
             "Only in the ledger": -self.only_in_ledger,
             "Amounts that differ": self.amounts_differ,
-            "Booked before the period": Decimal() if balanced else self.earlier,
             "Booked after the period": self.later,
             "Differing before the period": self.opening_difference,
             "Missing from the statement's own lines": self.statement.gap,
@@ -95,14 +93,17 @@ def prove(pairing: Pairing, table: str) -> Proof:
         sum(ledger_amount) FILTER (ledger_date > {literal(period.end)})
         FROM {quote(table)}"""
     )
-    movements, *parts = (total or Decimal() for total in sums)
+    movements, ours, theirs, differing, earlier, later = (total or Decimal() for total in sums)
     opening, closing = statement.opening, statement.closing
     if opening is None and closing is not None:
         opening = closing - movements
     if closing is None and opening is not None:
         closing = opening + movements
     before, after = book.balance(period.start - DAY), book.balance(period.end)
-    proof = Proof(Side(opening, movements, closing), Side(before, after - before, after), *parts)
+    if closing is None:  # no balance ties the ledger to a day, so it takes what was paired
+        before, after, earlier, later = before - earlier, after + later, Decimal(), Decimal()
+    sides = Side(opening, movements, closing), Side(before, after - before, after)
+    proof = Proof(*sides, ours, theirs, differing, earlier, later)
     if proof.unexplained:
         raise Problem(
             f"The leftovers miss the difference by {proof.unexplained.normalize():f}.",

@@ -67,6 +67,7 @@ def test_the_trap_has_three_matches_and_a_missing_fee():
         ("matched", "-4.40"),
     ]
     assert result.proof.statement.movements == Decimal("-1262.30")
+    assert result.proof.ledger.movements == Decimal("-1258.80")
 
 
 def test_the_account_can_be_told_from_the_amounts(household):
