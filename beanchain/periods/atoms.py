@@ -201,7 +201,7 @@ def _numbered_week(match: re.Match[str], calendar: Calendar) -> Atom:
 
 
 @_rule(
-    rf"(?P<which>this past|this|current|next|{LAST})(?: full| complete| whole)? {UNIT}",
+    rf"(?P<which>this past|this|current|next|{LAST})(?: full| complete| whole)? {UNIT}(?:s(?= \w))?",
     rf"{UNIT} (?P<which>before last|just gone|just ended)",
 )
 def _relative(match: re.Match[str], calendar: Calendar) -> Atom:

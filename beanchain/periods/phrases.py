@@ -12,7 +12,7 @@ from beanchain.periods.calendar import DAY, MONTHS_IN, Calendar, Period, shift, 
 
 _FUTURE = " including future"
 _EDGE = r"(?:the )?(?:very )?(?:(end|close|last day)|start|beginning|first day)(?: of |[ -])"
-_YEAR_END = r"(?:the )?(?:year|month|quarter)[ -]end(?: of| in)? "
+_YEAR_END = r"(?:the )?((?P<unit>year|month|quarter)[ -]end(?: of| in)? )"
 _ENDING = rf"(?:the )?(?:{COUNT} )?{UNIT}s? (?P<edge>ended|ending|beginning|starting|commencing) "
 _WEEK_OF = r"(?:the )?week of "
 _TO = r" ?(?:-|\.\.) ?| (?:up )?(?:to|through to|through|thru|until|till|til)(?: and including)? "
@@ -121,13 +121,14 @@ def _closed(text: str, at: int, calendar: Calendar) -> Iterator[tuple[Period, in
 def _points(text: str, at: int, calendar: Calendar) -> Iterator[tuple[Atom, int]]:
     """An atom, one of its edges, or a span that is counted from it."""
     yield from _longest(text, at, calendar)
-    if edge := _at(_EDGE, text, at) or _at(f"({_YEAR_END})", text, at):
+    if edge := _at(_EDGE, text, at) or _at(_YEAR_END, text, at):
         bare = _at(r"(?:the )?(year|month|quarter|week)" + END, text, edge.end())
         inners = list(_longest(text, edge.end(), calendar))
         if bare and not inners and not edge[1]:
             inners = [(Atom(*calendar.containing(calendar.today, bare[1])), bare.end())]
         for inner, end in inners:
-            yield _edge(inner, last=bool(edge[1])), end
+            if edge.groupdict().get("unit", inner.unit) == inner.unit:
+                yield _edge(inner, last=bool(edge[1])), end
     if week := _at(_WEEK_OF, text, at):
         for inner, end in _longest(text, week.end(), calendar):
             if inner.unit == "day":

@@ -1,0 +1,1 @@
+"""From words to this ledger's accounts, payees, tags, metadata, commodities and narrations."""

@@ -1,0 +1,198 @@
+"""Words to accounts: by name, word form, synonym, number, metadata or alias."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from beanchain.ledger.catalog import Catalog
+from beanchain.planners.builtin.intent import Accounts
+from beanchain.planners.builtin.linking.link import Fit, Link
+from beanchain.planners.builtin.vocabulary import vocabulary
+from beanchain.planners.builtin.words import Words, name_stems, stem, stems
+
+_NUMBER = re.compile(r"(\d+)(?:\W|$)")
+_SHORTEST_COMPOUND_PART = 3
+
+
+@dataclass(frozen=True)
+class Part:
+    """One part of an account's name. Each word has senses: its forms, and "=concept"s."""
+
+    words: tuple[frozenset[str], ...]
+    needed: tuple[int, ...]  # the words that must be said to name it in full
+    senses: frozenset[str]
+
+
+def _forms(word: str) -> set[str]:
+    return {word, word[:-3]} if len(word) > 6 and word.endswith("ing") else {word}
+
+
+def _senses(words: Words) -> frozenset[str]:
+    known = vocabulary()
+    codes = (code.lower() for code in known.currencies.get(words, ()))
+    return known.concepts.get(words, frozenset()).union(_forms("".join(words)), codes)
+
+
+def _asked_senses(words: Words) -> frozenset[str]:
+    return frozenset(words) if vocabulary().listed("names_only", *words) else _senses(words)
+
+
+def _split_compound(word: str) -> Words:
+    """ "hausratversicherung" as its two known words, if it has such."""
+    concepts = vocabulary().concepts
+    if len(word) >= 8 and (word,) not in concepts:
+        for cut in range(_SHORTEST_COMPOUND_PART, len(word) - 3):
+            tail = word[cut:]
+            if (tail,) in concepts or vocabulary().listed("generic", tail):
+                heads = (word[:cut], stem(word[:cut]), word[:cut].removesuffix("en"))
+                if head := next((head for head in heads if (head,) in concepts), None):
+                    return head, tail
+    return (word,)
+
+
+@cache
+def _part(name: str) -> Part:
+    written = name_stems(_NUMBER.sub("", name, 1) if _NUMBER.match(name) else name) or (name,)
+    words = tuple(piece for word in written for piece in _split_compound(word))
+    senses = [{"".join(written)} for _ in words]
+    for first in range(len(words)):
+        for last in range(first + 1, min(first + 4, len(words)) + 1):
+            for index in range(first, last):
+                senses[index] |= _senses(words[first:last])
+    needed = tuple(i for i, word in enumerate(words) if not vocabulary().listed("generic", word))
+    return Part(tuple(map(frozenset, senses)), needed or (0,), frozenset().union(*senses))
+
+
+class AccountIndex:
+    """Every account, and every parent of one."""
+
+    def __init__(self, catalog: Catalog, aliases: Mapping[str, str]) -> None:
+        self.kinds: dict[str, str] = {}
+        self._by_sense: dict[str, list[str]] = defaultdict(list)
+        self._aliases: dict[Words, list[str]] = defaultdict(list)
+        self._described: dict[Words, list[str]] = defaultdict(list)
+        self.numbers: dict[str, list[str]] = defaultdict(list)
+        for account in catalog.accounts:
+            name = account.name
+            while name and name not in self.kinds:
+                self._add(name, account.kind)
+                name = name.rpartition(":")[0]
+            for key, value in account.meta.items():
+                if vocabulary().listed("alias_keys", *stems(key)):
+                    for alias in value.split(","):
+                        self._aliases[stems(alias)].append(account.name)
+                elif not vocabulary().listed("yes", *stems(value)):
+                    self._described[stems(value)].append(account.name)
+        self._roots = {kind: root for kind, root in catalog.roots.items() if root in self.kinds}
+        for alias, name in aliases.items():
+            if name in self.kinds:
+                self._aliases[stems(alias)].append(name)
+
+    def _add(self, name: str, kind: str) -> None:
+        self.kinds[name] = kind
+        parent, _, leaf = name.rpartition(":")
+        if number := _NUMBER.match(leaf):
+            self.numbers[number[1]].append(name)
+        for sense in _part(leaf).senses if parent else ():
+            self._by_sense[sense].append(name)
+
+    @property
+    def words(self) -> set[str]:
+        return {sense for sense in self._by_sense if not sense.startswith("=")}
+
+    def link(self, name: str, fit: Fit, exact: bool = False) -> Link:
+        return Link("account", Accounts((name,)), fit, name, self.kinds[name], exact)
+
+    def children(self, name: str) -> list[str]:
+        return sorted(other for other in self.kinds if other.rpartition(":")[0] == name)
+
+    def of_concept(self, concept: str, *kinds: str) -> list[str]:
+        """The topmost accounts of these kinds whose name has the concept in it."""
+        return topmost([n for n in self._by_sense.get(f"={concept}", ()) if self.kinds[n] in kinds])
+
+    def is_a(self, name: str, *concepts: str) -> bool:
+        """Whether the account, or a parent, has one of the concepts in its name."""
+        wanted = {f"={concept}" for concept in concepts}
+        return any(wanted & _part(part).senses for part in name.split(":")[1:])
+
+    def find(self, words: Words) -> Iterator[Link]:
+        for name in self._aliases.get(words, ()):
+            yield self.link(name, Fit.SPELLED_OUT)
+        for name in self._described.get(words, ()):
+            yield self.link(name, Fit.FRAGMENT)
+        if words[0] in self.numbers:  # "1200", or "1200 bank"
+            for name in self.numbers[words[0]]:
+                if all(_senses((word,)) & _part(name.split(":")[-1]).senses for word in words[1:]):
+                    yield self.link(name, Fit.WHOLE, exact=True)
+        for kind, root in self._roots.items():
+            if words == name_stems(root) or words == (stem(kind),):
+                yield self.link(root, Fit.WHOLE, exact=True)
+        spans = {
+            (first, last): _asked_senses(words[first:last])
+            for first in range(len(words))
+            for last in range(first + 1, len(words) + 1)
+        }
+        touched = {n for senses in spans.values() for s in senses for n in self._by_sense.get(s, ())}
+        for name in sorted(touched):
+            if fit := _fit(name, words, spans):
+                plain = fit == Fit.WHOLE and name_stems(name)[-len(words) :] == words
+                yield self.link(name, fit, exact=plain)
+        if vocabulary().listed("mortgaged", *words):
+            for name in self.of_concept("mortgage", "liabilities"):
+                yield self.link(name, Fit.MENTION)
+
+
+def _fit(name: str, words: Words, spans: Mapping[tuple[int, int], frozenset[str]]) -> Fit | None:
+    """Every word must be found on the account's path, and one at least in its last part."""
+    parts = [_part(part) for part in name.split(":")[1:]]
+    leaf, path = parts[-1], frozenset().union(*(part.senses for part in parts))
+    path -= _ruled_out(leaf, parts[:-1])
+    if "and" in words:  # only where one part of the name has both: "Fonts-and-Stock"
+        path &= leaf.senses
+    said: set[str] = set()
+    reached = 0
+    while reached < len(words):
+        ends = [last for last in range(len(words), reached, -1) if spans[reached, last] & path]
+        if not ends and not (0 < reached < len(words) - 1 and words[reached] in ("and", "of")):
+            return None
+        said |= spans[reached, ends[0]] & path if ends else set()
+        reached = ends[0] if ends else reached + 1
+    literal = {sense for sense in said if not sense.startswith("=")}
+    if all(leaf.words[i] & literal for i in leaf.needed):
+        return Fit.WHOLE
+    if all(leaf.words[i] & said for i in leaf.needed):
+        return Fit.WHOLE if vocabulary().listed("two_faced", *words) else Fit.SYNONYM
+    if leaf.words[leaf.needed[-1]] & said:
+        return Fit.PART
+    return Fit.FRAGMENT if any(leaf.words[i] & said for i in leaf.needed) else None
+
+
+def _ruled_out(leaf: Part, parents: list[Part]) -> set[str]:
+    """The concepts of a two-faced word that its parents speak against."""
+    above = frozenset().union(*(part.senses for part in parents))
+    contexts = {c: around for c, around in vocabulary().contexts.items() if c in leaf.senses}
+    if not any(around & above for around in contexts.values()):
+        return set()
+    return {concept for concept, around in contexts.items() if not around & above}
+
+
+def is_under(name: str, parent: str) -> bool:
+    return f"{name}:".startswith(f"{parent}:")
+
+
+def topmost(names: list[str]) -> list[str]:
+    return sorted({n for n in names if not any(n != other and is_under(n, other) for other in names)})
+
+
+def differ_in_subject(names: list[str]) -> bool:
+    """Whether like-named accounts belong to different subjects, as car and home insurance do.
+
+    They don't when only a year, a person or a ticker tells them apart.
+    """
+    paths = [
+        {sense for part in name.split(":")[1:] for sense in _part(part).senses if sense[0] == "="}
+        for name in names
+    ]
+    return any(path != paths[0] for path in paths)

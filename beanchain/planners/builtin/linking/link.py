@@ -1,0 +1,28 @@
+"""One thing in the ledger that some words may mean."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+from beanchain.planners.builtin.intent import Filter
+
+
+class Fit(IntEnum):
+    """How well words fit a name. Two links of the same fit are equally good readings."""
+
+    MENTION = 1  # in a narration, or in the middle of a payee's name
+    FRAGMENT = 2  # some word of a name, but not the one that says what it is
+    PART = 3  # the head of an account's name, the start of a payee's, a word of a tag
+    SYNONYM = 4
+    WHOLE = 5
+    SPELLED_OUT = 6  # Expenses:Food, #tag, ^link, or an alias that the user has set
+
+
+@dataclass(frozen=True)
+class Link:
+    sort: Literal["account", "payee", "tag", "link", "meta", "commodity", "narration"]
+    filter: Filter
+    fit: Fit
+    label: str  # as the user would write it
+    kind: str = ""  # of an account: assets … expenses
+    exact: bool = False  # nothing about it needs to be stated

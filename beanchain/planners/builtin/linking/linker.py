@@ -1,0 +1,222 @@
+"""Everything in one ledger that some words may mean."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from beanchain.ledger.catalog import Catalog
+from beanchain.planners.builtin.intent import Accounts, AnyOf, Filter, Narration, OneOf
+from beanchain.planners.builtin.linking.accounts import AccountIndex
+from beanchain.planners.builtin.linking.link import Fit, Link
+from beanchain.planners.builtin.linking.payees import PayeeIndex
+from beanchain.planners.builtin.vocabulary import vocabulary
+from beanchain.planners.builtin.words import Words, name_stems, stems, within
+from beanchain.store import Database, literal
+
+_SIGNS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee"}
+
+
+class Linker:
+    def __init__(self, catalog: Catalog, database: Database, aliases: Mapping[str, str]) -> None:
+        self.catalog = catalog
+        self.database = database
+        self.accounts = AccountIndex(catalog, aliases)
+        self.payees = PayeeIndex(catalog)
+        self._aliases = {stems(alias): target for alias, target in aliases.items()}
+        self._tags = {tag: name_stems(tag) for tag in catalog.tags}
+        self._values = [(k, v, name_stems(v)) for k, values in catalog.meta.items() for v in values]
+        self._found: dict[Words, tuple[Link, ...]] = {}
+
+    def find(self, words: Words) -> tuple[Link, ...]:
+        """Every link but to narrations, which are the last resort."""
+        if words not in self._found:
+            self._found[words] = (
+                *self.accounts.find(words),
+                *self._meta_values(words),
+                *self._tags_named(words),
+                *self._commodities(words),
+                *self.payees.find(words),
+                *self._aliased(words),
+            )
+        return self._found[words]
+
+    @cached_property
+    def words(self) -> set[str]:
+        """The words of the ledger's names, for mending typos."""
+        labels = (*self._tags.values(), *(words for *_, words in self._values))
+        return self.accounts.words.union(self.payees.words, *labels)
+
+    def _aliased(self, words: Words) -> Iterator[Link]:
+        target = self._aliases.get(words, "")
+        if target.startswith("#") and target[1:] in self._tags:
+            yield tag_link(target[1:], Fit.SPELLED_OUT)
+        elif target and target not in self.accounts.kinds:
+            for link in self.payees.find(stems(target)):
+                if link.fit == Fit.WHOLE:
+                    yield Link("payee", link.filter, Fit.SPELLED_OUT, link.label)
+
+    def _tags_named(self, words: Words) -> Iterator[Link]:
+        for tag, parts in self._tags.items():
+            if "".join(parts) == "".join(words):
+                yield tag_link(tag, Fit.WHOLE)
+            elif set(words) <= {*parts, *(part.rstrip("0123456789") for part in parts)}:
+                if any(w.isalpha() and not vocabulary().listed("trip_words", w) for w in words):
+                    yield tag_link(tag, Fit.PART)
+
+    def _meta_values(self, words: Words) -> Iterator[Link]:
+        for key, value, parts in self._values:
+            if not any(part.isalpha() for part in parts) or vocabulary().listed("yes", *parts):
+                continue  # a number or a yes means nothing without its key
+            if "".join(parts) == "".join(words):
+                yield meta_link(key, value, Fit.WHOLE)
+            elif len(parts) <= 4 and within(words, parts) and not "".join(words).isdecimal():
+                yield meta_link(key, value, Fit.PART)
+
+    def _commodities(self, words: Words) -> Iterator[Link]:
+        for code in self.catalog.currencies:
+            if self.is_money(code):
+                continue
+            named = name_stems(self.catalog.commodity_names.get(code, ""))
+            known = code in vocabulary().currencies.get(words, ())
+            if known or stems(code) == words or named == words:
+                yield Link("commodity", OneOf("currency", (code,)), Fit.WHOLE, code, exact=not known)
+            elif named and set(words) <= set(named):
+                yield Link("commodity", OneOf("currency", (code,)), Fit.PART, code)
+
+    def is_money(self, code: str) -> bool:
+        return code not in self.catalog.holdings and (
+            code in self.catalog.operating_currencies
+            or code == self.catalog.home_currency
+            or any(code in codes for codes in vocabulary().currencies.values())
+        )
+
+    def currency(self, words: Words) -> str | None:
+        """The money that a code, a sign or a name such as "dollars" means in this ledger."""
+        words = tuple(_SIGNS.get(word, word) for word in words)
+        home, known = self.catalog.home_currency, self.catalog.currencies
+        named = vocabulary().currencies.get(words, ())
+        codes = [code for code in (*known, home) if code and stems(code) == words]
+        fitting = codes or [code for code in named if code == home or code in known]
+        chosen = home if home in fitting else next(iter(fitting), None)
+        return chosen if chosen and self.is_money(chosen) else None
+
+    def meta_key(self, words: Words) -> str | None:
+        """The metadata key of that name, or of a synonym."""
+        known = vocabulary()
+        keys = {key: name_stems(key) for key in (*self.catalog.meta, *self.account_keys)}
+        concepts = known.concepts.get(words, frozenset())
+        alike = (k for k, parts in keys.items() if concepts & known.concepts.get(parts, frozenset()))
+        person = known.listed("people", *words) and words != ("who",)
+        people = (k for k, parts in keys.items() if person and known.listed("people", *parts))
+        same = (key for key, parts in keys.items() if parts == words)
+        return next(same, None) or next(alike, None) or next(people, None)
+
+    @cached_property
+    def account_keys(self) -> set[str]:
+        return {key for account in self.catalog.accounts for key in account.meta}
+
+    def marked(self, key: str, value: str | None) -> Link | None:
+        """Where a key has this value; with none, where it says yes or is there at all."""
+
+        def fitting(values: list[str]) -> list[str]:
+            if value is not None:
+                return [v for v in values if v == value or stems(v) == stems(value) != ()]
+            yes = [v for v in values if vocabulary().listed("yes", *stems(v))]
+            return yes or values
+
+        if key in self.catalog.meta:
+            values = list(self.catalog.meta[key]) or self._looked_up(key, value)
+            if found := fitting(values):
+                shown = tuple(found) if value is not None or len(found) < len(values) else ()
+                label = f"{key}: {found[0]}" if shown else f"any {key}"
+                return Link("meta", OneOf("meta", shown, key), Fit.SPELLED_OUT, label, exact=True)
+        having = {a.name: a.meta[key] for a in self.catalog.accounts if key in a.meta}
+        wanted = fitting(list(having.values()))
+        if names := tuple(name for name, its in having.items() if its in wanted):
+            kind = self.accounts.kinds[names[0]]
+            return Link("account", Accounts(names), Fit.SPELLED_OUT, ", ".join(names), kind)
+        return None
+
+    def _looked_up(self, key: str, value: str | None) -> list[str]:
+        item = f"meta[{literal(key)}]"
+        test = f"{item} NOTNULL" if value is None else f"lower({item}) = {literal(value.lower())}"
+        rows = self.database.query(f"SELECT {item} FROM postings WHERE {test} LIMIT 1")
+        return [found for (found,) in rows]
+
+    def link_named(self, text: str, loosely: bool = False) -> Link | None:
+        """The ^link of that name; loosely, the only one that ends in that number."""
+        if not self.catalog.links:
+            return None
+        test = f"lower(link) = {literal(text.lower())}"
+        if loosely and text.isdecimal():
+            test = f"regexp_matches(link, '(^|\\D)0*{int(text)}$')"
+        found = self.database.query(
+            f"SELECT DISTINCT link FROM (SELECT unnest(links) AS link FROM transactions) WHERE {test}"
+        )
+        if len(found) != 1:
+            return None
+        [(name,)] = found
+        return Link("link", OneOf("links", (name,)), Fit.SPELLED_OUT, f"^{name}", exact=not loosely)
+
+    def narration(self, text: str) -> Link | None:
+        """Narrations that have the words, or their singular, at the start of a word."""
+        text = text.lower()
+        forms = [re.sub(r"(?<=\w{3})(?:'s|(?<!s)s)$", "", text), text]
+        forms += [re.sub(r"ies$", "y", text), re.sub(r"(?<=\w{3})es$", "", text)]
+        forms += [text.replace("-", " "), text.replace(" ", "-")]
+        for form in dict.fromkeys(forms):
+            pattern = literal(rf"(^|\PL){re2_escape(form)}(s|es|'s)?($|\PL)")
+            test = f"contains(lower(narration), {literal(form)})"
+            test += f" AND regexp_matches(lower(narration), {pattern})"
+            if self.database.query(f"SELECT 1 FROM transactions WHERE {test} LIMIT 1"):
+                return Link("narration", Narration(form), Fit.MENTION, f'narrations with "{form}"')
+        return None
+
+    def trips(self) -> Filter | None:
+        """The tags that are trips: by their name, else by being brief and holding travel."""
+        named = [
+            tag
+            for tag, parts in self._tags.items()
+            if any(vocabulary().listed("trip_words", part) for part in parts)
+        ]
+        travel = [
+            name
+            for concept in ("travel", "flights", "lodging")
+            for name in self.accounts.of_concept(concept, "expenses")
+        ]
+        if travel and not named:
+            under = " OR ".join(f"account_under(account, {literal(name)})" for name in travel)
+            rows = self.database.query(
+                "SELECT tag FROM (SELECT unnest(tags) AS tag, date, account FROM postings)"
+                f" GROUP BY tag HAVING bool_or({under}) AND max(date) - min(date) < 270 ORDER BY 1"
+            )
+            named = [tag for (tag,) in rows]
+        return OneOf("tags", tuple(sorted(named))) if named else None
+
+
+def re2_escape(text: str) -> str:
+    return re.sub(r"([\\.^$|?*+()\[\]{}])", r"\\\1", text)
+
+
+def tag_link(tag: str, fit: Fit) -> Link:
+    return Link("tag", OneOf("tags", (tag,)), fit, f"#{tag}", exact=fit >= Fit.WHOLE)
+
+
+def meta_link(key: str, value: str, fit: Fit) -> Link:
+    return Link("meta", OneOf("meta", (value,), key), fit, f"{key}: {value}")
+
+
+def any_of(filters: list[Filter]) -> Filter:
+    """The union of filters, as one filter where they are of a kind."""
+    accounts = [name for f in filters if isinstance(f, Accounts) for name in f.names]
+    merged: list[Filter] = [Accounts(tuple(dict.fromkeys(accounts)))] if accounts else []
+    values: dict[tuple[str, str], OneOf] = {}
+    for item in filters:
+        if isinstance(item, OneOf) and item.values:
+            earlier = values.get((item.column, item.key), item).values
+            joined = tuple(dict.fromkeys((*earlier, *item.values)))
+            values[item.column, item.key] = OneOf(item.column, joined, item.key)
+        elif not isinstance(item, Accounts):
+            merged.append(item)
+    merged += values.values()
+    return merged[0] if len(merged) == 1 else AnyOf(tuple(merged))

@@ -1,0 +1,44 @@
+"""What every reader is given, and where it notes what it assumed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from beanchain.errors import Declined
+from beanchain.ledger.catalog import Catalog
+from beanchain.periods import Calendar, Period, read_period
+from beanchain.planners.builtin.intent import Filter
+from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.planners.builtin.terms import Term
+
+
+@dataclass
+class Context:
+    linker: Linker
+    calendar: Calendar
+    tables: Sequence[str] = ()  # those given with --table
+    choose: Callable[[str, Sequence[str]], int | None] | None = None
+    notes: list[str] = field(default_factory=list)
+    found: dict[Term, Filter] = field(default_factory=dict)  # for each term of kind "found"
+    chosen: dict[tuple[str, ...], int] = field(default_factory=dict)
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.linker.catalog
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def days(self, phrase: str) -> Period:
+        return read_period(phrase, self.calendar)
+
+    def settle(self, words: str, options: Sequence[str]) -> int:
+        """Which of several readings is meant: a person at a terminal says, or nobody does."""
+        key = (words, *options)
+        if key not in self.chosen:
+            picked = self.choose(f'Which does "{words}" mean?', options) if self.choose else None
+            if picked is None:
+                shown = ", ".join(options[:8]) + (", …" if len(options) > 8 else "")
+                raise Declined(f'"{words}" could mean any of: {shown}.', "Name the one you mean.")
+            self.chosen[key] = picked
+        return self.chosen[key]

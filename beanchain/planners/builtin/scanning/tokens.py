@@ -1,0 +1,61 @@
+"""A question cut into words, numbers, signs and names that are spelled out."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from beanchain.planners.builtin.words import Words, stems
+
+_PLAIN = str.maketrans("’‘`´“”„«»–—−×", "''''\"\"\"\"\"---x")
+_TOKEN = re.compile(
+    r"""
+      (?P<quoted>"[^"]+"|(?<!\w)'[^\W\d][^']*'(?!\w))
+    | (?P<account>[^\W\d_][\w-]*(?::[^\W_][\w-]*)+)
+    | (?P<tag>(?<!\w)[#:][^\W_](?:[\w/.-]*\w)?)
+    | (?P<link>\^\w(?:[\w/.-]*\w)?)
+    | (?P<number>\d+(?:[.,]\d+|['\ ]\d{3}(?=[.,]\d|\ ?[€$£]))*(?![\w(]))
+    | (?P<word>\d+\([a-z]\)|[^\W_]+(?:['.,](?<=\d.)\d\w*|'[^\W\d]+)*)
+    | (?P<sign>[<>]=?|[$€£¥₹%&+=@*!≥≤#])
+    | (?P<stop>[.?;]+(?=\ |$)|\?)
+    | (?P<pause>[,:()]|(?<=\ )-+(?=\ )|--+)
+    | (?P<minus>(?<![\w)])-(?=[\d$€£]))
+    """,
+    re.VERBOSE,
+)
+_ABBREVIATION = re.compile(r"\b(?:excl|incl|inc|ex|vs|no|nr|approx|avg|etc|acct|st|dr|mr|mrs|co)$")
+_SIGN_WORDS = {
+    "&": "and", "+": "plus", "%": "percent", "@": "at", "=": "equals", "#": "no",
+    ">": "over", "<": "under", ">=": "at least", "<=": "at most", "≥": "at least", "≤": "at most",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str
+    text: str
+    start: int
+    end: int
+    words: Words
+
+
+def tidy(question: str) -> str:
+    """One line of plain punctuation, which keeps its length in lower case."""
+    text = unicodedata.normalize("NFC", question).translate(_PLAIN)
+    text = "".join(c if c.isprintable() and len(c.lower()) == 1 else " " for c in text)
+    text = " ".join(text.split())
+    return text[1:-1] if text.count('"') == 2 and text[0] == text[-1] == '"' else text
+
+
+def tokens(text: str) -> list[Token]:
+    found = []
+    for match in _TOKEN.finditer(text):
+        kind, written = str(match.lastgroup), match[0]
+        if written == "." and _ABBREVIATION.search(text[: match.start()].lower()):
+            continue
+        if written == "!" and text[match.start() - 1 : match.start()] not in ("", " ", "'", "("):
+            kind = "stop"
+        words: Words = stems(_SIGN_WORDS.get(written, written))
+        if kind == "sign":
+            kind, words = ("word", words) if written in _SIGN_WORDS else (kind, (written,))
+        found.append(Token(kind, written, match.start(), match.end(), words))
+    return found
