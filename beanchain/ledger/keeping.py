@@ -32,9 +32,19 @@ def load_and_keep(main: Path, slot: Slot | None, settings: Settings) -> tuple[Da
         if slot and load.cacheable:
             with contextlib.suppress(OSError, duckdb.Error, UnicodeError):  # as on a full disk
                 return _keep(slot, load.write, settings)
-        connection = duckdb.connect(config=_NO_SPILL)
-        build = load.write(connection)
+        return _in_memory(load.write, settings)
+
+
+def _in_memory(write: Writer, settings: Settings) -> tuple[Database, Build]:
+    connection = duckdb.connect(config=_NO_SPILL)
+    try:
+        build = write(connection)
         return Database(connection, settings), build
+    except duckdb.OutOfMemoryException as error:
+        raise Problem(
+            f"Held in memory, the ledger needs more than {settings.memory_mib} MiB.",
+            "Raise the setting memory_mib.",
+        ) from error
 
 
 def _extend(main: Path, slot: Slot, settings: Settings) -> tuple[Database, Build] | None:
