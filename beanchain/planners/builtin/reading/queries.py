@@ -26,7 +26,7 @@ from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place, require_all_used
 from beanchain.planners.builtin.reading.shapes import Shape, read_shape
 from beanchain.planners.builtin.reading.times import join_years, read_period
-from beanchain.planners.builtin.terms import Clause
+from beanchain.planners.builtin.terms import Clause, Term
 
 
 def read_query(clause: Clause, context: Context, default: Measure | None = None) -> Query:
