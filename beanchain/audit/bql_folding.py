@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from beanchain.audit.bql_query import Query, aggregated
-from beanchain.audit.bql_words import POSTING_COLUMNS, Inexpressible, in_bql
+from beanchain.audit.bql_words import KINDS, POSTING_COLUMNS, Inexpressible, in_bql
 from beanchain.chain import Step
 from beanchain.ops import (
     AddColumn,
@@ -45,6 +45,14 @@ class Folding:
             raise Inexpressible("empty periods")
         match operation:
             case SelectRow(where=where):
+                test = self._node(where, query, source)
+                if (
+                    query.limit is None
+                    and query.groups
+                    and aggregated(test)
+                    and not _has_bare_column(test)
+                ):
+                    return replace(query, having=(*query.having, test))
                 query = self._filterable(query)
                 return _filtered(query, self._node(where, query, source))
             case SelectColumn():
@@ -171,9 +179,12 @@ class Folding:
 
     def _nested(self, query: Query) -> Query:
         aliases = query.aliases()
-        if any(node == Name(POSTING_COLUMNS["kind"]) for node in query.columns.values()):
-            raise Inexpressible("the kind of an account, after a grouping")
-        return Query({n: Name(aliases[n]) for n in aliases}, source=query.text(self._roots))
+        columns = {name: Name(alias) for name, alias in aliases.items()}
+        for name in (name for name, node in query.columns.items() if node in KINDS):
+            if name != "kind":
+                raise Inexpressible("the kind of an account under another name")
+            columns[name] = KINDS[1]
+        return Query(columns, source=query.text(self._roots))
 
 
 def _filtered(query: Query, test: Node) -> Query:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from beanchain.audit.bql_words import in_bql
+from beanchain.audit.bql_words import bare, in_bql
 from beanchain.store.expressions import Call, Node, walk
 
 _RESERVED = frozenset(
@@ -19,6 +19,7 @@ class Query:
     source: str = ""
     where: tuple[Node, ...] = ()
     groups: tuple[Node, ...] | None = None
+    having: tuple[Node, ...] = ()
     order: tuple[tuple[Node, bool], ...] = ()
     limit: int | None = None
     distinct: bool = False
@@ -26,10 +27,14 @@ class Query:
 
     def text(self, roots: Mapping[str, str]) -> str:
         def bql(node: Node) -> str:
-            return _bare(in_bql(node, roots))
+            return bare(in_bql(node, roots))
 
         def named(name: str, node: Node) -> str:
             return name if (text := bql(node)) == name else f"{text} AS {name}"
+
+        def place(node: Node) -> str:
+            nodes = list(self.columns.values())
+            return str(nodes.index(node) + 1) if node in nodes else bql(node)
 
         aliases = self.aliases()
         targets = ", ".join(named(aliases[name], node) for name, node in self.columns.items())
@@ -38,7 +43,8 @@ class Query:
             "FROM": self.source and f"({self.source})",
             "WHERE": bql(Call("and", self.where)) if self.where else "",
             "GROUP BY": self._groups(roots),
-            "ORDER BY": ", ".join(bql(key) + " DESC" * down for key, down in self.order),
+            "HAVING": bql(Call("and", self.having)) if self.having else "",
+            "ORDER BY": ", ".join(place(key) + " DESC" * down for key, down in self.order),
             "LIMIT": "" if self.limit is None else str(self.limit),
         }
         return " ".join(f"{word} {rest}" for word, rest in clauses.items() if rest)
@@ -49,7 +55,7 @@ class Query:
             return ""
         nodes = list(self.columns.values())
         keys = [str(place) for place, node in enumerate(nodes, 1) if not aggregated(node)]
-        hidden = [_bare(in_bql(key, roots)) for key in self.groups if key not in nodes]
+        hidden = [bare(in_bql(key, roots)) for key in self.groups if key not in nodes]
         return ", ".join([*keys, *hidden])
 
     def aliases(self) -> dict[str, str]:
@@ -62,8 +68,3 @@ class Query:
 def aggregated(node: Node) -> bool:
     functions = (part.function for part in walk(node) if isinstance(part, Call))
     return any(function in ("sum", "count", "min", "max") for function in functions)
-
-
-def _bare(text: str) -> str:
-    """Without the brackets that every operator comes in."""
-    return text[1:-1] if text.startswith("(") else text

@@ -17,7 +17,8 @@ POSTING_COLUMNS = {
     "weight_currency": "currency(weight)",
     "meta": "meta",
 }
-KIND = Name(POSTING_COLUMNS["kind"])
+# BQL has the root's name where we have a kind: in the postings, and as a subquery's column.
+KINDS = (Name(POSTING_COLUMNS["kind"]), Name("root(kind, 1)"))
 _TEMPLATES = {
     **{sign: f"({{0}} {sign} {{1}})" for sign in ("+", "-", "*", "<", "<=", ">", ">=", "=")},
     **{name: f"{name}({{0}})" for name in "abs year month day lower upper leaf length".split()},
@@ -56,8 +57,8 @@ def in_bql(node: Node, roots: Mapping[str, str]) -> str:
         return _literal(node.value)
     if isinstance(node, Days):
         raise Inexpressible("a period")
-    if KIND in node.arguments and node.function in ("=", "<>", "in"):
-        named = [Value(roots[str(a.value)]) if isinstance(a, Value) else a for a in node.arguments]
+    if set(KINDS) & set(node.arguments) and node.function in ("=", "<>"):
+        named = [_root(a, roots) for a in node.arguments]
         node = Call(node.function, tuple(named))
     if (simpler := _simpler(node)) is not None:
         return in_bql(simpler, roots)
@@ -65,7 +66,17 @@ def in_bql(node: Node, roots: Mapping[str, str]) -> str:
         return special
     if node.function not in _TEMPLATES:
         raise Inexpressible(node.function.upper() if node.function == "case" else node.function)
-    return _TEMPLATES[node.function].format(*(in_bql(a, roots) for a in node.arguments))
+    template, parts = _TEMPLATES[node.function], [in_bql(a, roots) for a in node.arguments]
+    return template.format(*(parts if template[0] == "(" else map(bare, parts)))
+
+
+def bare(text: str) -> str:
+    """Without the brackets that every operator comes in."""
+    return text[1:-1] if text.startswith("(") else text
+
+
+def _root(node: Node, roots: Mapping[str, str]) -> Node:
+    return Value(roots.get(str(node.value), str(node.value))) if isinstance(node, Value) else node
 
 
 def _simpler(call: Call) -> Node | None:
@@ -98,12 +109,13 @@ def _special(call: Call, roots: Mapping[str, str]) -> str | None:
 
     match call.function, call.arguments:
         case "and" | "or", parts:
-            joined = f" {call.function.upper()} ".join(map(bql, parts))
-            return f"({joined})" if len(parts) > 1 else joined
+            said = list(map(bql, parts))
+            joined = f" {call.function.upper()} ".join(s if " OR " in s else bare(s) for s in said)
+            return f"({joined})" if len(said) > 1 else said[0]
         case "coalesce", parts:
             return f"coalesce({', '.join(map(bql, parts))})"
         case "round", (number, *places):
-            return f"round({bql(number)}, {bql(places[0]) if places else 0})"
+            return f"round({bare(bql(number))}, {bql(places[0]) if places else 0})"
         case "left", (text, Value(int(count))) if count >= 0:
             return f"substr({bql(text)}, 0, {count})"
         case "period", (day, Value(str(grain))) if grain in _LABELS:
@@ -115,7 +127,7 @@ def _special(call: Call, roots: Mapping[str, str]) -> str | None:
         case "mentions", (text, Value(str(words))):
             return f"({bql(text)} ~ {_literal(re.escape(words))})"
         case "case", (when, then, otherwise) if _is_number(then) and _is_number(otherwise):
-            holds = f"int(coalesce({bql(when)}, FALSE))"
+            holds = f"int(coalesce({bare(bql(when))}, FALSE))"
             rest = "" if otherwise == Value(0) else f" + (1 - {holds}) * {bql(otherwise)}"
             return f"({holds} * {bql(then)}{rest})"
     return None

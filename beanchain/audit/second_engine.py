@@ -6,7 +6,7 @@ from typing import Any
 
 from beanchain.audit.bql_folding import Folding
 from beanchain.audit.bql_query import Query
-from beanchain.audit.bql_words import KIND, Inexpressible
+from beanchain.audit.bql_words import KINDS, Inexpressible
 from beanchain.chain import Step, Trail
 from beanchain.errors import Problem
 from beanchain.ops import Scope
@@ -59,7 +59,7 @@ def _compared(step: Step, query: Query, scope: Scope, roots: dict[str, str]) -> 
     kinds = {root: kind for kind, root in roots.items()}
     theirs = [
         [
-            kinds.get(cell) if node == KIND else cell
+            kinds.get(cell) if node in KINDS else cell
             for cell, node in zip(row, shown.values(), strict=True)
         ]
         for row in execute(text, scope)[2]

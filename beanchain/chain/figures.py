@@ -9,16 +9,24 @@ from beanchain.store import Cell, Row, Table
 
 def shown_rows(table: Table, scope: Scope, limit: int | None = None) -> tuple[Row, ...]:
     units = [table.names.index(c.unit) if c.unit else None for c in table.columns]
+    rows = scope.database.rows(table, limit)
+    # A column of percentages or rates has decimals in every row, or in none.
+    fractional = [
+        unit is None and any(_has_fraction(row[i]) for row in rows) for i, unit in enumerate(units)
+    ]
 
-    def shown(cell: Cell, unit: int | None, row: Row) -> Cell:
+    def shown(index: int, row: Row) -> Cell:
+        cell, unit = row[index], units[index]
         if not isinstance(cell, Decimal):
             return cell
-        return trimmed(cell, 0 if unit is None else scope.places.get(str(row[unit]), 2))
+        usual = 2 * fractional[index] if unit is None else scope.places.get(str(row[unit]), 2)
+        return trimmed(cell, usual)
 
-    return tuple(
-        tuple(shown(cell, unit, row) for cell, unit in zip(row, units, strict=True))
-        for row in scope.database.rows(table, limit)
-    )
+    return tuple(tuple(shown(index, row) for index in range(len(row))) for row in rows)
+
+
+def _has_fraction(number: Cell) -> bool:
+    return isinstance(number, Decimal) and number != int(number)
 
 
 def amounts_in_words(amounts: Iterable[tuple[str | None, Decimal]], scope: Scope) -> str:

@@ -55,11 +55,18 @@ def _trail(question: str, planner: Planner, chain: Chain) -> Trail:
 
 def _periods(chain: Chain) -> list[str]:
     """How each period that a step used was read, whoever planned the step."""
-    lines = []
-    for step in chain.steps:
-        trees = step.operation.trees(step.source, chain.scope)
-        for node in (node for tree in trees for node in walk(tree)):
-            if isinstance(node, Days) and (node.period.note or node.phrase != str(node.period)):
-                note = f" ({node.period.note})" if node.period.note else ""
-                lines.append(f"{node.phrase} = {node.period}{note}")
-    return lines
+    used = [
+        node
+        for step in chain.steps
+        for tree in step.operation.trees(step.source, chain.scope)
+        for node in walk(tree)
+        if isinstance(node, Days)
+    ]
+    periods = {days.phrase: days.period for days in used}
+    return [
+        f"{phrase} = {period}{f' ({period.note})' if period.note else ''}"
+        for phrase, period in periods.items()
+        if (period.note or phrase != str(period))
+        # Of "today" and "through today", one is enough.
+        and not (period.start == period.end and f"through {phrase}" in periods)
+    ]

@@ -69,7 +69,7 @@ def _time_limit(seconds: int) -> Iterator[None]:
 
     def stop(*_: object) -> None:
         hint = "Narrow the query, or raise the setting step_seconds."
-        raise Problem(f"The step was stopped after {seconds} seconds.", hint)
+        raise Problem(f"The step was stopped after {seconds} s.", hint)
 
     previous = signal.signal(signal.SIGVTALRM, stop)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
@@ -148,7 +148,7 @@ def _split(row: Sequence[Any], kinds: list[Any], scope: Scope) -> Iterator[list[
 
 def _totals(inventory: Any) -> dict[str, Decimal]:
     totals: dict[str, Decimal] = {}
-    for position in inventory or ():
+    for position in () if inventory is None else inventory:
         units = position.units
         totals[units.currency] = totals.get(units.currency, Decimal(0)) + units.number
     return totals

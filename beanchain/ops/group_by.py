@@ -14,7 +14,7 @@ _SQL = {
     "count": "count({})",
     "count_distinct": "count(DISTINCT {})",
     "average": f"decimal_average({{}}::{DECIMAL})",
-    "median": f"median({{}}::{DECIMAL})",
+    "median": f"quantile_disc({{}}::{DECIMAL}, 0.5)",  # the lower of the middle two
     "min": "min({})",
     "max": "max({})",
 }
@@ -45,9 +45,11 @@ class Aggregate(Arguments, frozen=True):
         if self.function in ("sum", "average", "median") and not numeric:
             hint = "For a number inside a text, use number_in()."
             raise Problem(f'Cannot take the {self.function} of "{self.of}": no number.', hint)
-        sql = _SQL[self.function].format(compiled.sql if compiled else "*")
-        if self.where:
-            sql += f" FILTER (WHERE {scope.condition(self.where, source)})"
+        of = compiled.sql if compiled else "*"
+        only = f" FILTER (WHERE {scope.condition(self.where, source)})" if self.where else ""
+        sql = _SQL[self.function].format(of) + only
+        if self.function == "median":  # DuckDB's own goes through a float between the two
+            return f"exact_div({sql} - {_SQL['median'].format(f'(- {of})')}{only}, 2)"
         return f"coalesce({sql}, 0)" if self.function == "sum" else sql
 
     def counting(self, source: Table, scope: Scope) -> str:

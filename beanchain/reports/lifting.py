@@ -66,7 +66,8 @@ class Lifted:
         periods = list(self._periods())
         marks: dict[str, str] = {}
         for form, period in periods:
-            marks.setdefault(str(period), f"{{days: {form}}}")
+            what = "last day" if f"through {form}" in self._forms.values() else "days"
+            marks.setdefault(str(period.end if what != "days" else period), f"{{{what}: {form}}}")
         for form, period in sorted(periods, key=lambda pair: pair[0].startswith("through ")):
             marks.setdefault(str(period.start), f"{{first day: {form}}}")
             marks.setdefault(str(period.end), f"{{last day: {form}}}")

@@ -96,12 +96,20 @@ class Database:
 
     def table(self, name: str) -> Table:
         if name not in self._tables:
-            if name not in (known := self.table_names()):
-                near = ", ".join(nearest(name, known)) or "none"
+            # Listing the tables takes longer than most steps, and nearly every chain starts here.
+            if not (name == "postings" and self._has(name)) and name not in self.table_names():
+                near = ", ".join(nearest(name, self.table_names())) or "none"
                 raise Problem(f'There is no table "{name}".', f"Nearest: {near}.")
             units = {"number": "quote_currency"} if name == "prices" else _BASE_UNITS
             self._register(name, units, self.value(f"SELECT count(*) FROM {quote(name)}"))
         return self._tables[name]
+
+    def _has(self, name: str) -> bool:
+        try:
+            self._connection.execute(f"FROM {quote(name)} LIMIT 0")
+        except duckdb.CatalogException:
+            return False
+        return True
 
     def create_as(self, name: str, select: str, units: Mapping[str, str]) -> tuple[Table, str]:
         """Make a temporary table. Returns it, and the statement that made it."""
@@ -150,7 +158,7 @@ class Database:
             )
         if isinstance(error, duckdb.InterruptException) or "execution time" in message.lower():
             return Problem(
-                f"The step was stopped after {self._settings.step_seconds} seconds.",
+                f"The step was stopped after {self._settings.step_seconds} s.",
                 "Filter earlier, or raise the setting step_seconds.",
             )
         if "overflow" in message.lower() or "out of range" in message.lower():

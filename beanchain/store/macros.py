@@ -21,9 +21,12 @@ MACROS: dict[str, str] = {
     "exact_digits": """(a) AS trunc(a)::HUGEINT * 1000000000000000000
     + ((a % 1)::DECIMAL(19,18) * 1000000000000000000::DECIMAL(19,0))::HUGEINT""",
     # Long division, six digits at a time, because `/` gives a float. Dividing by zero gives NULL.
-    "exact_div": f"""(a, b) AS list_transform(list_transform(
+    # A divisor of 15 digits or more would overflow, and can spare its last six decimals.
+    "exact_div": f"""(a, b) AS list_transform(list_transform(list_transform(
     [{{'a': a::{DECIMAL}, 'b': b::{DECIMAL}}}],
-    lambda x: {{'n': exact_digits(x.a), 'd': nullif(exact_digits(x.b), 0)}}), lambda y:
+    lambda x: {{'a': x.a, 'b': x.b, 'cut': if(abs(x.b) < 100000000000000, 1, {_MILLION})}}),
+    lambda w: {{'n': exact_digits(w.a) // w.cut, 'd': nullif(exact_digits(w.b) // w.cut, 0)}}),
+    lambda y:
     (y.n // y.d)::{DECIMAL} + (((y.n % y.d * {_MILLION}) // y.d * 1000000000000
     + (y.n % y.d * {_MILLION} % y.d * {_MILLION}) // y.d * {_MILLION}
     + (y.n % y.d * {_MILLION} % y.d * {_MILLION} % y.d * {_MILLION}) // y.d

@@ -81,6 +81,12 @@ class _Compiler:
 
     def _sql(self, call: Call, arguments: list[Compiled], kind: ColumnType | None) -> str:
         sql = [argument.sql for argument in arguments]
+        if call.function in ("+", "-") and kind in ("date", "integer"):
+            width = "INTEGER" if kind == "date" else "BIGINT"  # a date takes nothing wider
+            sql = [
+                f"{a.sql}::{width}" if a.type == "integer" and not _is_small(a.sql) else a.sql
+                for a in arguments
+            ]
         if template := FUNCTIONS[call.function].sql:
             return template.format(*sql, all=", ".join(sql), rest=", ".join(sql[1:]))
         match call.function, call.arguments:
@@ -121,9 +127,9 @@ class _Compiler:
                 return literal(period.start or date.min)
             case "last_day", (Days(_, period),):
                 return literal(period.end or date.max)
-            case "first_day" | "last_day", (Name(),) if first.type == "date":
+            case "first_day" | "last_day", _ if first.type == "date":
                 return first.sql
-            case "first_day" | "last_day", (Name(),) if first.type == "text":
+            case "first_day" | "last_day", (Name() | Call("period", _),) if first.type == "text":
                 return labels.edge(first.sql, call.function.removesuffix("_day"), calendar)
         function = FUNCTIONS[call.function]
         raise Problem(f"These arguments do not fit {function.usage}.", function.doc)
@@ -137,6 +143,10 @@ class _Compiler:
         rounds = " ".join(f"WHEN {n} THEN {_rounded('x', n)}" for n in places)
         chosen = f"CASE (CASE {currency} {cases} ELSE 2 END) {rounds} END"
         return f"list_transform([{number}], lambda x: {chosen})[1]"
+
+
+def _is_small(sql: str) -> bool:
+    return sql.isdecimal() and len(sql) < 8
 
 
 def _rounded(number: str, places: int) -> str:
