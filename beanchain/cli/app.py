@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Annotated, Any
 
-import click
+import typer
+from typer.core import TyperGroup
 
 from beanchain import __version__
 from beanchain.cli import exits, streams
-from beanchain.cli.declaring import Command, command_from
+from beanchain.cli.declaring import PLAIN, command_from
 from beanchain.errors import Misuse
 
 # Each is the function of that name in the module of that name, which is imported only when used.
@@ -20,10 +22,8 @@ COMMANDS = (
     "schema",
     "export",
     "cache",
-    "completion",
 )
 
-_ABOUT = "Ask a Beancount ledger a question in plain language, and see every step of the answer."
 _EPILOG = """Example:
   beanchain ask main.beancount "what did I spend on food last month?"
 
@@ -32,17 +32,20 @@ Exit codes: 0 answered, 1 failed, 2 wrong usage, 3 declined, 4 needs attention.
 For a command's options and examples: beanchain COMMAND --help"""
 
 
-class _Commands(Command, click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in COMMANDS:
             module = import_module(f"beanchain.cli.{cmd_name}")
             return command_from(cmd_name, getattr(module, cmd_name))
         if ctx.resilient_parsing:  # a shell is asking for completions
             return None
         raise _unknown_command(cmd_name)
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        formatter.write(f"\n{_EPILOG}\n")
 
 
 def _unknown_command(name: str) -> Misuse:
@@ -57,35 +60,49 @@ def _unknown_command(name: str) -> Misuse:
     return Misuse(f'There is no command "{name}".', hint)
 
 
-@click.group(
-    cls=_Commands,
-    help=_ABOUT,
-    epilog=_EPILOG,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-@click.version_option(__version__, message="beanchain %(version)s")
-def program() -> None:
-    pass
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        streams.write(f"beanchain {__version__}\n")
+        raise typer.Exit
+
+
+app = typer.Typer(cls=_Commands, **PLAIN)
+
+
+@app.callback(invoke_without_command=True)
+def _beanchain(
+    context: typer.Context,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Ask a Beancount ledger a question in plain language, and see every step of the answer."""
+    if context.invoked_subcommand is None:
+        streams.write(context.get_help() + "\n")
+        raise typer.Exit(exits.MISUSED)
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code. Whatever goes wrong is one line."""
     streams.prepare()
     try:
-        return int(program.main(list(arguments), prog_name="beanchain", standalone_mode=False))
-    except click.Abort:
+        # Calling the Typer itself would also replace sys.excepthook.
+        program = typer.main.get_command(app)
+        return int(program.main(list(arguments), "beanchain", standalone_mode=False) or 0)
+    except typer.Abort:
         return exits.INTERRUPTED
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        return exits.MISUSED
     except Exception as error:
-        problem = _misuse(error) if isinstance(error, click.UsageError) else exits.as_problem(error)
+        problem = _misuse(error) or exits.as_problem(error)
         streams.complain(problem)
         return exits.code_of(problem)
 
 
-def _misuse(error: click.UsageError) -> Misuse:
+def _misuse(error: Exception) -> Misuse | None:
+    """Typer's own complaint about the command line, if it is one."""
+    if not isinstance(error, typer.TyperException):
+        return None
     message = " ".join(error.format_message().split())
     ending = "" if message.endswith((".", "?", "?)")) else "."
-    command = error.ctx.command_path if error.ctx else "beanchain"
+    command = context.command_path if (context := getattr(error, "ctx", None)) else "beanchain"
     return Misuse(message + ending, f"See: {command} --help")

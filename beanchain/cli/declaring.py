@@ -1,115 +1,77 @@
-"""A typed function as a Click command, with each dataclass among its parameters spread out.
-
-Typer does much the same, but takes a third of a cached answer's time to import, and cannot
-share a group of options between commands.
-"""
+"""A typed function as a Typer command, with each dataclass among its parameters spread out."""
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
-from pathlib import Path
-from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
+from dataclasses import is_dataclass
+from typing import Any
 
-import click
+import typer
+from typer.core import TyperArgument, TyperCommand
 
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
-
-
-class Option:
-    """Marks a parameter as an option: `Annotated[int, Option(help=...)]`. It is named after it."""
-
-    def __init__(
-        self, *flags: str, help: str, metavar: str | None = None, min: int | None = None
-    ) -> None:
-        self.flags, self.help, self.metavar, self.min = flags, help, metavar, min
+# Plain help reads the same in a terminal, a pipe and the manual, and needs no Rich.
+PLAIN: dict[str, Any] = {
+    "rich_markup_mode": None,
+    "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
+}
 
 
-@dataclass(frozen=True)
-class Argument:
+def Option(*flags: str, help: str, metavar: str | None = None, min: int | None = None) -> Any:
+    """Marks a parameter as an option, named after it unless flags are given."""
+
+    def at_least(value: int | None) -> int | None:  # Typer's own would add "[x>=1]" to the help
+        if value is not None and min is not None and value < min:
+            raise typer.BadParameter(f"the least is {min}")
+        return value
+
+    check = None if min is None else at_least
+    # Whoever opens a file explains what is wrong with it, and that is no misuse.
+    return typer.Option(*flags or [...], help=help, metavar=metavar, callback=check, readable=False)
+
+
+def Argument(metavar: str) -> Any:
     """Marks a parameter as positional. `metavar` is what the usage line shows."""
-
-    metavar: str
-
-
-class _Option(click.Option):
-    def get_help_extra(self, ctx: click.Context) -> Any:
-        return {key: item for key, item in super().get_help_extra(ctx).items() if key != "range"}
+    return typer.Argument(metavar=metavar, hidden=True, readable=False)
 
 
-class _Argument(click.Argument):
-    def make_metavar(self, ctx: click.Context) -> str:
-        shown = str(self.metavar)
-        return shown if self.required or "[" in shown else f"[{shown}]"
+class _Command(TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        arguments = [each for each in self.params if isinstance(each, TyperArgument)]
+        shown = [(str(each.metavar), each.required) for each in arguments]
+        return ["[OPTIONS]", *(m if required or "[" in m else f"[{m}]" for m, required in shown)]
 
-
-def command_from(name: str, function: Callable[..., int]) -> click.Command:
-    """What follows "Example" in the docstring is shown as written, under the options."""
-    own = inspect.signature(function).parameters
-    groups = {
-        key: (parameter.annotation, inspect.signature(parameter.annotation).parameters)
-        for key, parameter in own.items()
-        if isinstance(parameter.annotation, type) and is_dataclass(parameter.annotation)
-    }
-
-    def call(**given: Any) -> int:
-        values = {k: (list(v) or None) if isinstance(v, tuple) else v for k, v in given.items()}
-        for key, (group, fields) in groups.items():
-            values[key] = group(**{field: values.pop(field) for field in fields})
-        return function(**values)
-
-    flat = [parameter for key, parameter in own.items() if key not in groups]
-    flat += [parameter for _, fields in groups.values() for parameter in fields.values()]
-    about, heading, examples = inspect.cleandoc(function.__doc__ or "").partition("Example")
-    return Command(
-        name,
-        callback=call,
-        params=[_parameter(parameter) for parameter in flat],
-        help=about,
-        short_help=about.partition("\n")[0],
-        epilog=heading + examples,
-    )
-
-
-class Command(click.Command):
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
         formatter.write(f"\n{self.epilog}\n")
 
 
-def _parameter(parameter: inspect.Parameter) -> click.Parameter:
-    kind, mark = get_args(parameter.annotation)
-    if get_origin(kind) in (Union, UnionType):
-        [kind] = [each for each in get_args(kind) if each is not NoneType]
-    many = get_origin(kind) is list
-    kind = get_args(kind)[0] if many else kind
-    required = parameter.default is parameter.empty
-    shared: dict[str, Any] = {"type": _type(kind), "metavar": mark.metavar, "required": required}
-    if not required and parameter.default is not None:
-        shared["default"] = parameter.default
-    if isinstance(mark, Argument):
-        completer = _complete_file if kind is str else None
-        return _Argument(
-            [parameter.name], nargs=-1 if many else 1, shell_complete=completer, **shared
-        )
-    names = [*(mark.flags or [f"--{parameter.name.replace('_', '-')}"]), parameter.name]
-    if kind is bool:
-        return _Option(names, is_flag=True, default=False, help=mark.help)
-    if mark.min is not None:
-        shared["type"] = click.IntRange(min=mark.min)
-    return _Option(names, multiple=many, help=mark.help, show_default=True, **shared)
+def command_from(name: str, function: Callable[..., int]) -> Any:
+    """What follows "Example" in the docstring is shown as written, under the options."""
+    about, heading, examples = inspect.cleandoc(function.__doc__ or "").partition("Example")
+    summary, epilog = about.partition("\n")[0], heading + examples
+    single = typer.Typer(add_completion=False, **PLAIN)
+    single.command(name, cls=_Command, help=about, short_help=summary, epilog=epilog)(
+        _spread(function)
+    )
+    return typer.main.get_command(single)
 
 
-def _type(kind: Any) -> Any:
-    if get_origin(kind) is Literal:
-        return click.Choice(get_args(kind))
-    # Whoever opens the file explains what is wrong with it, and that is no misuse.
-    return click.Path(path_type=Path, readable=False) if kind is Path else kind
+def _spread(function: Callable[..., int]) -> Callable[..., int]:
+    """Typer cannot share options between commands; this lets a group be declared once."""
+    own = inspect.signature(function).parameters
+    groups = {
+        name: (parameter.annotation, inspect.signature(parameter.annotation).parameters)
+        for name, parameter in own.items()
+        if isinstance(parameter.annotation, type) and is_dataclass(parameter.annotation)
+    }
 
+    def call(**values: Any) -> int:
+        for name, (group, fields) in groups.items():
+            values[name] = group(**{field: values.pop(field) for field in fields})
+        return function(**values)
 
-def _complete_file(
-    context: click.Context, _: click.Parameter, typed: str
-) -> "list[CompletionItem]":
-    from click.shell_completion import CompletionItem
-
-    return [CompletionItem(typed, type="file")]
+    flat = [parameter for name, parameter in own.items() if name not in groups]
+    flat += [parameter for _, fields in groups.values() for parameter in fields.values()]
+    call.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in flat]
+    )
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return call

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+
+from msgspec import Struct
 
 from beanchain.chain import Answer
 from beanchain.render.grid import figure_of, is_identifier
@@ -16,14 +17,12 @@ _MOST_SERIES = 6
 _LEAST_POINTS = 3
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(Struct, frozen=True):
     length: Decimal  # from -1 to 1, of the longest in its currency
     scale: int  # which currency, counted from the one with the most rows
 
 
-@dataclass(frozen=True)
-class Bars:
+class Bars(Struct, frozen=True):
     rows: list[Bar | None]
 
     @property
@@ -38,8 +37,7 @@ class Bars:
         return "Each currency's bars have their own scale." if several else ""
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True):
     name: str
     unit: str
     points: dict[int, Decimal]  # by the number of periods since the first
@@ -60,8 +58,7 @@ class Series:
         return str(figure_of(value).brief())
 
 
-@dataclass(frozen=True)
-class Trend:
+class Trend(Struct, frozen=True):
     labels: dict[int, str]
     series: list[Series]
     note: str = ""

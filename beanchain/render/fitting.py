@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import takewhile
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from beanchain.render.grid import Field, Figure
 from beanchain.render.lines import shortened, width_of
@@ -15,8 +17,7 @@ _FAIR_TEXT = 15  # what a text keeps where a column can be left out or moved dow
 _MOST_FIELDS_BESIDE_PROSE = 3
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(Struct, frozen=True):
     """The fields in groups that each fit the width."""
 
     groups: list[list[Field]]

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from decimal import Decimal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from beanchain.render.lines import visible
 from beanchain.store import Cell, Column, Row
@@ -16,8 +18,7 @@ _SIGILS = {"tags": "#", "links": "^"}
 _IDENTIFIER = re.compile(r"(^|_)(id|line|year|code|no|number|row|rank)$")
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     whole: str
     fraction: str = ""  # with its point
     unit: str = ""
@@ -38,8 +39,7 @@ class Figure:
         return replace(self, fraction=self.fraction[:end] + "…") if self.fraction[end:] else self
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     """One column. Its texts have their control characters spelled out."""
 
     heading: str

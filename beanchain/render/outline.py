@@ -1,9 +1,10 @@
 """What a report says of a trail, whether it is set as text, Markdown or HTML."""
 
 import re
-from dataclasses import dataclass, replace
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from beanchain.chain import Answer, Check, Rejection, Step, Trail, Usage, Why
 from beanchain.render.grid import Field, grid_of
@@ -14,8 +15,7 @@ _MOST_BARE_FIGURES = 6
 _MOST_ARGUMENT_CHARACTERS = 200
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """A step that was taken."""
 
     number: int
@@ -29,8 +29,7 @@ class Entry:
     is_answer: bool  # its table is the answer, and need not be shown twice
 
 
-@dataclass(frozen=True)
-class Setback:
+class Setback(Struct, frozen=True):
     """A step that was rejected."""
 
     operation: str
@@ -38,15 +37,13 @@ class Setback:
     reason: str
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Struct, frozen=True):
     headline: str  # empty where it would only repeat the table
     fields: list[Field]
     bare: bool  # just an amount in each currency, which needs no heading
 
 
-@dataclass(frozen=True)
-class Appendix:
+class Appendix(Struct, frozen=True):
     """A table that follows the answer."""
 
     title: str

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import msgspec
+from msgspec.structs import replace
 
 from beanchain.chain import Step
 from beanchain.render.grid import Field, grid_of, is_identifier

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from beanchain.chain import Trail
 from beanchain.chain.figures import shown_rows
 from beanchain.errors import Misuse, Problem, nearest
@@ -79,12 +81,12 @@ class Commands:
         limit = None if text.endswith("all") else _MOST_ROWS
         rows = shown_rows(table, self._session.workspace.scope(), limit)
         steps = [replace(s, preview=rows) if s.table is table else s for s in trail.steps]
-        entry = replace(entry_of(replace(trail, steps=tuple(steps)), number), is_answer=False)
+        entry = entry_of(replace(trail, steps=tuple(steps), answer=None), number)
         more = entry.more and f"{entry.more}; `.step {number} all` shows them"
         shown = {field.heading for field in entry.fields if not field.spare}
         others = [name for name in table.names if name not in {*shown, *table.units.values()}]
         note = prose(f"Also: {', '.join(others)}", "dim", view.screen.width, 4) if others else []
-        return [*step_lines(replace(entry, more=more), view), *note]
+        return [*step_lines(structs.replace(entry, more=more), view), *note]
 
     def _sql(self, text: str) -> Reply:
         steps = self._session.current().steps

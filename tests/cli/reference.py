@@ -2,19 +2,20 @@
 
 from pathlib import Path
 
-import click
+import typer
 
-from beanchain.cli.app import COMMANDS, program
+from beanchain.cli.app import COMMANDS, app
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
 MARK = "<!-- The rest is generated: python -m tests.cli.reference -->\n"
 
 
 def remade(page: str) -> str:
-    top = click.Context(program, None, "beanchain", terminal_width=96, **program.context_settings)
+    program = typer.main.get_command(app)
+    top = typer.Context(program, None, "beanchain", terminal_width=96, **program.context_settings)
     sections = []
     for name in COMMANDS:
-        text = click.Context(program.get_command(top, name), top, name).get_help()
+        text = typer.Context(program.get_command(top, name), top, name).get_help()
         sections.append(f"\n### {name}\n\n```text\n{text}\n```\n")
     return page.partition(MARK)[0] + MARK + "".join(sections)
 

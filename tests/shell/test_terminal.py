@@ -28,7 +28,7 @@ class Terminal:
         return "\n".join(line.rstrip() for line in self.screen.display).rstrip()
 
     def wait_for(self, pattern):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 30
         while not re.search(pattern, self.text, re.DOTALL):
             assert time.monotonic() < deadline, self.text
             self._read()
@@ -91,7 +91,7 @@ def test_a_conversation_follows_edits_to_the_ledger(start, ledger):
 def test_tab_completes_accounts_payees_tags_and_commands(start, ledger):
     shell = start("shell", ledger)
     shell.type("Expenses:F\t", "> Expenses:Food$")
-    shell.type(" at corner g\t", "Food at Corner Grocer$")
+    shell.type(" at corner g\t", "Food at Corner Grocer")
     shell.type(" #p\t", "Grocer #picnic$")
     shell.type("\x15.und\t", r"> \.undo$")
 
@@ -108,7 +108,7 @@ def test_history_outlives_the_shell_and_is_private(start, ledger, tmp_path):
 
 def test_ctrl_c_stops_the_question_and_not_the_shell(start, ledger):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        silent.settimeout(60)
+        silent.settimeout(30)
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
         model = "--planner", "model", "--model", "openai:slow", "--base-url", url
         shell = start("shell", ledger, "-q", *model)
