@@ -15,7 +15,10 @@ MARK_NAMES = {".": "decimal point", ",": "decimal comma"}
 # What DECIMAL(38,18) holds, with room left to add a column up.
 _WHOLE_DIGITS, _PLACES = 18, 18
 
+# The three commonest spellings are read without being taken apart.
 _PLAIN = re.compile(r"([-+]?[0-9]{1,15})(?:([.,])([0-9]{1,2}))?")
+_THOUSANDS_COMMAS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}\.[0-9]{1,8}")
+_THOUSANDS_POINTS = re.compile(r"-?[1-9][0-9]{0,2}(?:\.[0-9]{3}){1,4},[0-9]{1,8}")
 _PARTS = re.compile(
     r"(?P<before>[^0-9]{0,12}?)"
     r"(?P<digits>[0-9][0-9.,' ]*(?<![' ])|[.,][0-9]+)(?:[eE](?P<exponent>[-+]?[0-9]{1,2}))?"
@@ -65,6 +68,10 @@ def read_number(text: str) -> Number | None:
         whole, mark, fraction = plain.groups()
         value = Decimal(f"{whole}.{fraction}" if mark else whole)
         return Number(None if mark == "," else value, None if mark == "." else value)
+    if _THOUSANDS_COMMAS.fullmatch(text):
+        return Number(Decimal(text.replace(",", "")), None)
+    if _THOUSANDS_POINTS.fullmatch(text):
+        return Number(None, Decimal(text.replace(".", "").replace(",", ".")))
     if len(text) > 60:
         return None
     if not text.isascii():
