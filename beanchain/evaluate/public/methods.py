@@ -19,6 +19,8 @@ from beanchain.workspace import PLAIN_TABLE, Workspace
 Method = Literal["chain", "direct", "sql"]
 Status = Literal["answered", "declined", "failed"]
 
+_SYSTEM = "You answer questions about a table. Reply with one JSON object."
+_OUTLINE_CHARACTERS = 2000
 _TEXT = {"type": "string"}
 _DIRECT: dict[str, tuple[str, Json]] = {
     "denotation": (
@@ -69,8 +71,9 @@ def straight_from_the_table(case: Case, workspace: Workspace, model: Model) -> A
     rows = [table.names, *shown_rows(table, workspace.scope())]
     lines = [" | ".join(" ".join(views.cell_text(cell).split()) for cell in row) for row in rows]
     form, schema = _DIRECT[case.task]
-    user = "\n".join([*lines, "", f"Question: {case.prompt}", form])
-    request = Request("Answer from the table.", user, "answer", object_schema({"answer": schema}))
+    outline = views.outline(table, table.columns, _OUTLINE_CHARACTERS)
+    user = "\n".join([outline, *lines, "", f"Question: {case.prompt}", form])
+    request = Request(_SYSTEM, user, "answer", object_schema({"answer": schema}))
 
     def cells(reply: Json) -> list[Any]:
         answer = reply.get("answer")
@@ -89,14 +92,14 @@ def by_one_statement(case: Case, workspace: Workspace, model: Model) -> Attempt:
         f"Write one DuckDB SELECT on the table {PLAIN_TABLE} that gives {_SQL_RESULT[case.task]}.",
         'Reply like {"sql": "SELECT …"}.',
     ]
-    request = Request("You write SQL.", "\n".join(lines), "sql", object_schema({"sql": _TEXT}))
+    request = Request(_SYSTEM, "\n".join(lines), "sql", object_schema({"sql": _TEXT}))
     return _one_call(case, model, request, lambda reply: _run(str(reply.get("sql")), workspace))
 
 
 def _described(table: Table, workspace: Workspace, question: str) -> list[str]:
     room = views.room_in(workspace.settings.context_tokens)
     contents = views.contents(table, workspace.scope(), question, room)
-    return [views.outline(table, table.columns, room // 2), *contents]
+    return [views.outline(table, table.columns, _OUTLINE_CHARACTERS), *contents]
 
 
 def _run(sql: str, workspace: Workspace) -> list[Any]:

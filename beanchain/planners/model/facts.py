@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from beanchain.ledger.catalog import Account
-from beanchain.periods import Period
+from beanchain.ledger.catalog import Account, Catalog
+from beanchain.planners.builtin import Mention
 from beanchain.planners.model import views
 from beanchain.planners.model.privacy import Privacy
+from beanchain.store import literal
 from beanchain.store.expressions import written
 from beanchain.workspace import PLAIN_TABLE, Workspace
 
-if TYPE_CHECKING:
-    from beanchain.planners.builtin import Mention
-
 _OTHER_BASE_TABLES = ("transactions", "accounts", "prices", "balances", "events", "notes")
 _SHORT_LIST = 300
-_NEAR_ENOUGH = 82
+_NEAR = 85
+_MOST_WORDS = 30
+_IN_ANY_QUESTION = frozenset(
+    "what which when where that this than them they there with from into have does were been much"
+    " many more most each every last year month total spend spent paid cost show list".split()
+)
 
 
 def about_the_data(workspace: Workspace, question: str, privacy: Privacy, room: int) -> list[str]:
@@ -42,10 +44,13 @@ def _about_the_ledger(
     money = [name for name in catalog.currencies if name not in catalog.holdings]
     yield f"Currencies: {views.listing(money, _SHORT_LIST)}. The main one: {catalog.home_currency}."
     if catalog.holdings:
-        yield f"Held at cost: {views.listing(catalog.holdings, _SHORT_LIST)}."
+        named = {} if privacy.private else catalog.commodity_names
+        held = [_with_values(c, [named[c]] if c in named else []) for c in catalog.holdings]
+        yield f"Held at cost: {views.listing(held, 2 * _SHORT_LIST)}."
     yield f"Accounts: {_accounts(catalog.accounts, question, room)}"
     if catalog.tags and not privacy.private:
         yield f"Tags: {views.listing(list(catalog.tags), _SHORT_LIST)}"
+    yield f"{catalog.links} transactions have links."
     if catalog.meta:
         keys = [_with_values(k, () if privacy.private else v) for k, v in catalog.meta.items()]
         yield f"Metadata keys: {views.listing(keys, 2 * _SHORT_LIST)}"
@@ -76,45 +81,70 @@ def _accounts(accounts: Sequence[Account], question: str, room: int) -> str:
     return views.listing(names, room, len(accounts))
 
 
+def _words(question: str) -> list[str]:
+    words = dict.fromkeys(re.findall(r"[^\W_]{4,}", question.lower()))
+    return [word for word in words if word not in _IN_ANY_QUESTION][:_MOST_WORDS]
+
+
 def _near(question: str, names: Sequence[str]) -> dict[str, float]:
-    """The names that hold something like a word of the question; a rare word counts for more."""
+    """The names with a word much like one of the question's; a rare word counts for more."""
     from rapidfuzz import fuzz, process
 
+    holders: dict[str, list[str]] = {}
+    for name in names:
+        for part in re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()):
+            holders.setdefault(part, []).append(name)
     scores: dict[str, float] = {}
-    for word in list(dict.fromkeys(re.findall(r"\w{4,}", question.lower())))[:30]:
-        found = process.extract(
-            word,
-            names,
-            scorer=fuzz.partial_ratio,
-            processor=str.lower,
-            score_cutoff=_NEAR_ENOUGH,
-            limit=None,
-        )
-        for name, score, _ in found:
-            scores[name] = scores.get(name, 0) + score**4 / len(found)
+    for word in _words(question):
+        parts = [part for part in holders if part[0] == word[0]]
+        for part, score, _ in process.extract(word, parts, scorer=fuzz.ratio, score_cutoff=_NEAR):
+            for name in holders[part]:
+                scores[name] = scores.get(name, 0) + score / len(holders[part])
     return scores
 
 
+def _narrations(workspace: Workspace, words: Sequence[str]) -> list[str]:
+    """For each word that some narrations have, the commonest of them."""
+    if not words:
+        return []
+    found = workspace.database.query(
+        f"SELECT first(narration ORDER BY uses DESC, narration) FROM unnest({literal(list(words))})"
+        " AS words(word) JOIN (SELECT narration, count(*) AS uses FROM transactions GROUP BY 1)"
+        " ON contains(' ' || lower(narration) || ' ', ' ' || word || ' ') GROUP BY word ORDER BY 1"
+    )
+    return list(dict.fromkeys(written(views.cut(text, 60)) for (text,) in found))
+
+
 def about_the_question(
-    workspace: Workspace, question: str, mentions: Sequence["Mention"], privacy: Privacy
+    workspace: Workspace, question: str, mentions: Sequence[Mention], privacy: Privacy
 ) -> list[str]:
-    lines = views.fitting((f"- {reading(mention, privacy)}" for mention in mentions), 1500)
+    lines = views.fitting((f"- {reading(m, workspace.catalog, privacy)}" for m in mentions), 1500)
     linked = {value for mention in mentions for value in mention.values}
-    if not privacy.private:
-        near = _near(question, [payee.name for payee in workspace.catalog.payees])
-        payees = [name for name in sorted(near, key=lambda n: -near[n]) if name not in linked]
-        if payees:
-            lines.append(f"- Payees spelt like one of its words: {views.listing(payees[:5], 200)}")
+    for alias, name in workspace.settings.aliases.items():
+        if alias.lower() in question.lower() and privacy.may_send([name]) and name not in linked:
+            lines.append(
+                f'- "{views.cut(alias, 80)}" is the user\'s word for {views.cut(name, 160)}'
+            )
+    if workspace.ledger and not privacy.private:
+        rest = re.sub("|".join(re.escape(m.words) for m in mentions) or "$", " ", question)
+        near = _near(rest, [payee.name for payee in workspace.catalog.payees])
+        if payees := [name for name in sorted(near, key=lambda n: -near[n]) if name not in linked]:
+            lines.append(f"- Payees with one of its other words: {views.listing(payees[:5], 200)}")
+        if narrations := _narrations(workspace, _words(rest)):
+            lines.append(f"- Narrations with one: {views.listing(narrations, _SHORT_LIST)}")
     return ["Found in the question (a name can be a coincidence):", *lines] if lines else []
 
 
-def reading(mention: "Mention", privacy: Privacy) -> str:
+def reading(mention: Mention, catalog: Catalog, privacy: Privacy) -> str:
     """What some words mean, and how a step would use them."""
     words = f'"{views.cut(mention.words, 80)}"'
     if mention.kind == "negation":
         return f"{words} leaves something out"
-    if isinstance(mention.period, Period):
-        return f"{words} is {mention.period}: during(date, {written(mention.values[0])})"
+    if period := mention.period:
+        said = f"{words} is {period}: during(date, {written(mention.values[0])})"
+        if period.start != period.end:
+            return said
+        return f"{said}, or for a balance during(date, {written(f'through {mention.values[0]}')})"
     if mention.kind == "account":
         return f"{words}: under(account, {views.listing([*map(written, mention.values)], 400)})"
     names = [written(privacy.stand_in(mention.kind, value)) for value in mention.values[:8]]
@@ -122,4 +152,5 @@ def reading(mention: "Mention", privacy: Privacy) -> str:
         return f"{words}: payee IN ({views.listing(names, 400)})"
     if mention.kind in ("tag", "link"):
         return f"{words}: {' OR '.join(f'{name} IN {mention.kind}s' for name in names[:3])}"
-    return f"{words} is in the metadata: {views.listing(names, 400)}"
+    keys = [key for key, values in catalog.meta.items() if mention.values[0] in values]
+    return f"{words}: meta[{written(keys[0]) if keys else '…'}] IN ({views.listing(names, 400)})"

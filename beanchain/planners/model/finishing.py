@@ -30,7 +30,7 @@ class Finisher:
         claim = None
         if choice.next == "verdict" and not (claim := self._claim(choice)):
             return None
-        review = Review(self._chain, claim.where if claim else None)
+        review = Review(self._chain, claim)
         if not self._passes(review, choice):
             return None
         self._caution(review)
@@ -65,7 +65,8 @@ class Finisher:
             words = ", ".join(f'"{mention.words}"' for mention in fresh)
             problem = Problem(f"No step uses the question's {words}.", "Add a step, or go back.")
             self._chain.reject(None, problem)
-            how = "; ".join(facts.reading(mention, session.privacy) for mention in fresh)
+            catalog = session.workspace.catalog
+            how = "; ".join(facts.reading(mention, catalog, session.privacy) for mention in fresh)
             told = f"{problem} {how}. End again only if those words truly need no step."
             session.send_back(f"{choice.next} without {words}", problem, told, lasting=True)
             return False

@@ -13,7 +13,7 @@ from msgspec import Struct
 from beanchain.chain import Chain
 from beanchain.chain.guards import Tripped
 from beanchain.errors import Problem
-from beanchain.ops import Operation, Scope
+from beanchain.ops import Bql, Operation, Scope
 from beanchain.planners.model.drafts import texts_in
 from beanchain.store import Column, Database, Table, quote
 from beanchain.workspace import Workspace
@@ -96,8 +96,8 @@ class Privacy:
             return str(problem)
         if isinstance(problem, Tripped):
             return f'The check "{problem.guard}" failed. {_ADVICE.get(problem.guard, "")}'.strip()
-        rehearsed = self._rehearse(operation, chain)
-        return str(rehearsed or "It failed on a value in the rows, which is private.")
+        rehearsed = None if isinstance(operation, Bql) else self._rehearse(operation, chain)
+        return str(rehearsed or "It failed, and the error may quote the rows, which are private.")
 
     def _rehearse(self, operation: Operation, chain: Chain) -> Problem | None:
         """Run the step on empty copies of the tables: what goes wrong there knows no row."""

@@ -2,35 +2,33 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from beanchain.chain import Chain
 from beanchain.models import Json, Request
-from beanchain.ops import OPERATIONS
+from beanchain.ops import OPERATIONS, SelectRow
+from beanchain.planners.builtin import Mention
 from beanchain.planners.model import facts, schemas, views
 from beanchain.planners.model.briefing import briefing, examples_for
 from beanchain.planners.model.drafts import Draft, as_json
 from beanchain.planners.model.examples import SPARE_ARGUMENTS
-from beanchain.planners.model.moves import MOVES, Answer, Back
+from beanchain.planners.model.moves import MOVES, Answer, Back, Decline
 from beanchain.planners.model.privacy import Privacy
 from beanchain.store import Table
 from beanchain.workspace import Workspace
-
-if TYPE_CHECKING:
-    from beanchain.planners.builtin import Mention
 
 _PRIVATE = (
     "The rows are private, so you see only each table's size and columns."
     " A name such as '<payee 1>' stands for a real one: write it just so."
 )
+_NEED_NO_EXAMPLE = (SelectRow, Decline)  # one text each, which a weak model would only copy
 _WHEN_TO_END = "If the latest table holds what was asked, end now."
 
 
 class Prompts:
     def __init__(
-        self, question: str, workspace: Workspace, mentions: Sequence["Mention"], privacy: Privacy
+        self, question: str, workspace: Workspace, mentions: Sequence[Mention], privacy: Privacy
     ) -> None:
         self._question, self._privacy = question, privacy
         self._workspace, self._ledger = workspace, workspace.ledger is not None
@@ -93,7 +91,8 @@ class Prompts:
         if kind is Answer:
             return self._request(_wording_task(chain.latest), name, schemas.schema_of(kind))
         task += [*schemas.paragraphs(kind)[1:], *schemas.field_lines(kind)]
-        task += (f"For example: {as_json(example)}" for example in self._examples(kind))
+        task += (f"On other data: {as_json(example)}" for example in self._examples(kind))
+        task.append(f"Now for: {views.cut(self._question, 300)}")
         steps = [step.name for step in chain.steps]
         given = [n for n in chain.scope.database.table_names() if not re.fullmatch(r"t\d+", n)]
         options = {"to": [chain.scope.start, *steps[:-1]]} if kind is Back else {}
@@ -107,7 +106,7 @@ class Prompts:
         drafts = [*(draft for example in worked for draft in example.steps), *SPARE_ARGUMENTS]
         shapes: dict[object, Json] = {}
         for move in (*(draft.operation for draft in drafts), *(e.ending for e in worked)):
-            if type(move) is kind:
+            if type(move) is kind and kind not in _NEED_NO_EXAMPLE:
                 spelled = schemas.spelled_out(move)
                 shapes.setdefault(tuple(value is None for value in spelled.values()), spelled)
         return list(shapes.values())

@@ -4,19 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
-from beanchain.chain import Chain, Step
+from beanchain.chain import Chain, Claim, Step
 from beanchain.errors import Problem
 from beanchain.models import Unusable
 from beanchain.ops import AddColumn, Bql, GroupBy, Join, Match, Operation
 from beanchain.periods import Period, read_period
+from beanchain.planners.builtin import Mention
 from beanchain.planners.model.drafts import texts_in
 from beanchain.planners.model.numerals import numbers_in
 from beanchain.store.expressions import Call, Days, Name, Node, Value, parse, walk
-
-if TYPE_CHECKING:
-    from beanchain.planners.builtin import Mention
 
 # Counts of parts, places and days, which a step may need though the question has none of them.
 _ORDINARY = {*range(32), 52, 60, 90, 100, 360, 365, 366}
@@ -37,13 +34,14 @@ def contributing(chain: Chain) -> list[Step]:
 
 
 class Review:
-    def __init__(self, chain: Chain, test: str | None = None) -> None:
-        """`test` is a verdict's condition, which counts as a step."""
+    def __init__(self, chain: Chain, claim: Claim | None = None) -> None:
+        """A verdict's test counts as a step."""
         self._scope = scope = chain.scope
         steps = contributing(chain)
         self._operations = [step.operation for step in steps]
         trees = [tree for step in steps for tree in step.operation.trees(step.source, scope)]
-        trees += [parse(test, scope)] if test else []
+        trees += [parse(claim.where, scope)] if claim and claim.where else []
+        self._denies = claim is not None and claim.rows in ("none", "not all")
         self._nodes = [node for tree in trees for node in walk(tree)]
         self._values = [node.value for node in self._nodes if isinstance(node, Value)]
         self._prose = " ".join(text for step in self._operations for text in _prose(step)).lower()
@@ -53,7 +51,7 @@ class Review:
         names = [node.column for node in self._nodes if isinstance(node, Name)]
         return any("date" in name for name in [*names, self._prose]) or any(self._periods())
 
-    def unused(self, mentions: Sequence["Mention"]) -> list["Mention"]:
+    def unused(self, mentions: Sequence[Mention]) -> list[Mention]:
         periods = sum(mention.period is not None for mention in mentions)
         return [mention for mention in mentions if not self._uses(mention, periods > 1)]
 
@@ -65,11 +63,11 @@ class Review:
         numbers = [value for value in self._values if isinstance(value, Decimal | int)]
         return list(dict.fromkeys(number for number in numbers if abs(number) not in known))
 
-    def _uses(self, mention: "Mention", several_periods: bool) -> bool:
+    def _uses(self, mention: Mention, several_periods: bool) -> bool:
         if mention.period is not None:
             return self._uses_period(mention.period, several_periods) or self._spells(mention.words)
         if mention.kind == "negation":
-            return self._negates()
+            return self._denies or self._negates()
         return any(map(self._spells, [*mention.values, mention.words])) or self._covers(mention)
 
     def _spells(self, name: str) -> bool:
@@ -80,7 +78,7 @@ class Review:
         inside = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
         return bool(parts) or any(map(inside.search, [*texts, self._prose]))
 
-    def _covers(self, mention: "Mention") -> bool:
+    def _covers(self, mention: Mention) -> bool:
         """`kind = 'expenses'` stands for that root, whatever the ledger calls it."""
         by_kind = Name("kind") in self._nodes
         return mention.kind == "account" and by_kind and all(":" not in v for v in mention.values)
@@ -103,7 +101,8 @@ class Review:
         used = [(p.start, min(p.end or today, today)) for p in self._periods()]
         start, end = wanted.start, min(wanted.end or today, today)
         days = set(self._days())
-        if (start, end) in used or (start is None and any(end == last for _, last in used)):
+        up_to = start in (None, end)  # one day is also the day of a balance
+        if (start, end) in used or (up_to and any(end == last for _, last in used)):
             return True
         if (start is None or days & {start, start - _DAY}) and days & {end, end + _DAY}:
             return True

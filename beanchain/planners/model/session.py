@@ -1,11 +1,12 @@
 """One question's exchange with a model: what it has written, and what has been sent back."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from beanchain.chain import Chain
 from beanchain.errors import Problem
 from beanchain.models import Json, Model, Unusable
+from beanchain.planners.builtin import mentions
 from beanchain.planners.model import schemas
 from beanchain.planners.model.calls import Calls
 from beanchain.planners.model.drafts import Draft
@@ -15,9 +16,6 @@ from beanchain.planners.model.prompts import Prompts
 from beanchain.planners.model.setbacks import Setbacks
 from beanchain.workspace import Workspace
 
-if TYPE_CHECKING:
-    from beanchain.planners.builtin import Mention
-
 M = TypeVar("M", bound=Move)
 
 
@@ -26,7 +24,7 @@ class Session:
         self.question, self.workspace, self.chain = question, workspace, chain
         self.calls = Calls(model, workspace.settings.max_calls)
         self.privacy = Privacy(workspace)
-        self.mentions = _mentions(question, workspace)
+        self.mentions = mentions(question, workspace)
         self.drafts: list[Draft] = []  # one for each step that the model planned
         self._prompts = Prompts(question, workspace, self.mentions, self.privacy)
         self._setbacks = Setbacks()
@@ -58,12 +56,3 @@ class Session:
     ) -> None:
         """Put a rejection into the next prompt, in the words of `told` if there are any."""
         self._setbacks.add(self._place, move, problem, told or str(problem), lasting)
-
-
-def _mentions(question: str, workspace: Workspace) -> Sequence["Mention"]:
-    """The periods, names and negations. In a plain table, a year is a value like any other."""
-    if workspace.ledger is None:
-        return []
-    from beanchain.planners.builtin import mentions
-
-    return list(mentions(question, workspace))

@@ -6,15 +6,16 @@ from decimal import Decimal
 from beanchain.chain.figures import shown_rows
 from beanchain.ledger.schema import TABLES
 from beanchain.ops import Scope
-from beanchain.store import Cell, Column, Table, quote
+from beanchain.store import Cell, Column, Row, Table, quote
 
 CELL_CHARACTERS = 80
 LEAST_ROOM, _MOST_ROOM = 1_500, 8_000
 _MOST_ROWS = 60
-_ROWS_OF_POSTINGS = 3
+_FEW_POSTINGS, _ROWS_OF_POSTINGS = 12, 3
 _SURVEYED_COLUMNS, _SURVEYED_VALUES = 10, 6
 # Of a posting's many columns, those by which a row is recognised.
 _TELLING = ("txn_id", "date", "payee", "narration", "account", "number", "currency")
+_TELLING_IF_ANY = ("tags", "links", "meta", "cost_number", "cost_currency")
 
 
 def room_in(context_tokens: int) -> int:
@@ -69,10 +70,12 @@ def outline(table: Table, shown: Sequence[Column], room: int, source: Table | No
 def contents(table: Table, scope: Scope, question: str, room: int) -> list[str]:
     """Every row if they fit; else the first few, and the values that a filter might want."""
     postings = _holds_postings(table)
+    many_postings = postings and table.row_count > _FEW_POSTINGS
+    rows = shown_rows(table, scope, _ROWS_OF_POSTINGS if many_postings else _MOST_ROWS)
     dull = set(TABLES["postings"]) - set(_TELLING) if postings else set()
+    dull -= {name for name in _TELLING_IF_ANY if postings and _any(rows, table.names.index(name))}
     columns = [column for column in table.columns if column.name not in dull]
     places = [table.columns.index(column) for column in columns]
-    rows = shown_rows(table, scope, _ROWS_OF_POSTINGS if postings else _MOST_ROWS)
     lines = [_line([column.name for column in columns], room // 4)]
     lines += (_line([cell_text(row[place]) for place in places], room // 4) for row in rows)
     if len(fitting(lines, room)) > table.row_count:
@@ -81,7 +84,11 @@ def contents(table: Table, scope: Scope, question: str, room: int) -> list[str]:
     texts = [c for c in columns if c.type == "text" and not (postings and c.name == "narration")]
     values = (_values(table, column, scope, question) for column in texts[:_SURVEYED_COLUMNS])
     more = f"… {table.row_count - len(lines) + 1} more rows"
-    return [*lines, more, *fitting(values if table.name != "postings" else (), room // 2)]
+    return [*lines, more, *fitting(values, room // 2)]
+
+
+def _any(rows: Sequence[Row], place: int) -> bool:
+    return any(row[place] for row in rows)
 
 
 def _holds_postings(table: Table) -> bool:
