@@ -22,7 +22,13 @@ def shown_rows(table: Table, scope: Scope, limit: int | None = None) -> tuple[Ro
         usual = 2 * fractional[index] if unit is None else scope.places.get(str(row[unit]), 2)
         return trimmed(cell, usual)
 
-    return tuple(tuple(shown(index, row) for index in range(len(row))) for row in rows)
+    columns = [
+        [shown(index, row) for row in rows] if column.type == "decimal" else cells
+        for index, (column, cells) in enumerate(
+            zip(table.columns, zip(*rows, strict=True), strict=False)
+        )
+    ]
+    return tuple(zip(*columns, strict=True))
 
 
 def _has_fraction(number: Cell) -> bool:

@@ -136,6 +136,8 @@ class Database:
         """The rows in their stored order. Metadata comes as a list of "key: value"."""
         cut = "" if limit is None else f" LIMIT {limit}"
         found = self.query(f"SELECT * FROM {quote(table.name)}{cut}")
+        if all(column.type != "list" for column in table.columns):
+            return found
         return [tuple(_cell(value) for value in row) for row in found]
 
     def _register(self, name: str, units: Mapping[str, str], row_count: int) -> Table:
