@@ -118,18 +118,27 @@ def guess_account(database: Database, catalog: Catalog, statement: Statement) ->
 def open_book(
     database: Database, catalog: Catalog, account: Account, statement: Statement, told: str | None
 ) -> Book:
-    currency = told or _currency(database, catalog, account, statement)
+    held = _held(database, catalog, account)
+    if told and held and told not in held:
+        reason = f"{account.name} holds {' and '.join(held)}, not {told}."
+        raise Problem(reason, "Check the account and --currency.")
+    currency = told or _currency(catalog, account, held, statement)
     keys = tuple(key for key in CHECK_KEYS if key in catalog.meta)
     names = tuple(each.name for each in _below(catalog, account.name))
     return Book(database, account, names, currency, keys)
 
 
-def _currency(database: Database, catalog: Catalog, account: Account, statement: Statement) -> str:
+def _held(database: Database, catalog: Catalog, account: Account) -> list[str]:
+    """The money that the account has had, or is opened for."""
     used = {name for each in _below(catalog, account.name) for name in each.currencies}
     declared = database.query(
         f"SELECT unnest(currencies) FROM accounts WHERE account = {literal(account.name)}"
     )
-    held = sorted((used | {name for (name,) in declared}) - set(catalog.holdings))
+    money = used | {name for (name,) in declared}
+    return sorted(money - set(catalog.holdings) or money)
+
+
+def _currency(catalog: Catalog, account: Account, held: list[str], statement: Statement) -> str:
     if statement.currency is None:
         fitting = held or list(filter(None, [catalog.home_currency]))
     elif held:

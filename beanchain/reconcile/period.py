@@ -36,6 +36,9 @@ def within(statement: Statement, start: date | None, end: date | None) -> Statem
     before = sum(line.amount for line in statement.lines if line.posted < first)
     after = sum(line.amount for line in statement.lines if line.posted > last)
     lines = tuple(line for line in statement.lines if first <= line.posted <= last)
+    if statement.lines and not lines and not (start and end):
+        days = f"{statement.lines[0].posted} to {statement.lines[-1].posted}"
+        raise Problem(f"{statement.name} has lines from {days} only.", "Check --from and --to.")
     outside = len(statement.lines) - len(lines)
     notes = [f"Left out as outside --from and --to: {outside:,} of its lines."] if outside else []
     return replace(

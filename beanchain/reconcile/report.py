@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
@@ -9,8 +10,9 @@ from functools import partial
 from beanchain.chain import Finish, Trail
 from beanchain.chain.figures import trimmed
 from beanchain.chain.trail import Check, Exhibit
-from beanchain.errors import Problem
+from beanchain.errors import Declined, Problem
 from beanchain.planners.replay import Replay
+from beanchain.reconcile.account import guess_account
 from beanchain.reconcile.findings import Finding, Leftover, Money, find, read_leftovers
 from beanchain.reconcile.pairing import Pairing
 from beanchain.reconcile.proof import Proof, prove
@@ -48,6 +50,7 @@ def reconcile(workspace: Workspace, pairing: Pairing) -> Reconciliation:
     findings = find(pairing, paired, leftovers, proof, money)
     faults = list(_faults(pairing, proof, money))
     agrees = not (leftovers or faults or pairing.statement.faults)
+    faults += _other_account(workspace, pairing, leftovers)
     first = trail.steps[0]
     notes = tuple(Check("reading", note, "note") for note in pairing.statement.notes)
     text = _summary(pairing, proof, leftovers, agrees, money)
@@ -87,6 +90,17 @@ def _faults(pairing: Pairing, proof: Proof, money: Money) -> Iterator[str]:
             f"The statement and the ledger already differ by {money(proof.opening_difference)} "
             f"before {pairing.period.start}. Look for it in the statement before this one."
         )
+
+
+def _other_account(workspace: Workspace, pairing: Pairing, leftovers: list[Leftover]) -> list[str]:
+    """When most lines are missing, the likeliest cause is the wrong --account."""
+    statement = pairing.statement
+    if sum(row.status == "only_in_statement" for row in leftovers) * 2 > len(statement.lines) > 2:
+        with suppress(Declined):
+            other = guess_account(workspace.database, workspace.catalog, statement).name
+            if other not in pairing.book.names:
+                return [f"Most amounts of {statement.name} are in {other}. Is that its account?"]
+    return []
 
 
 def _summary(

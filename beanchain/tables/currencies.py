@@ -1,6 +1,7 @@
 """Currency codes and signs, as they stand beside a number or in a column's name."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 CODES = frozenset(
@@ -45,9 +46,9 @@ _WORD = re.compile(r"[A-Za-z]{0,2}\$|[^\W\d_]+|[^\w\s]")
 
 def currency_mark(word: str) -> str | None:
     """The code that a word stands for, or the sign itself where currencies share it."""
-    if word.upper() in CODES:
-        return word.upper()
-    sign = word.lower().rstrip(".")
+    sign = unicodedata.normalize("NFKC", word).lower().rstrip(".")
+    if sign.upper() in CODES:
+        return sign.upper()
     meanings = SIGNS.get(sign)
     if meanings is None:
         return None

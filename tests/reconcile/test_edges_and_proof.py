@@ -181,6 +181,8 @@ def test_options_are_kept_on_the_account_and_flags_win(check, spend):
         ({"window": "-1"}, PLAIN, Misuse, '--window cannot be "-1"'),
         ({"columns": "date"}, PLAIN, Misuse, "ROLE=HEADING"),
         ({}, PLAIN + "2025-03-05,TEA,€5", Problem, "is in EUR, but Assets:Bank holds USD"),
+        ({"currency": "eur"}, PLAIN + "2025-03-05,TEA,5", Problem, "holds USD, not EUR"),
+        ({"start": date(2026, 1, 1)}, PLAIN + "2025-03-05,TEA,5", Problem, "2025-03-05 only"),
         ({}, PLAIN + "0001-01-01,TEA,5", Problem, "the year 1"),
     ],
 )

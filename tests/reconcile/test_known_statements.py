@@ -70,6 +70,11 @@ def test_the_trap_has_three_matches_and_a_missing_fee():
     assert result.proof.ledger.movements == Decimal("-1258.80")
 
 
+def test_the_wrong_account_is_suspected(household):
+    paired = pairing(household, FIXTURES / "household/checking-2025-10.csv", "Savings")
+    assert "are in Assets:Bank:Checking" in reconcile(household, paired).trail.warnings[-1]
+
+
 def test_the_account_can_be_told_from_the_amounts(household):
     paired = pairing(household, FIXTURES / "household/checking-2025-10.csv", None)
     assert paired.account == "Assets:Bank:Checking"

@@ -54,6 +54,7 @@ def test_any_other_date_or_the_order_of_the_lines_does(read, text):
     [
         "Period,2025-03-01 to 2025-03-31",
         "Statement period: March 2025",
+        "Zeitraum:,20250301 - 20250331",
         "From,1 Mar 2025,To,31 Mar 2025",
         "Mouvements du 01/03/2025 au 31/03/2025",
     ],

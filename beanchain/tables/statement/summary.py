@@ -89,6 +89,8 @@ def _in_table(label: Label, record: Record, index: int, columns: Columns) -> lis
 
 def _take(summary: Summary, label: Label, cells: list[str], line: int) -> None:
     days = [day for cell in cells for day in days_in(cell)[0]]
+    if label in ("period", "start", "end") and not days:
+        days = list(filter(None, map(read_bare_day, re.findall(r"\b\d{8}\b", " ".join(cells)))))
     if label == "currency":
         marks = (currency_mark(cell) or currency_in(cell) for cell in cells)
         summary.currency = summary.currency or next(filter(None, marks), None)
