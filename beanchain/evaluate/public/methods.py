@@ -24,11 +24,11 @@ _OUTLINE_CHARACTERS = 2000
 _TEXT = {"type": "string"}
 _DIRECT: dict[str, tuple[str, Json]] = {
     "denotation": (
-        'Reply like {"answer": ["…"]}: each value that answers it, and nothing else.',
+        'Under "answer", list each value that answers the question, and nothing else.',
         {"type": "array", "items": _TEXT},
     ),
-    "claim": ('Reply {"answer": true} or {"answer": false}.', {"type": "boolean"}),
-    "free form": ('Reply like {"answer": "…"}, with one whole sentence.', _TEXT),
+    "claim": ('Under "answer", put true or false.', {"type": "boolean"}),
+    "free form": ('Under "answer", answer the question in one whole sentence.', _TEXT),
 }
 _SQL_RESULT = {
     "denotation": "just the values that answer it",
@@ -90,7 +90,7 @@ def by_one_statement(case: Case, workspace: Workspace, model: Model) -> Attempt:
         "",
         f"Question: {case.prompt}",
         f"Write one DuckDB SELECT on the table {PLAIN_TABLE} that gives {_SQL_RESULT[case.task]}.",
-        'Reply like {"sql": "SELECT …"}.',
+        'Put the statement under "sql".',
     ]
     request = Request(_SYSTEM, "\n".join(lines), "sql", object_schema({"sql": _TEXT}))
     return _one_call(case, model, request, lambda reply: _run(str(reply.get("sql")), workspace))

@@ -61,7 +61,7 @@ def _batch(
         f"For each {cut(labels.of, 80)}: {cut(labels.question, 400)}",
         f"A label is {cut(form, 1000)}.",
         *(f"{number}. {as_json(cut(value, 120))}" for number, value in numbered.items()),
-        f'Reply like {{"1": "…"}}, with the keys 1 to {len(values)}.',
+        f'Reply with the keys "1" to "{len(values)}".',
     ]
     schema = object_schema(dict.fromkeys(numbered, text_schema(choices)))
     reply = calls.ask(Request(_SYSTEM, "\n".join(lines), "labels", schema))
