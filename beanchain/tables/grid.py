@@ -77,7 +77,13 @@ class Grid:
         """Read leniently, a stray quote would turn the rows after it into one cell, unnoticed."""
         padding = re.compile(f'" +(?={re.escape(self.separator)}|[\r\n]|$)')
         tight = (padding.sub('"', line) for line in lines)
-        list(csv.reader(tight, delimiter=self.separator, skipinitialspace=True, strict=True))
+        rows = list(csv.reader(tight, delimiter=self.separator, skipinitialspace=True, strict=True))
+        # Two stray quotes close each other. Each line between them then looks like a whole row.
+        dated = re.compile(rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}{re.escape(self.separator)}")
+        if all(
+            dated.match(line) and line.count(self.separator) == len(rows[0]) - 1 for line in lines
+        ):
+            raise csv.Error
 
 
 def read_grid(text: str, name: str, separator: str | None = None) -> Grid:

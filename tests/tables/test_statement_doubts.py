@@ -85,6 +85,7 @@ def test_the_running_balance_settles_the_decimal_mark(read):
         ("2025-10-14,Tea,-3.50\n2025-13-45,Bun,-2\n", 'Line 3 .* "2025-13-45" where a date'),
         ("2025-10-14,Tea,-3.50\n,Bun,-2\n2025-10-16,Jam,-1\n", "Line 3 .* no date"),
         ("2025-10-14,Tea,-3.50\n2025-10-15,Sofa,-1,250.00\n", "Line 3 .* 4 cells"),
+        ('2025-10-14,"Tea,-3.50\n2025-10-15,Pipe 12",-2\n', "quotation mark on line 2"),
         ("2025-10-14,Tea,€3.50\n2025-10-15,Bun,£2\n", "EUR and GBP.*--currency"),
     ],
 )
