@@ -31,7 +31,8 @@ def refuse_inputs(path: Path, workspace: "Workspace", also: Iterable[Path] = ())
 def write_whole(path: Path, text: str) -> None:
     data = text.encode("utf-8", "replace")
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+        # A device or a pipe cannot be replaced, and a read-only file must not be.
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             path.write_bytes(data)
         else:
             _replace(path.resolve(), data)

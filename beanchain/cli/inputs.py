@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from beanchain.cli import streams
 from beanchain.cli.declaring import Argument, Option
 from beanchain.cli.files import LEDGER_SUFFIXES
+from beanchain.cli.interrupts import stop_on_ctrl_c
 from beanchain.errors import Misuse, Problem
 
 if TYPE_CHECKING:
@@ -65,7 +66,11 @@ class Inputs:
 
         today, tables, settings = self.day(), self.tables(), self.settings(**flags)
         with streams.progress() as progress:
-            return Workspace.open(ledger or default_ledger(), settings, today, tables, progress)
+            workspace = Workspace.open(
+                ledger or default_ledger(), settings, today, tables, progress
+            )
+        stop_on_ctrl_c(workspace.database.interrupt)
+        return workspace
 
 
 def pairs(flag: str, what: str, given: Sequence[str] | None) -> dict[str, str]:
@@ -98,9 +103,14 @@ def default_ledger() -> Path:
 
 def ledger_and(words: Sequence[str] | None, what: str) -> tuple[Path | None, str]:
     """Split the arguments `[LEDGER] WHAT`."""
+    tables = (".csv", ".tsv") if what == "QUESTION" else ()
     match words:
-        case [only] if not only.lower().endswith(LEDGER_SUFFIXES):
+        case [only] if not only.lower().endswith((*LEDGER_SUFFIXES, *tables)):
             return None, only
+        case [first, last] if last.endswith(LEDGER_SUFFIXES) and not first.endswith(
+            LEDGER_SUFFIXES
+        ):
+            raise Misuse("The ledger comes first.", f"Give [LEDGER] {what}.")
         case [ledger, other] if " " in other or not ledger.isalpha() or Path(ledger).exists():
             return Path(ledger), other
         case None | [] | [_]:

@@ -60,7 +60,7 @@ class Output:
 
     @property
     def path(self) -> Path | None:
-        return None if self.file is None or str(self.file) == "-" else self.file
+        return None if self.file is None or str(self.file) in ("-", "/dev/stdout") else self.file
 
     @property
     def chosen_format(self) -> Format:

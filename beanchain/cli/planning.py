@@ -52,7 +52,7 @@ class Planning:
         from beanchain.chain import Trail
         from beanchain.planners import choice
 
-        question = _as_typed(question)
+        question = streams.decoded(question.encode("utf-8", "surrogateescape"))
         choose = _choose if streams.is_interactive() else None
         show_prompt = streams.tell if self.show_prompts else None
         try:
@@ -66,15 +66,6 @@ class Planning:
                 reason=refusal.reason,
                 hint=refusal.hint,
             )
-
-
-def _as_typed(text: str) -> str:
-    """Bytes that the locale could not decode, as under cron, are read as a file's would be."""
-    raw = text.encode("utf-8", "surrogateescape")
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
 
 
 def _choose(question: str, options: Sequence[str]) -> int | None:

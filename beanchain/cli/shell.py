@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from beanchain.cli import exits, files, streams
 from beanchain.cli.declaring import Option
 from beanchain.cli.inputs import Inputs, LedgerArgument
+from beanchain.cli.interrupts import stop_on_ctrl_c
 from beanchain.cli.output import FormatOption, Output, QuietOption, RowsOption, SqlOption
 from beanchain.cli.planning import Planning
 
@@ -57,8 +58,7 @@ def shell(
 
 
 def _piped() -> Iterator[str]:
-    for line in sys.stdin.buffer if sys.stdin else ():
-        yield line.decode("utf-8-sig", "replace")
+    return map(streams.decoded, sys.stdin.buffer if sys.stdin else ())
 
 
 def _typed(session: "Session", commands: "Commands", keep_history: bool) -> Iterator[str]:
@@ -112,6 +112,7 @@ def _respond(text: str, session: "Session", commands: "Commands", output: Output
     text = f".{text.lower()}" if text.lower() in _BARE_COMMANDS else text
     if text not in (".quit", ".exit", ".help") and session.refresh():
         streams.tell("The files have changed, and were read again.", "dim")
+    stop_on_ctrl_c(session.workspace.database.interrupt)
     match commands.obey(text) if text.startswith(".") else _ask(text, session):
         case Leave():
             return None

@@ -48,6 +48,14 @@ def is_interactive() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
 
 
+def decoded(typed: bytes) -> str:
+    """What came from a script, whose locale may be unset, as under cron, or from another age."""
+    try:
+        return typed.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return typed.decode("cp1252", "replace")
+
+
 def write(text: str) -> None:
     _send(sys.stdout, text)
 

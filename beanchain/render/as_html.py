@@ -1,6 +1,7 @@
 """One page with no script and no outside file: the answer, a chart, then each step folded."""
 
 import html
+import re
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
@@ -8,6 +9,7 @@ from beanchain import __version__
 from beanchain.chain import Answer, Trail
 from beanchain.render import View, drawings
 from beanchain.render.charts import Bars, Trend, chart_of
+from beanchain.render.fitting import panels_of
 from beanchain.render.grid import Field, Figure
 from beanchain.render.lines import visible
 from beanchain.render.outline import (
@@ -37,6 +39,11 @@ _PAGE = """<!doctype html>
 </body>
 </html>
 """
+_PAGE_CHARACTERS = 96  # a wider table would lose its last figures on paper
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_SHORT = 50  # characters in a headline that is set large
+_LETTER_PIXELS = 11
+_MANY_FIELDS = 7
 _LONG_TABLE = 40  # rows, past which a chart below would be out of sight
 
 
@@ -63,7 +70,7 @@ def _tag(name: str, text: str, kind: str = "") -> str:
 def _article(trail: Trail, view: View) -> Iterator[str]:
     yield "<article>"
     yield _tag("p", trail.question if trail.reading not in ("", trail.question) else "", "question")
-    yield _tag("h1", title_of(trail))
+    yield _DATE.sub(r'<span class="rigid">\g<0></span>', _tag("h1", title_of(trail)))
     if trail.answer:
         yield _tag("p", trail.alert and f"Alert: {trail.alert}", "refusal")
         yield from _answer(trail.answer)
@@ -87,7 +94,7 @@ def _article(trail: Trail, view: View) -> Iterator[str]:
 
 def _answer(answer: Answer) -> Iterator[str]:
     result, chart = result_of(answer), chart_of(answer)
-    yield _tag("p", result.headline, "headline")
+    yield _tag("p", result.headline, "headline" if len(result.headline) < _SHORT else "finding")
     if result.bare:
         yield _tag("p", "\n".join(map(str, result.fields[0].cells)), "headline")
         return
@@ -116,14 +123,17 @@ def _setback(setback: Setback) -> Iterator[str]:
 
 
 def _table(fields: Sequence[Field], kind: str, bars: Bars | None = None) -> str:
-    if not fields:
-        return ""
+    panels = panels_of(fields, _PAGE_CHARACTERS) if fields else []
+    return "\n".join(_panel(panel, kind, bars if len(panels) == 1 else None) for panel in panels)
+
+
+def _panel(fields: Sequence[Field], kind: str, bars: Bars | None) -> str:
     columns = [_column(field, brief=kind == "preview") for field in fields]
     if bars:
         cells = (f'<td class="bars">{bar}</td>' for bar in drawings.bars(bars))
         columns.append(["<td></td>", *cells])
     head, *rows = (f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True))
-    body = "\n".join(rows)
+    body, kind = "\n".join(rows), f"{kind} dense" if len(fields) >= _MANY_FIELDS else kind
     return (
         f'<div class="scroll"><table class="{kind}"><thead>{head}</thead>\n'
         f"<tbody>\n{body}\n</tbody></table></div>"
@@ -131,7 +141,8 @@ def _table(fields: Sequence[Field], kind: str, bars: Bars | None = None) -> str:
 
 
 def _column(field: Field, brief: bool) -> list[str]:
-    heading = html.escape(field.heading)
+    heading = html.escape(field.heading).replace("_", "_<wbr>")
+    heading = f'<span class="rigid">{heading}</span>' if field.heading[:1].isdigit() else heading
     if not field.numeric:
         kind = ' class="rigid"' if field.rigid else ""
         cells = (f"<td{kind}>{html.escape(str(cell))}</td>" for cell in field.cells)
@@ -139,14 +150,15 @@ def _column(field: Field, brief: bool) -> list[str]:
     shown = (field.brief() if brief else field).cells
     figures = [cell for cell in shown if isinstance(cell, Figure)]
     places = max((len(figure.fraction) for figure in figures), default=0)
-    letters = max((len(figure.unit) for figure in figures), default=0)
+    room = max((len(figure.unit) for figure in figures), default=0) * _LETTER_PIXELS
+    margin = f' style="margin-right:{room + 4}px"' if room else ""
     return [
-        f'<th scope="col" class="figure">{heading}{_unit("", letters)}</th>',
-        *(_figure(*pair, places, letters) for pair in zip(shown, field.cells, strict=True)),
+        f'<th scope="col" class="figure"><div{margin}>{heading}</div></th>',
+        *(_figure(*pair, places, room) for pair in zip(shown, field.cells, strict=True)),
     ]
 
 
-def _figure(shown: str | Figure, whole: str | Figure, places: int, letters: int) -> str:
+def _figure(shown: str | Figure, whole: str | Figure, places: int, unit_room: int) -> str:
     if not isinstance(shown, Figure):
         return "<td></td>"
     # Spaces as wide as a point and as a digit bring the points into line.
@@ -155,9 +167,5 @@ def _figure(shown: str | Figure, whole: str | Figure, places: int, letters: int)
     title = f' title="{html.escape(str(whole))}"' if shown != whole else ""
     kind = "figure negative" if shown.negative else "figure"
     number = shown.whole + shown.fraction + padding
-    return f'<td class="{kind}"{title}>{number}{_unit(shown.unit, letters)}</td>'
-
-
-def _unit(unit: str, letters: int) -> str:
-    box = f' <span class="unit" style="min-width:{letters * 12}px">{html.escape(unit)}</span>'
-    return box if letters else ""
+    unit = f' <span class="unit" style="min-width:{unit_room}px">{html.escape(shown.unit)}</span>'
+    return f'<td class="{kind}"{title}>{number}{unit if unit_room else ""}</td>'

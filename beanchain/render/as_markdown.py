@@ -52,7 +52,7 @@ def _blocks(trail: Trail, view: View) -> Iterator[str]:
     for appendix in appendices_of(trail):
         yield from (f"## {escaped(appendix.title)}", _table(appendix.fields), _list(appendix.notes))
     if trail.bql:
-        yield from (f"## {BQL_TITLE}", _code([trail.bql]))
+        yield from (f"## {BQL_TITLE}", _code(trail.bql.split("\n")))
     if not view.quiet and (entries := entries_of(trail)):
         yield "## Steps"
         for entry in entries:

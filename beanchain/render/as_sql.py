@@ -8,6 +8,7 @@ from beanchain.render.lines import visible
 from beanchain.render.outline import title_of
 from beanchain.render.statements import clauses
 from beanchain.store import quote
+from beanchain.store.database import select_of
 from beanchain.store.macros import definition, macros_in
 
 
@@ -26,6 +27,9 @@ def _script(trail: Trail) -> Iterator[str]:
     yield _comment(title_of(trail), f"As on {trail.today}", *trail.assumptions, *warnings)
     for name in macros_in("\n".join(step.sql for step in trail.steps)):
         yield f"{definition(name)};"
+    for table in trail.given:
+        rows = select_of(table.columns, table.rows)
+        yield f"CREATE OR REPLACE TEMP TABLE {quote(table.name)} AS {rows};"
     for step in trail.steps:
         statement = "\n".join(clauses(step.sql))
         yield f"{_comment(f'{step.operation.op_name()}: {step.sentence}')}\n{statement};"

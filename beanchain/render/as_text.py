@@ -52,13 +52,16 @@ def report_lines(trail: Trail, view: View) -> list[Line]:
     if trail.answer:
         if entries:
             lines += [[], [Span("Answer ", "bold"), Span("─" * (page - 7), "dim")]]
-        lines += [] if view.quiet else [[]]
-        lines += prose(f"Alert: {trail.alert}", "bold red", width) if trail.alert else []
-        lines += answer_lines(trail.answer, width)
+        alert = prose(f"Alert: {trail.alert}", "bold red", width) if trail.alert else []
+        lines += [[], *alert, *answer_lines(trail.answer, width)]
     for appendix in appendices_of(trail):
         lines += [[], *appendix_lines(appendix, width)]
     if trail.bql:  # on one line, to be copied
-        lines += [[], *prose(BQL_TITLE, "bold"), *prose(trail.bql, "magenta")]
+        lines += [
+            [],
+            *prose(BQL_TITLE, "bold"),
+        ]
+        lines += [line for query in trail.bql.split("\n") for line in prose(query, "magenta")]
     if notes := _notes(trail, view):
         lines += [[], *notes]
     return lines if lines[:1] != [[]] else lines[1:]
@@ -154,14 +157,14 @@ def _setback_lines(setback: Setback, width: int | None) -> list[Line]:
 
 
 def _page_width(entries: Iterable[Entry | Setback], width: int | None) -> int:
-    """The usual page, or on a wide screen just enough that no sentence wraps."""
+    """The usual page, or on a wide screen just enough for the sentences and the tables."""
     if width is None:
         return _PAGE
-    needs = [
-        _INDENT + _OPERATION + width_of(entry.sentence) + GAP + len(entry.counts)
-        for entry in entries
-        if isinstance(entry, Entry)
-    ]
+    needs = []
+    for entry in (entry for entry in entries if isinstance(entry, Entry)):
+        needs.append(_INDENT + _OPERATION + width_of(entry.sentence) + GAP + len(entry.counts))
+        if entry.fields and not entry.is_answer:
+            needs.append(_INDENT + table_width([field.brief() for field in entry.fields]))
     return min(max([_PAGE, *needs]), width, _WIDEST_PAGE)
 
 

@@ -10,8 +10,8 @@ _UPWARD = " ▁▂▃▄▅▆▇█"
 _DOWNWARD = " ▔▔▀▀▀███"
 _SHADES = "▒░"  # other currencies differ in texture, as there may be no colour
 _COLOURS = ("cyan", "magenta", "blue")
-_TALL, _SHORT = 6, 2
-_WIDEST_COLUMN = 5
+_TALL, _SHORT = 6, 3
+_WIDEST_COLUMN = 8
 
 
 def bar_lines(bars: Bars, width: int) -> list[Line]:
@@ -43,8 +43,8 @@ def trend_lines(trend: Trend, width: int) -> list[Line]:
     slots = min(trend.span, room)
     step = min(room // slots, _WIDEST_COLUMN)
     lines: list[Line] = []
-    for index, series in enumerate(trend.series):
-        height = _TALL if index == 0 and len(trend.series) < 3 else _SHORT
+    height = _TALL if len(trend.series) == 1 else _SHORT
+    for series in trend.series:
         lines.append([Span(" " * (margin + 2) + shortened(series.title, room), "dim")])
         lines += _columns(series, _slotted(series, trend.span, slots), height, step, margin)
     return [*lines, [Span(" " * (margin + 2) + _axis(trend, slots, step, room), "dim")]]
@@ -55,7 +55,7 @@ def _axis(trend: Trend, slots: int, step: int, room: int) -> str:
     axis = ""
     for position, label in sorted(trend.labels.items()):
         start = position * slots // trend.span * step
-        if (not axis or start > len(axis) + 1) and start + len(label) <= room:
+        if (not axis or start > len(axis)) and start + len(label) <= room:
             axis = axis.ljust(start) + label
     return axis
 

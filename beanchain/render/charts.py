@@ -1,6 +1,7 @@
 """Whether an answer can be drawn, and as what. Two currencies never share a scale."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
@@ -13,7 +14,7 @@ from beanchain.render.lines import visible
 from beanchain.store import Cell, Column
 
 _MOST_BARS = 100
-_MOST_SERIES = 6
+_MOST_SERIES = 4
 _LEAST_POINTS = 3
 
 
@@ -127,11 +128,14 @@ def _trend(
         for (name, unit), points in found.items()
         if any(points.values())
     ]
-    series.sort(key=lambda each: -sum(map(bool, each.points.values())))
+    # Everyday money has more different values than an allowance or a holiday's currency has.
+    variety = Counter(each.unit for each in series for value in {*each.points.values()} if value)
+    series.sort(key=lambda each: (-variety[each.unit], each.unit))
+    main = [each for each in series if each.unit == series[0].unit]
+    drawn = (series if len(series) <= _MOST_SERIES or len(main) == 1 else main)[:_MOST_SERIES]
     labels = {p - first: str(cell) for p, cell in zip(positions, cells[periods.name], strict=True)}
-    left_out = len(series) - _MOST_SERIES
-    note = f"{left_out:,} more in the table, and not drawn." if left_out > 0 else ""
-    return Trend(labels, series[:_MOST_SERIES], note) if series else None
+    note = f"Drawn: {len(drawn)} of {len(series):,} series." if len(drawn) < len(series) else ""
+    return Trend(labels, drawn, note) if drawn else None
 
 
 def _unit(column: Column, cells: dict[str, list[Cell]], index: int) -> str:

@@ -6,7 +6,7 @@ from html import escape
 from beanchain.render.charts import Bars, Series, Trend
 
 _WIDTH, _MARGIN = 720, 92
-_TALL, _SHORT = 150, 56
+_TALL, _SHORT = 150, 80
 _TOP, _BOTTOM = 8, 24
 
 
@@ -25,10 +25,8 @@ def bars(chart: Bars) -> list[str]:
 
 
 def trend(chart: Trend) -> str:
-    return "\n".join(
-        _series(chart, series, _TALL if index == 0 and len(chart.series) < 3 else _SHORT)
-        for index, series in enumerate(chart.series)
-    )
+    height = _TALL if len(chart.series) == 1 else _SHORT
+    return "\n".join(_series(chart, series, height) for series in chart.series)
 
 
 def _series(chart: Trend, series: Series, height: int) -> str:

@@ -38,11 +38,25 @@ def fitted(fields: Sequence[Field], width: int | None) -> Fit:
     for choice in (fields, stacked):
         if len(choice) == 1 or _least_width(choice, _LEAST_TEXT) <= width:
             return Fit([_squeezed(choice, width, len(choice) <= _MOST_FIELDS_BESIDE_PROSE)])
-    keys = list(takewhile(lambda field: not field.numeric, fields)) or fields[:1]
-    rest = fields[len(keys) :]
-    if len(keys) <= 2 < len(rest) and all(f.numeric or f.heading == "currency" for f in rest):
-        return Fit(_panels(keys, rest, width))
+    if keys := _labels_of_periods(fields):
+        shorter = [*_squeezed(keys, width // 2 - GAP), *fields[len(keys) :]]
+        return Fit([_squeezed(panel, width) for panel in panels_of(shorter, width)])
     return Fit(min(_tiers(fields, width), _tiers(stacked, width), key=len), tiered=True)
+
+
+def panels_of(fields: Sequence[Field], width: int) -> list[list[Field]]:
+    """A wide table of periods goes on below, with its labels and the currency repeated."""
+    keys = _labels_of_periods(fields)
+    if not keys or table_width(fields) <= width:
+        return [list(fields)]
+    rest = fields[len(keys) :]
+    unit = [field for field in rest if not field.numeric]
+    panels: list[list[Field]] = [[]]
+    for field in (field for field in rest if field.numeric):
+        if panels[-1] and table_width([*keys, *panels[-1], field, *unit]) > width:
+            panels.append([])
+        panels[-1].append(field)
+    return [[*keys, *panel, *unit] for panel in panels]
 
 
 def table_width(fields: Sequence[Field]) -> int:
@@ -84,16 +98,12 @@ def _stacked(field: Field) -> Field:
     return stacked if field_width(stacked) + GAP < field_width(field) else field
 
 
-def _panels(keys: Sequence[Field], rest: Sequence[Field], width: int) -> list[list[Field]]:
-    """A table of periods goes on below, with its labels and the currency repeated."""
-    key = _squeezed(keys, width // 2 - GAP)
-    unit = [field for field in rest if not field.numeric]
-    panels: list[list[Field]] = [[]]
-    for field in (field for field in rest if field.numeric):
-        if panels[-1] and table_width([*key, *panels[-1], field, *unit]) > width:
-            panels.append([])
-        panels[-1].append(field)
-    return [_squeezed([*key, *panel, *unit], width) for panel in panels]
+def _labels_of_periods(fields: Sequence[Field]) -> list[Field]:
+    """The first one or two columns, if the rest is a run of figures, as in a pivot."""
+    keys = list(takewhile(lambda field: not field.numeric, fields)) or list(fields[:1])
+    rest = fields[len(keys) :]
+    figures = all(field.numeric or field.heading == "currency" for field in rest)
+    return keys if figures and len(keys) <= 2 < len(rest) else []
 
 
 def _tiers(fields: Sequence[Field], width: int) -> list[list[Field]]:

@@ -80,6 +80,8 @@ def entry_of(trail: Trail, number: int) -> Entry:
 
 def result_of(answer: Answer) -> Result:
     fields = grid_of(answer.columns, answer.rows) if answer.rows else []
+    if any(column.name == "posting_id" for column in answer.columns):
+        fields = [field for field in fields if any(field.cells)]  # most of a posting is empty
     verdict = "" if answer.verdict is None else "Yes" if answer.verdict else "No"
     rest = answer.text.removeprefix(f"{verdict}: ") if verdict else answer.text
     bare = (

@@ -1,12 +1,14 @@
 """The shell's dot commands. Each gives a trail to show, lines to print or a file to write."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
 from msgspec import structs
 
-from beanchain.chain import Trail
+from beanchain.chain import Answer, Trail
 from beanchain.chain.figures import shown_rows
 from beanchain.errors import Misuse, Problem, nearest
 from beanchain.ops import OPERATIONS
@@ -17,7 +19,7 @@ from beanchain.render.outline import entry_of, why_of
 from beanchain.shell.by_hand import read_operation, usage_of
 from beanchain.shell.session import Session
 
-_MOST_ROWS = 200
+_FEW_ROWS, _MOST_ROWS = 10, 200
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Commands:
         name, _, rest = line.removeprefix(".").partition(" ")
         name, rest = "quit" if name == "exit" else name, rest.strip()
         if name in OPERATIONS:
-            return self._session.apply(read_operation(name, rest))
+            return self._in_brief(self._session.apply(read_operation(name, rest)))
         if name not in self._table:
             near = "".join(f"Did you mean .{match}? " for match in nearest(name, self.names, 1))
             raise Misuse(f"There is no command .{name}.", f"{near}.help lists them all.")
@@ -76,16 +78,29 @@ class Commands:
 
     def _step(self, text: str) -> Reply:
         number = self._step_number(text.removesuffix("all").strip())
-        trail, view = self._live(), self.view
-        table = trail.steps[number - 1].table
-        limit = None if text.endswith("all") else _MOST_ROWS
+        return self._table_of(self._live(), number, None if text.endswith("all") else _MOST_ROWS)
+
+    def _in_brief(self, trail: Trail) -> Reply:
+        """Halfway along a chain, a terminal gets the step and not thousands of whole postings."""
+        if trail.answer and not trail.question and self.view.screen.width:
+            table = trail.steps[-1].table
+            if "posting_id" in table.names or table.row_count > _MOST_ROWS:
+                return self._table_of(trail, len(trail.steps), _FEW_ROWS)
+        return trail
+
+    def _table_of(self, trail: Trail, number: int, limit: int | None) -> list[Line]:
+        table, view = trail.steps[number - 1].table, self.view
         rows = shown_rows(table, self._session.workspace.scope(), limit)
         steps = [replace(s, preview=rows) if s.table is table else s for s in trail.steps]
         entry = entry_of(replace(trail, steps=tuple(steps), answer=None), number)
         more = entry.more and f"{entry.more}; `.step {number} all` shows them"
         shown = {field.heading for field in entry.fields if not field.spare}
         others = [name for name in table.names if name not in {*shown, *table.units.values()}]
-        note = prose(f"Also: {', '.join(others)}", "dim", view.screen.width, 4) if others else []
+        note = (
+            prose(f"Other columns: {', '.join(others)}", "dim", view.screen.width, 4)
+            if others
+            else []
+        )
         return [*step_lines(structs.replace(entry, more=more), view), *note]
 
     def _sql(self, text: str) -> Reply:
@@ -107,9 +122,7 @@ class Commands:
         if trail.answer.rows != before.rows:  # its rows may no longer be the ones that were seen
             notice = prose("The answer has changed. Ask .why again of this one:", "yellow", width)
             return [*notice, *answer_lines(trail.answer, width)]
-        if not text and len(before.rows) > 1:
-            raise Misuse("Which row?", f"Give its number, from 1 to {len(before.rows):,}: .why 1")
-        why = explained(self._session.workspace, trail, _number(text or "1", "row")).why
+        why = explained(self._session.workspace, trail, _row_number(text, before)).why
         assert why
         return appendix_lines(why_of(why), width)
 
@@ -123,7 +136,8 @@ class Commands:
         return prose("Answers only; .trail shows the steps." if self.quiet else "Trails are shown.")
 
     def _undo(self, _: str) -> Reply:
-        return self._session.undo() or prose("No step is left.")
+        trail = self._session.undo()
+        return self._in_brief(trail) if trail else prose("No step is left.")
 
     def _new(self, _: str) -> Reply:
         self._session.forget()
@@ -175,16 +189,24 @@ class Commands:
 
     def _step_number(self, text: str) -> int:
         count = len(self._session.current().steps)
-        number = _number(text.removeprefix("t") or str(count), "step")
-        if not 1 <= number <= count:
-            raise Misuse(f"There is no step {number}.", f"The chain has {count}.")
-        return number
+        number = text.removeprefix("t") or str(count)
+        if number not in map(str, range(1, count + 1)):
+            raise Misuse(f"There is no step {text}.", f"Give a number from 1 to {count}.")
+        return int(number)
 
 
-def _number(text: str, of: str) -> int:
-    if not (text.isdecimal() and len(text) < 10):
-        raise Misuse(f'"{text}" is not the number of a {of}.', "They are counted from 1.")
-    return int(text)
+def _row_number(text: str, answer: Answer) -> int:
+    """A row by its number, or by a word that no other row has."""
+    numbers = range(1, len(answer.rows) + 1)
+    if text in map(str, numbers):
+        return int(text)
+    labels = [" ".join(str(c) for c in row if isinstance(c, str | date)) for row in answer.rows]
+    word = re.compile(rf"(?i)(?<![\w-]){re.escape(text)}(?![\w-])" if text else "")
+    match [number for number in numbers if word.search(labels[number - 1])]:
+        case [number]:
+            return number
+    hint = f"Give its number, from 1 to {len(numbers):,}, or a word that only it has."
+    raise Misuse("Which row?", hint) if numbers else Misuse("The answer has no rows.", "")
 
 
 def _path(text: str, example: str) -> Path:

@@ -16,7 +16,7 @@ PICTURE = ROOT / "docs" / "trail.svg"
 LEDGER = "fixtures/household/main.beancount"
 QUESTION = "net expenses by category in Q1, excluding transactions tagged :ignore"
 TODAY = date(2025, 11, 14)
-COLUMNS, CELL, LINE, MARGIN = 100, 8, 17, 18
+COLUMNS, CELL, LINE, MARGIN = 94, 8, 17, 18
 INKS = {"cyan": "#5cc0dc", "green": "#6cc784", "red": "#ff8b80", "dim": "#8f9aa6"}
 BARS = " ▏▎▍▌▋▊▉█"
 

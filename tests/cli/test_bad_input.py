@@ -67,6 +67,8 @@ def test_load_errors_are_answered_with_warnings_and_exit_4(beanchain, write_ledg
         (["ask"], "QUESTION is missing"),
         (["ask", "main.beancount"], "QUESTION is missing"),
         (["ask", "what", "did", "I", "spend"], "quote"),
+        (["ask", "bank.csv"], "QUESTION is missing"),
+        (["ask", "net worth", "main.beancount"], "comes first"),
         (["ask", "net", "worth"], "quote"),
         (["ask", "x", "--formt", "csv"], "--format"),
         (["ask", "x", "-f", "pdf"], "markdown"),

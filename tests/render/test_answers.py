@@ -48,6 +48,13 @@ def test_a_wide_table_goes_on_in_panels_and_loses_no_figure(answered, shown):
     assert all(line[:4] in ("Food", "Rent") for line in text.splitlines() if "USD" in line)
 
 
+def test_a_page_has_panels_too_since_paper_does_not_scroll(answered, shown):
+    months = " ".join(f"m{month}:money" for month in range(24))
+    page = shown(answered(f"name {months} currency", ["Food", *["1000.25"] * 24, "JPY"]), "html")
+    assert page.count("<table") == page.count("Food") == page.count("JPY") == 3
+    assert page.count("1,000.25") == 24
+
+
 def test_a_wide_listing_keeps_each_row_together(answered, shown):
     columns = "booking_line:integer day:date payee amount:money currency account source"
     row = [7, date(2025, 1, 2), "Corner Grocer", "12.00", "USD", "Expenses:Food", "a.bean:12"]

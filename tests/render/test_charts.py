@@ -35,18 +35,18 @@ def test_a_trend_rises_and_falls_about_zero_and_leaves_gaps(answered, shown):
     rows = usd(("2025-01", "40"), ("2025-02", "-20"), ("2025-04", "20"))
     assert shown(answered(MONEY, *rows), width=40).splitlines()[-8:] == [
         "     amount, USD",
-        " 40 ┤████",
-        "    │████",
-        "    │████           ████",
-        "  0 ┤████           ████",
-        "    │     ████",
-        "-20 ┤     ████",
-        "     2025-01        2025-04",
+        " 40 ┤███████",
+        "    │███████",
+        "    │███████                 ███████",
+        "  0 ┤███████                 ███████",
+        "    │        ███████",
+        "-20 ┤        ███████",
+        "     2025-01 2025-02         2025-04",
     ]
 
 
 def test_a_trend_has_a_chart_for_each_currency(answered):
-    rows = [[f"2025-Q{q}", "5", unit] for q in (1, 2, 3) for unit in ("USD", "EUR")]
+    rows = [[f"2025-Q{q}", *cell] for q in "123" for cell in (("5", "EUR"), (q, "USD"))]
     assert [series.unit for series in chart_of(answered(MONEY, *rows).answer).series] == [
         "USD",
         "EUR",

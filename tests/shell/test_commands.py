@@ -66,6 +66,11 @@ def test_a_rejected_step_leaves_the_chain_as_it_was(converse):
     assert "main.beancount:7" in out and "main.beancount:10" in out
 
 
+def test_why_takes_a_word_in_place_of_the_rows_number(converse):
+    why = converse(QUESTION, ".why rent")[1].partition("behind row")[2]
+    assert "Landlord" in why and "Grocer" not in why
+
+
 def test_a_step_is_shown_in_full_and_as_sql(converse):
     _, out, _ = converse(QUESTION, ".step 1", ".sql 1", options=["-q", "--rows", "0"])
     assert "Landlord" in out and "CREATE TEMP TABLE t1" in out and "TABLE t2" not in out
@@ -87,7 +92,7 @@ def test_a_saved_chain_runs_and_a_written_result_verifies(converse, ledger, tmp_
         ([".hlep"], ".help"),
         ([QUESTION, ".step 99"], "no step 99"),
         ([QUESTION, ".why"], "Which row?"),
-        ([QUESTION, ".why x"], "not the number"),
+        ([QUESTION, ".why x"], "Which row?"),
         ([QUESTION, ".undo 2"], "takes nothing"),
         ([QUESTION, ".save"], "name is missing"),
         ([QUESTION, ".write main.beancount"], "will not be written"),

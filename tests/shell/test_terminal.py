@@ -119,6 +119,15 @@ def test_ctrl_c_stops_the_question_and_not_the_shell(start, ledger):
     shell.say(".select_row number = 900", "Landlord")
 
 
+def test_ctrl_c_stops_a_heavy_step(start, fixtures):
+    shell = start("shell", fixtures / "household" / "main.beancount")
+    endless = '.join other = "postings", how = "semi", where = "number / other.number = 1.2345"'
+    shell.type(f"{endless}\r", '2345"$')
+    time.sleep(1)  # nothing on screen tells that the step has begun
+    shell.type("\x03", rf"Stopped\..*{PROMPT}$")
+    shell.say(".select_row number > 0", r"… [\d,]+ more; `\.step 1 all` shows them")
+
+
 @pytest.mark.parametrize("no_colour", ["", "1"])
 def test_a_terminal_gets_progress_bars_and_colour_unless_refused(start, ledger, no_colour):
     asking = start("ask", ledger, "expenses by account", NO_COLOR=no_colour)
