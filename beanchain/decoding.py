@@ -127,4 +127,6 @@ def _code_page(data: bytes) -> str:
     if not samples or sense("cp1252") >= 0.5:
         return "cp1252"
     other = max("mac-roman", "cp850", key=sense)
-    return other if sense(other) > 0.9 and len(set(samples)) > 1 else "cp1252"
+    # One odd word proves little, but an odd sign beside every amount does.
+    telling = len(set(samples)) > 1 or samples[0].decode(other) in ("€", "\xa0")
+    return other if sense(other) > 0.9 and telling else "cp1252"

@@ -147,7 +147,9 @@ def test_columns_can_be_named_or_numbered(read):
 
 def test_one_currency_or_account_is_chosen_from_several(read):
     text = "Date,Amount,Currency\n2025-10-14,-3.50,EUR\n2025-10-15,-2.25,USD\n"
-    assert amounts(read(text, currency="USD")) == ["-2.25"]
+    dollars = read(text, currency="USD")
+    assert amounts(dollars) == ["-2.25"]
+    assert "Left out as another currency's or account's: line 2." in dollars.notes
     rows = [f"NL0{n // 2},2025-10-{14 + n},-{n + 1}.00\n" for n in range(4)]
     text = "Rekening,Datum,Bedrag\n" + "".join(rows)
     with pytest.raises(Problem, match="several accounts: NL00, NL01"):

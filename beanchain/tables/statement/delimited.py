@@ -197,7 +197,9 @@ class _Reader:
         if run.proven:
             yield "The running balance follows from the amounts."
         kept = {line.line for line in run.lines} | set(reading.totals)
+        others = {row.line for row in self.rows.transactions} - {row.line for row in self.records}
         for reason, lines in (
+            ("another currency's or account's", list(others)),
             ("not booked", [row.line for row in self.rows.not_booked]),
             ("totals, balances or remarks", [r.line for r in self.rows.summaries] + reading.totals),
             ("zero", [row.line for row in self.records if row.line not in kept]),
