@@ -99,9 +99,7 @@ def reconcile(
     result = job.reconcile(workspace, job.pairing(workspace, Path(statement), account, options))
     if entries:
         return _emit_entries(output, workspace, result)
-    return output.emit(
-        job.self_contained(result) if output.chosen_format == "sql" else result.trail
-    )
+    return output.emit(output.audited(workspace, result.trail))
 
 
 def _emit_entries(output: Output, workspace: "Workspace", result: "Reconciliation") -> int:

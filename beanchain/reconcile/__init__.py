@@ -2,7 +2,7 @@
 
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.pairing import COLUMNS, Pairing, pairing
-from beanchain.reconcile.report import Reconciliation, reconcile, self_contained
+from beanchain.reconcile.report import Reconciliation, reconcile
 
 __all__ = [
     "COLUMNS",
@@ -11,5 +11,4 @@ __all__ = [
     "Reconciliation",
     "pairing",
     "reconcile",
-    "self_contained",
 ]

@@ -17,7 +17,6 @@ from beanchain.reconcile.findings import Finding, Leftover, Money, find, read_le
 from beanchain.reconcile.pairing import Pairing
 from beanchain.reconcile.proof import Proof, prove
 from beanchain.store import Column, Row
-from beanchain.store.database import select_of
 from beanchain.workspace import Workspace
 
 _PROOF_COLUMNS = (
@@ -64,15 +63,6 @@ def reconcile(workspace: Workspace, pairing: Pairing) -> Reconciliation:
         exhibits=_exhibits(proof, findings, places, pairing.book.currency),
     )
     return Reconciliation(pairing, trail, proof, leftovers, findings, paired)
-
-
-def self_contained(reconciliation: Reconciliation) -> Trail:
-    """The trail with the statement's lines in its SQL, for a database that has only the ledger."""
-    trail, database = reconciliation.trail, reconciliation.pairing.book.database
-    first = trail.steps[0]
-    lines = select_of(first.source.columns, database.rows(first.source))
-    sql = f"CREATE TEMP TABLE {first.source.name} AS {lines}; {first.sql}"
-    return replace(trail, steps=(replace(first, sql=sql), *trail.steps[1:]))
 
 
 def _money(places: int, currency: str, amount: Decimal) -> str:
