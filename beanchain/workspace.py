@@ -11,6 +11,7 @@ from typing import Self
 from beanchain.chain import Chain, Planner, Trail, run_chain
 from beanchain.chain.guards import GUARDS, Guard
 from beanchain.chain.steps import PREVIEW_ROWS
+from beanchain.chain.trail import Exhibit
 from beanchain.errors import Misuse
 from beanchain.ledger import Ledger, open_ledger
 from beanchain.ledger.catalog import Catalog
@@ -108,4 +109,12 @@ class Workspace:
 
     def run(self, question: str, planner: Planner, parameters: Parameters | None = None) -> Trail:
         trail = run_chain(question, planner, self.chain(parameters))
-        return replace(trail, attention=bool(self.ledger and self.ledger.errors))
+        attention = bool(self.ledger and self.ledger.errors)
+        return replace(trail, attention=attention, given=self._given(trail))
+
+    def _given(self, trail: Trail) -> tuple[Exhibit, ...]:
+        """The tables that were read and are in neither the ledger nor a file as they stand."""
+        read = {name for s in trail.steps for name in (s.source.name, *s.operation.others())}
+        read -= {*(step.name for step in trail.steps), *self.tables}
+        made = [self.database.table(name) for name in sorted(read & self.database.created)]
+        return tuple(Exhibit(t.name, "", t.columns, tuple(self.database.rows(t))) for t in made)

@@ -145,6 +145,8 @@ def _is_number(node: Node) -> bool:
 
 def _literal(value: object) -> str:
     if isinstance(value, str):
+        if not value.isprintable():
+            raise Inexpressible("a text with a control character")
         if "'" in value and '"' in value:
             raise Inexpressible("a text with both kinds of quotation mark")
         return f'"{value}"' if "'" in value else f"'{value}'"

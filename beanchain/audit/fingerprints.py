@@ -3,9 +3,11 @@
 import hashlib
 import re
 from dataclasses import replace
+from decimal import Decimal
+from typing import Any
 
 from beanchain.chain import Record, Trail
-from beanchain.store import Database, Table, quote
+from beanchain.store import Database, Row, Table, quote
 from beanchain.store.expressions import written
 from beanchain.workspace import Workspace
 
@@ -27,10 +29,15 @@ def fingerprinted(workspace: Workspace, trail: Trail) -> Trail:
         claim=trail.claim,
         zero_if_empty=trail.zero_if_empty,
         files={name: str(path) for name, path in workspace.tables.items()},
+        given={t.name: (list(t.columns), list(map(_plain, t.rows))) for t in trail.given},
         ledger=workspace.ledger.fingerprint if workspace.ledger else None,
         tables={table.name: fingerprint(table, database) for table in tables},
     )
     return replace(trail, record=record)
+
+
+def _plain(row: Row) -> list[Any]:
+    return [f"{cell:f}" if isinstance(cell, Decimal) else cell for cell in row]
 
 
 def fingerprint(table: Table, database: Database) -> str:

@@ -1,6 +1,6 @@
 """The same figures from beanquery, which shares neither our tables nor our arithmetic."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
@@ -18,8 +18,7 @@ _SLACK = Decimal("1e-9")  # beanquery keeps 28 digits of a quotient, and we keep
 
 @dataclass(frozen=True)
 class Opinion:
-    step: Step | None = None  # the last step that could be put as BQL
-    query: str = ""
+    queries: dict[str, str] = field(default_factory=dict)  # for the last steps that BQL reaches
     agrees: bool = True
     obstacle: str = ""  # why the answer itself could not be
 
@@ -35,19 +34,24 @@ def second_opinion(workspace: Workspace, trail: Trail) -> Opinion:
             folding.add(step)
         except Inexpressible as what:
             obstacles.append(f"step {step.name[1:]} needs {what}")
+    queries, agrees, covered = {}, True, set()
     for step in reversed(trail.steps):
-        if step.name in folding.queries:
+        if step.name in folding.queries and step.name not in covered:
             try:
-                found = _compared(step, folding.queries[step.name], scope, roots)
+                queries[step.name], same = _compared(step, folding.queries[step.name], scope, roots)
+                agrees &= same
             except (Inexpressible, Problem) as what:
                 said = what.reason.rstrip(".") if isinstance(what, Problem) else f"it needs {what}"
                 obstacles.append(f"at step {step.name[1:]}, {said}")
-            else:
-                return found if step is trail.steps[-1] else replace(found, obstacle=obstacles[0])
-    return Opinion(obstacle=obstacles[0] if obstacles else "it has no steps")
+        if step.name in queries or step.name in covered:
+            covered |= {step.source.name, *step.operation.others()}
+    whole = trail.steps and trail.steps[-1].name in queries
+    obstacle = "" if whole else next(iter(obstacles), "it has no steps")
+    return Opinion(dict(reversed(queries.items())), agrees, obstacle)
 
 
-def _compared(step: Step, query: Query, scope: Scope, roots: dict[str, str]) -> Opinion:
+def _compared(step: Step, query: Query, scope: Scope, roots: dict[str, str]) -> tuple[str, bool]:
+    """The query, and whether it gives the step's table."""
     from beanchain.ops.beanquery import execute
 
     table = step.table
@@ -68,7 +72,7 @@ def _compared(step: Step, query: Query, scope: Scope, roots: dict[str, str]) -> 
     ours = [[row[place] for place in places] for row in scope.database.rows(table)]
     numeric = [table.column(name).type in ("decimal", "integer") for name in shown]
     mine, other = (_comparable(rows, numeric) for rows in (ours, theirs))
-    return Opinion(step, text, len(mine) == len(other) and all(map(_alike, mine, other)))
+    return text, len(mine) == len(other) and all(map(_alike, mine, other))
 
 
 Comparable = tuple[list[str], list[Decimal]]

@@ -9,8 +9,9 @@ from beanchain.audit.movement import COLUMNS, movements
 from beanchain.audit.second_engine import Opinion, second_opinion
 from beanchain.audit.stored import StoredResult
 from beanchain.chain import Answer, Finish, Trail
-from beanchain.chain.figures import counted
+from beanchain.chain.figures import counted, in_a_list
 from beanchain.chain.trail import Exhibit
+from beanchain.errors import Problem
 from beanchain.planners.replay import Replay
 from beanchain.store import Column, Row
 from beanchain.workspace import Workspace
@@ -26,6 +27,11 @@ def verify(workspace: Workspace, stored: StoredResult) -> Trail:
         workspace.settings, fiscal_year_start=record.fiscal_year_start, date_order=record.date_order
     )
     workspace = replace(workspace, today=record.today, settings=then, preview_rows=0)
+    for name, (columns, cells) in record.given.items():
+        workspace.database.drop(name)
+        if name.lower() in workspace.database.table_names():
+            raise Problem(f'The result has a table "{name}" of its own.', "That name is taken.")
+        workspace.database.create(name, columns, cells)
     finish = Finish(stored.reading, claim=record.claim, zero_if_empty=record.zero_if_empty)
     replay = workspace.run(stored.question, Replay(stored.operations, finish), stored.parameters)
     moved = movements(stored, replay.answer) if replay.answer else []
@@ -45,7 +51,7 @@ def verify(workspace: Workspace, stored: StoredResult) -> Trail:
         exhibits=(Exhibit("moved", "How the answer moved", COLUMNS, tuple(moved)),)
         if moved
         else (),
-        bql=opinion.query if opinion else "",
+        bql="\n".join(opinion.queries.values()) if opinion else "",
     )
 
 
@@ -97,12 +103,13 @@ def _answer(stored: StoredResult, replay: Trail, moved: list[Row]) -> Row:
 
 
 def _engine(opinion: Opinion) -> Row:
-    if opinion.step is None:
+    if not opinion.queries:
         return "beanquery", _SKIPPED, f"the chain cannot be put as BQL: {opinion.obstacle}"
     finding = _AGREES if opinion.agrees else _DIFFERS
     if not opinion.obstacle:
         return "beanquery", finding, "on the answer as it is now"
-    reach = f"on step {opinion.step.name[1:]} only; the rest cannot be put as BQL"
+    steps = in_a_list([name[1:] for name in opinion.queries])
+    reach = f"on step{'s' * (len(opinion.queries) > 1)} {steps} only; the rest cannot be put as BQL"
     return "beanquery", finding, f"{reach}: {opinion.obstacle}"
 
 

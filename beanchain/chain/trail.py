@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -105,6 +105,7 @@ class Record(Struct, frozen=True, kw_only=True):
     claim: Claim | None = None
     zero_if_empty: bool = False
     files: dict[str, str] = {}  # the path of each table that was given beside the ledger
+    given: dict[str, tuple[list[Column], list[list[Any]]]] = {}  # `Trail.given`, with its rows
     ledger: str | None = None  # the fingerprint of the ledger's files
     tables: dict[str, str] = {}  # the fingerprint of each step's table, and of each file's
 
@@ -131,6 +132,7 @@ class Trail:
     parameters: Mapping[str, str | int | Decimal | date | bool] = field(default_factory=dict)
     calendar: Calendar | None = None
     alert: str = ""  # the message of a saved alert that fired
-    bql: str = ""  # the same steps as a query for beanquery or Fava, from verify
+    bql: str = ""  # from verify: the same steps as queries for beanquery or Fava, one a line
+    given: tuple[Exhibit, ...] = ()  # tables that a planner made, such as a statement's lines
     why: Why | None = None
     record: Record | None = None

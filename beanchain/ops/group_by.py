@@ -1,7 +1,7 @@
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from beanchain.errors import Problem
 from beanchain.ops.base import Arguments, Operation, Scope, Select, listed, require_distinct

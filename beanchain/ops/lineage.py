@@ -1,7 +1,8 @@
 """Where a step's rows and values come from. The guards and --why follow these back."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from beanchain.store import Table, quote
 from beanchain.store.expressions import (
@@ -14,8 +15,7 @@ from beanchain.store.expressions import (
 )
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """Which rows of a table went into which rows of the result, by their rowids."""
 
     table: str
@@ -23,8 +23,7 @@ class Link:
     repeats: bool = False  # whether it can put one row into several
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(Struct, frozen=True):
     """A column of the linked rows that goes into a column of the result.
 
     A copy is the value itself. A sum is of the values times their factors, and so are a mean

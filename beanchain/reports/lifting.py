@@ -11,6 +11,7 @@ from beanchain.errors import Declined
 from beanchain.periods import Calendar, Period, read_period
 from beanchain.store.expressions import written
 
+_UNSAID = ("today", "all dates")
 _EXPRESSIONS = ("where", "expression", "of", "at", "optional")
 # Other texts are matched too, so that nothing inside one is taken for a call.
 _PHRASE = re.compile(
@@ -45,7 +46,8 @@ class Lifted:
         """ "through 2024" and "2024 a year earlier" move with "2024"."""
         cores = {phrase: _core(phrase, phrases) for phrase in phrases if "$" not in phrase}
         names: dict[str, str] = {}
-        for core in dict.fromkeys(cores.values()):
+        # The period that the question named is the one that a person will want to set.
+        for core in sorted(dict.fromkeys(cores.values()), key=lambda core: core in _UNSAID):
             free = (f"period_{n}" if n > 1 else "period" for n in range(1, 10**6))
             names[core] = next(name for name in free if name not in self.parameters)
             self.parameters[names[core]] = core

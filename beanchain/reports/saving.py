@@ -19,6 +19,9 @@ _WIDTH = 100
 def chain_text(trail: Trail) -> str:
     if trail.status != "answered" or not trail.steps:
         raise Problem("There is no chain to save.", "Only an answered question has one.")
+    if trail.given:
+        hint = "To check a statement each month, use: beanchain reconcile"
+        raise Problem("A chain on a statement's lines cannot be saved: they are not in it.", hint)
     lifted = Lifted(trail)
     head = {
         "version": VERSION,
@@ -26,7 +29,7 @@ def chain_text(trail: Trail) -> str:
         "reading": lifted.reading,
         # One with a figure or a date in it was true of that day only.
         "assumptions": [
-            line for line in trail.assumptions if not re.search(r"(?<![:\w-])\d", line)
+            line for line in trail.assumptions if not re.search(r"(?<![:\w-])\d|today", line)
         ],
         "zero_if_empty": trail.zero_if_empty,
     }

@@ -6,10 +6,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
-import duckdb
-
 from beanchain.errors import Problem, nearest
 from beanchain.settings import Settings
+from beanchain.store.engine import duckdb
 from beanchain.store.macros import definition, macros_in
 from beanchain.store.quoting import DECIMAL, Cell, Row, literal, quote
 from beanchain.store.table import Column, ColumnType, Table
@@ -41,6 +40,7 @@ class Database:
         self._settings = settings
         self._tables: dict[str, Table] = {}
         self._macros: set[str] = set()
+        self.created: set[str] = set()  # the names of its temporary tables
         connection.execute(
             f"""SET memory_limit = '{settings.memory_mib}MiB';
             SET max_execution_time = {settings.step_seconds * 1000};
@@ -65,6 +65,10 @@ class Database:
     @property
     def step_seconds(self) -> int:
         return self._settings.step_seconds
+
+    def interrupt(self) -> None:
+        """Stop the running statement; safe from another thread."""
+        self._connection.interrupt()
 
     def close(self) -> None:
         self._connection.close()
@@ -115,6 +119,7 @@ class Database:
         """Make a temporary table. Returns it, and the statement that made it."""
         sql = f"CREATE TEMP TABLE {quote(name)} AS {select}"
         row_count = self.value(sql)
+        self.created.add(name)
         try:
             return self._register(name, units, row_count), sql
         except Problem:
@@ -126,11 +131,13 @@ class Database:
         [(row_count,)] = self.query(
             f"CREATE TEMP TABLE {quote(name)} AS {_unpacked(columns, '?')}", _packed(rows)
         )
+        self.created.add(name)
         return self._register(name, {c.name: c.unit for c in columns if c.unit}, row_count)
 
     def drop(self, name: str) -> None:
         self.query(f"DROP TABLE IF EXISTS temp.{quote(name)}")
         self._tables.pop(name, None)
+        self.created.discard(name)
 
     def rows(self, table: Table, limit: int | None = None) -> list[Row]:
         """The rows in their stored order. Metadata comes as a list of "key: value"."""

@@ -153,7 +153,7 @@ class OffByOne(SelectRow, frozen=True, tag="off_by_one"):
 def test_beanquery_notices_a_fault_of_ours(books, run_steps):
     workspace, total = books(LEDGER), GroupBy([], [Aggregate("amount", "sum", "number")])
     opinion = second_opinion(workspace, run_steps(workspace, OffByOne("kind = 'expenses'"), total))
-    assert (opinion.step.name, opinion.agrees) == ("t2", False)
+    assert (list(opinion.queries), opinion.agrees) == (["t2"], False)
 
 
 @pytest.mark.parametrize("name", reports.ready_made())
@@ -161,4 +161,11 @@ def test_beanquery_agrees_as_far_as_it_reaches_and_says_where_it_stops(studio, n
     trail = reports.run_saved(studio, reports.find_chain(name))
     opinion = second_opinion(studio, trail)
     assert opinion.agrees
-    assert bool(opinion.obstacle) == (opinion.step is not trail.steps[-1])
+    assert bool(opinion.obstacle) == (trail.steps[-1].name not in opinion.queries)
+
+
+def test_a_reconciliation_is_verified_with_the_statement_as_it_was(fixtures, tmp_path):
+    ledger, result = str(fixtures / "household/main.beancount"), str(tmp_path / "result.json")
+    statement = str(fixtures / "household/checking-2025-10.csv")
+    run(["reconcile", ledger, statement, "--account", "Assets:Bank:Checking", "-o", result])
+    assert run(["verify", ledger, result]) == 0

@@ -292,3 +292,17 @@ def test_a_value_without_a_label_is_a_warning(passes):
 def test_a_filter_says_what_it_dropped(passes):
     assert "2 dropped (100.00 USD)" in checks(passes(DOLLARS, SelectRow("'home' NOT IN tags")))
     assert checks(passes(SelectRow("year(date) = 2024"), SelectRow("payee = 'Grocer'"))) == []
+
+
+def test_a_bare_threshold_across_currencies_is_a_warning(passes):
+    assert passes(EXPENSES, SelectRow("number > 50")).warnings == (
+        "JPY and USD are all compared with 50, unconverted",
+    )
+    assert not passes(EXPENSES, SelectRow("number > 0")).warnings
+
+
+def test_a_value_that_a_plain_table_lacks_is_a_warning(small, run_steps, tmp_path):
+    (tmp_path / "cups.csv").write_text("country,cups\nFrance,2\nPeru,0\n")
+    table = type(small).open(tmp_path / "cups.csv", small.settings, small.today)
+    [warning] = run_steps(table, SelectRow("country = 'Frnace'")).warnings
+    assert 'No row of data has the country "Frnace". Nearest: France' in warning

@@ -1,6 +1,6 @@
 """The values that a ledger has for an account, a payee, a tag and so on, whatever the period."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from beanchain.chain.guards.origins import Origin
 from beanchain.ops import Scope
@@ -25,8 +25,7 @@ _ACCOUNT_PARTS = {
 }
 
 
-@dataclass(frozen=True)
-class Domain:
+class Domain(Struct, frozen=True):
     noun: str
     values: str  # a SELECT of one column
 

@@ -1,16 +1,18 @@
 """Amounts in different currencies are never added, compared or ranked."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from beanchain.chain.figures import in_a_list
 from beanchain.chain.guards.candidate import Candidate, Tripped
 from beanchain.chain.trail import Check
-from beanchain.ops import AddColumn, GroupBy, Join, Pivot, SortBy, Window
+from beanchain.ops import AddColumn, GroupBy, Join, Pivot, SelectRow, SortBy, Window
 from beanchain.ops.base import listed
 from beanchain.store import Table, quote
-from beanchain.store.expressions import Call, Name, compile_expression, walk
+from beanchain.store.expressions import Call, Name, Value, compile_expression, parse, walk
 
 NAME = "mixed currency"
+_ORDERING = ("<", "<=", ">", ">=", "between")
 _CONVERT = "convert to one currency first"
 
 
@@ -27,6 +29,8 @@ def mixed_currency(candidate: Candidate) -> Iterator[Check]:
             yield from _cut(operation, candidate)
         case Join():
             _keys(operation, candidate)
+        case SelectRow():
+            yield from _threshold(operation, candidate)
 
 
 def _groups(step: GroupBy, candidate: Candidate) -> Iterator[Check]:
@@ -72,6 +76,20 @@ def _cut(step: SortBy, candidate: Candidate) -> Iterator[Check]:
         before.append(key.column)
 
 
+def _threshold(step: SelectRow, candidate: Candidate) -> Iterator[Check]:
+    """A bare number has no currency, so "over 100" takes in 101 yen. That may be meant."""
+    nodes = list(walk(parse(step.where, candidate.scope)))
+    for call in (n for n in nodes if isinstance(n, Call) and n.function in _ORDERING):
+        bounds = [a.value for a in call.arguments if isinstance(a, Value) and a.value]
+        for argument in call.arguments if bounds else ():
+            unit = compile_expression(argument, candidate.scope, candidate.source).unit
+            if unit and Name(unit) not in nodes:
+                kept = replace(candidate, source=candidate.result)
+                if found := _several(kept, unit, [], "TRUE"):
+                    text = f"{found} are all compared with {bounds[0]}, unconverted"
+                    yield Check(NAME, text, "warning")
+
+
 def _keys(step: Join, candidate: Candidate) -> None:
     source, other = candidate.source, candidate.scope.database.table(step.other)
     for name in step.on:
@@ -114,7 +132,7 @@ def _across_headings(candidate: Candidate) -> None:
         return
     trees = candidate.operation.trees(candidate.source, candidate.scope)
     for call in (node for tree in trees for node in walk(tree) if isinstance(node, Call)):
-        if call.function in ("+", "-", "/", "<", "<=", ">", ">=", "least", "greatest"):
+        if call.function in (*_ORDERING, "+", "-", "/", "least", "greatest"):
             names = {name.column for name in call.arguments if isinstance(name, Name)}
             found = sorted({n for n in names for headings in pivots.values() if n in headings})
             if len(found) > 1:

@@ -1,7 +1,9 @@
 """The rows that a sum takes in, followed back through the steps before it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from beanchain.chain.guards.candidate import Candidate
 from beanchain.chain.trail import Step
@@ -12,8 +14,7 @@ from beanchain.store import quote
 _MOST_PATHS = 64
 
 
-@dataclass(frozen=True)
-class Path:
+class Path(Struct, frozen=True):
     """A column of an earlier table, and which of its rows count towards which sums."""
 
     table: str

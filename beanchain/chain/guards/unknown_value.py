@@ -1,7 +1,8 @@
 """A filter on a name that the ledger does not have would report zero, or leave nothing out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from beanchain.chain.guards import domains
 from beanchain.chain.guards.candidate import Candidate, Tripped
@@ -10,7 +11,7 @@ from beanchain.chain.guards.origins import Origin, origin
 from beanchain.chain.trail import Check
 from beanchain.errors import nearest
 from beanchain.ops import Convert
-from beanchain.store import Column, Table, literal
+from beanchain.store import Column, Table, literal, quote
 from beanchain.store.expressions import Call, Name, Node, Value, compile_expression, walk
 
 NAME = "unknown value"
@@ -26,8 +27,7 @@ def unknown_value(candidate: Candidate) -> Iterator[Check]:
         yield from _Inspection(candidate).visit(tree, optional=False)
 
 
-@dataclass(frozen=True)
-class _Inspection:
+class _Inspection(Struct, frozen=True):
     candidate: Candidate
 
     def visit(self, node: Node, optional: bool) -> Iterator[Check]:
@@ -60,6 +60,10 @@ class _Inspection:
         if subject == Name("meta") and domains.is_ledger_table(table, scope):
             if not optional:
                 _require(texts, domains.meta_keys(table), self.candidate)
+            return
+        if not domains.is_ledger_table(table, scope):
+            if isinstance(subject, Name) and test.function in ("=", "<>", "in"):
+                yield from _in_a_file(texts, table, subject.column, self.candidate)
             return
         if test.function == "item" or (domain := domains.domain(source, scope)) is None:
             return
@@ -94,14 +98,27 @@ def _unprefixed(node: Node) -> Node:
     return Name(node.column.removeprefix("other.")) if isinstance(node, Name) else node
 
 
+def _in_a_file(wanted: list[str], table: str, column: str, candidate: Candidate) -> Iterator[Check]:
+    """A file has no list of its names, so a value that it lacks may be a fair question."""
+    if candidate.scope.database.table(table).column(column).type == "text":
+        domain = Domain(column, f"SELECT {quote(column)} FROM {quote(table)}")
+        if (missing := _missing(wanted, domain, candidate)) is not None:
+            hint = _hint(missing, domain, candidate).rstrip(".")
+            yield Check(NAME, f'No row of {table} has the {column} "{missing}". {hint}', "warning")
+
+
 def _require(wanted: list[str], domain: Domain, candidate: Candidate) -> None:
+    if (missing := _missing(wanted, domain, candidate)) is not None:
+        reason = f'The ledger has no {domain.noun} "{missing}".'
+        raise Tripped(NAME, reason, _hint(missing, domain, candidate))
+
+
+def _missing(wanted: list[str], domain: Domain, candidate: Candidate) -> str | None:
     asked = f"SELECT unnest({literal(wanted)}::VARCHAR[]) AS v"
-    missing = candidate.first(
+    found = candidate.first(
         f"SELECT v FROM ({asked}) ANTI JOIN ({domain.values}) AS d(v) USING (v) ORDER BY v"
     )
-    if missing:
-        reason = f'The ledger has no {domain.noun} "{missing[0]}".'
-        raise Tripped(NAME, reason, _hint(missing[0], domain, candidate))
+    return found[0] if found else None
 
 
 def _hint(wanted: str, domain: Domain, candidate: Candidate) -> str:

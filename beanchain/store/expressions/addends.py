@@ -1,7 +1,9 @@
 """An expression as a sum of columns, each times a factor: how a figure is traced to postings."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from beanchain.store.expressions.money import Compiled
 from beanchain.store.expressions.tree import Call, Name, Node, Value, walk
@@ -9,8 +11,7 @@ from beanchain.store.expressions.tree import Call, Name, Node, Value, walk
 _ZERO, _ONE = Value(0), Value(1)
 
 
-@dataclass(frozen=True)
-class Addend:
+class Addend(Struct, frozen=True):
     column: str
     factor: Node = _ONE
     weights: tuple[str, ...] = ()  # the other columns that it is multiplied or divided by

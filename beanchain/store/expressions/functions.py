@@ -1,14 +1,14 @@
 """Every operator and function that an expression may use."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from beanchain.store.quoting import DECIMAL
 from beanchain.store.table import ColumnType
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(Struct, frozen=True):
     """`sql` and `english` are templates: {0} is the first argument, {all} and {rest} are lists.
 
     A function without `sql` has a method of its own in the compiler. One without `usage` is an

@@ -1,7 +1,9 @@
 """Which currency a computed value is in, and where an expression could mix two."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from beanchain.store.table import ColumnType
 
@@ -11,16 +13,14 @@ _PER_UNIT = ("cost_currency", "price_currency", "quote_currency")
 _PAID = (*_PER_UNIT, "weight_currency")
 
 
-@dataclass(frozen=True)
-class Mix:
+class Mix(Struct, frozen=True):
     """Two amounts that are added, compared or divided in one row. Each part is SQL."""
 
     currencies: tuple[str, str]
     wrong: str  # true of a row in which they are in different currencies, and that matters
 
 
-@dataclass(frozen=True)
-class Compiled:
+class Compiled(Struct, frozen=True):
     sql: str
     type: ColumnType | None  # None for NULL
     unit: str | None = None  # for money, the column that holds its currency as a rule

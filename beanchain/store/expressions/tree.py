@@ -1,35 +1,32 @@
 """The four kinds of node in an expression."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+
+from msgspec import Struct
 
 from beanchain.periods import Period
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(Struct, frozen=True):
     """A column. In a join, the other table's are `other.NAME`."""
 
     column: str
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(Struct, frozen=True):
     value: str | int | Decimal | date | bool | None
 
 
-@dataclass(frozen=True)
-class Days:
+class Days(Struct, frozen=True):
     """A period as it was written, and the days that it means today."""
 
     phrase: str
     period: Period
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     """A function or an operator: a key of `FUNCTIONS`."""
 
     function: str
