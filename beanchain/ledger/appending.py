@@ -17,7 +17,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import duckdb
 import msgspec
 from beancount.core import data
 from beancount.ops import validation
@@ -33,6 +32,7 @@ from beanchain.ledger.merging import NEW, merge
 from beanchain.ledger.parsing import Options, Parsed, parse_text
 from beanchain.ledger.rows import Rows
 from beanchain.ledger.sources import Source, read_source, shown_name
+from beanchain.store.engine import duckdb
 
 _APPENDABLE = (data.Transaction, data.Price, data.Balance, data.Open, data.Note, data.Event)
 _SETS_UP = re.compile(r'\b(?:option|plugin|include)\s*"')

@@ -3,11 +3,11 @@
 from datetime import date
 from decimal import Decimal
 
-import duckdb
 from beancount.core import data
 from beancount.ops.balance import get_balance_tolerance
 
 from beanchain.ledger.parsing import Options
+from beanchain.store.engine import duckdb
 
 Pads = list[tuple[str, date]]
 

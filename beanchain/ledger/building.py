@@ -3,7 +3,6 @@
 from collections import defaultdict
 from pathlib import Path
 
-import duckdb
 import msgspec
 from beancount.core.display_context import Precision
 from beancount.core.inventory import Inventory
@@ -17,6 +16,7 @@ from beanchain.ledger.loading import describe_error, finish
 from beanchain.ledger.manifest import Build
 from beanchain.ledger.parsing import Options, parse_ledger
 from beanchain.ledger.rows import Rows, roots
+from beanchain.store.engine import duckdb
 
 
 class FullLoad:

@@ -5,8 +5,6 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-import duckdb
-
 from beanchain.errors import Problem
 from beanchain.ledger.appending import Appended
 from beanchain.ledger.building import FullLoad
@@ -15,6 +13,7 @@ from beanchain.ledger.loading import loading
 from beanchain.ledger.manifest import Build, read_manifest, write_manifest
 from beanchain.settings import Settings
 from beanchain.store import Database
+from beanchain.store.engine import duckdb
 
 Writer = Callable[[duckdb.DuckDBPyConnection], Build]
 

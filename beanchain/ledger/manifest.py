@@ -5,13 +5,13 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-import duckdb
 import msgspec
 
 from beanchain import __version__
 from beanchain.ledger.cache import Slot
 from beanchain.ledger.catalog import Catalog
 from beanchain.ledger.inputs import Input, digest
+from beanchain.store.engine import duckdb
 
 _FORMAT = 1
 

@@ -2,12 +2,12 @@
 
 from datetime import date
 
-import duckdb
 from beancount.core import data
 from beancount.core.amount import Amount
 
 from beanchain.ledger import schema
 from beanchain.ledger.rows import rates
+from beanchain.store.engine import duckdb
 
 NEW = "new_"  # the prefix of the temporary tables that hold the new rows
 

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import duckdb
-
 from beanchain.errors import Problem
 from beanchain.ledger.cache import Slot, claimed
 from beanchain.ledger.catalog import Catalog
@@ -15,6 +13,7 @@ from beanchain.ledger.inputs import Input, fingerprint
 from beanchain.ledger.manifest import Build, read_manifest
 from beanchain.settings import Settings
 from beanchain.store import Database
+from beanchain.store.engine import duckdb
 
 
 @dataclass(frozen=True)

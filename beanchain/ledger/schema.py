@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-import duckdb
 import msgspec
+
+from beanchain.store.engine import duckdb
 
 Row = Sequence[object]
 
