@@ -35,7 +35,8 @@ class Planning:
         int | None, Option(min=1, metavar="N", help="The most model calls for one question.")
     ] = None
     samples: Annotated[
-        int | None, Option(min=1, metavar="N", help="Let the model plan N times, and vote.")
+        int | None,
+        Option(min=1, metavar="N", help="Ask the model for each step N times, and vote."),
     ] = None
 
     def flags(self) -> dict[str, Any]:

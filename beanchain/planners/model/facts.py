@@ -140,6 +140,8 @@ def reading(mention: Mention, catalog: Catalog, privacy: Privacy) -> str:
     words = f'"{views.cut(mention.words, 80)}"'
     if mention.kind == "negation":
         return f"{words} leaves something out"
+    if mention.kind == "cell":
+        return f"{words} is in the table"
     if period := mention.period:
         said = f"{words} is {period}: during(date, {written(mention.values[0])})"
         if period.start != period.end:

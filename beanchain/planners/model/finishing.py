@@ -71,7 +71,7 @@ class Finisher:
             session.send_back(f"{choice.next} without {words}", problem, told, lasting=True)
             return False
         for mention in unused:
-            if mention.period and not review.looks_at_dates:
+            if mention.period and not review.narrows_dates:
                 reason = f'The model left out the period "{mention.words}", though it was told.'
                 raise Declined(reason, "Reword the question, or name a stronger model.")
         self._chain.warnings += (
@@ -101,7 +101,7 @@ class Finisher:
         if session.privacy.private or not 0 < table.row_count <= _MOST_ROWS_WORDED:
             return None
         rows = shown_rows(table, self._chain.scope)
-        phrases = [mention.words for mention in session.mentions if mention.kind != "negation"]
+        phrases = [mention.words for mention in session.mentions if not mention.words.isdigit()]
         phrases += wording.conditions_in(session.question)
         remarks: list[str] = []
         for _ in range(min(_WORDING_TRIES, session.calls.left)):

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from typing import get_args
 
 from beanchain.chain import Chain, Claim, Step
 from beanchain.errors import Problem
+from beanchain.ledger.catalog import KINDS
 from beanchain.models import Unusable
 from beanchain.ops import AddColumn, Bql, GroupBy, Join, Match, Operation
-from beanchain.periods import Period, read_period
+from beanchain.periods import Grain, Period, read_period
 from beanchain.planners.builtin import Mention
 from beanchain.planners.model.drafts import texts_in
 from beanchain.planners.model.numerals import numbers_in
@@ -18,6 +20,7 @@ from beanchain.store.expressions import Call, Days, Name, Node, Value, parse, wa
 # Counts of parts, places and days, which a step may need though the question has none of them.
 _ORDINARY = {*range(32), 52, 60, 90, 100, 360, 365, 366}
 _NEGATING = ("not", "<>", "is null")
+_SAY_NOTHING = {*KINDS, *get_args(Grain)}  # as parts of a name: 'expenses' in "car expenses"
 _DAY = timedelta(days=1)
 _TYPED = "The step types in a figure that no row gave."
 _JOIN = "Take it from a table, by a join if need be."
@@ -48,8 +51,17 @@ class Review:
 
     @property
     def looks_at_dates(self) -> bool:
+        return self._dates_read() > 0
+
+    @property
+    def narrows_dates(self) -> bool:
+        """By more than `during(date, 'all dates')`, which only leaves out the future."""
+        phrases = [node.phrase.lower() for node in self._nodes if isinstance(node, Days)]
+        return self._dates_read() > phrases.count("all dates")
+
+    def _dates_read(self) -> int:
         names = [node.column for node in self._nodes if isinstance(node, Name)]
-        return any("date" in name for name in [*names, self._prose]) or any(self._periods())
+        return max(sum("date" in name for name in [*names, self._prose]), len([*self._periods()]))
 
     def unused(self, mentions: Sequence[Mention]) -> list[Mention]:
         periods = sum(mention.period is not None for mention in mentions)
@@ -64,23 +76,31 @@ class Review:
         return list(dict.fromkeys(number for number in numbers if abs(number) not in known))
 
     def _uses(self, mention: Mention, several_periods: bool) -> bool:
-        if mention.period is not None:
-            return self._uses_period(mention.period, several_periods) or self._spells(mention.words)
         if mention.kind == "negation":
             return self._denies or self._negates()
-        return any(map(self._spells, [*mention.values, mention.words])) or self._covers(mention)
+        if _has(self._prose, mention.words):
+            return True
+        if mention.period is not None:
+            return self._uses_period(mention.period, several_periods)
+        return self._spells(mention) or self._covers(mention)
 
-    def _spells(self, name: str) -> bool:
-        """Whether a step has the name, an account under it, or a telling part of it."""
-        name = name.lower().lstrip("#^")
-        texts = [value.lower().strip("%^$ ") for value in self._values if isinstance(value, str)]
-        parts = set() if ":" in name else {text for text in texts if len(text) > 2 and text in name}
-        inside = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-        return bool(parts) or any(map(inside.search, [*texts, self._prose]))
+    def _spells(self, mention: Mention) -> bool:
+        """Whether a step has the name, an account under it, or a telling part of its words."""
+        texts = {str(value).lower().strip("%^$ ") for value in self._values} - _SAY_NOTHING
+        if any(_has(text, name) for name in mention.values for text in [*texts, self._prose]):
+            return True
+        if mention.kind == "account":  # another account can have the same word in its name
+            texts = {text for text in texts if ":" not in text}
+        names = [mention.words, *(value.rpartition(":")[2] for value in mention.values)]
+        return any(
+            _has(text, name) or (len(text) > 2 and text in name.lower())
+            for name in names
+            for text in texts
+        )
 
     def _covers(self, mention: Mention) -> bool:
-        """`kind = 'expenses'` stands for that root, whatever the ledger calls it."""
-        by_kind = Name("kind") in self._nodes
+        """A root is reached by its kind, whatever the ledger calls it, or by an account in it."""
+        by_kind = Name("kind") in self._nodes or Name("account") in self._nodes
         return mention.kind == "account" and by_kind and all(":" not in v for v in mention.values)
 
     def _negates(self) -> bool:
@@ -128,6 +148,10 @@ class Review:
                     yield read_period(text, self._scope.calendar)
                 except Problem:
                     continue
+
+
+def _has(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(name.lower().lstrip('#^'))}(?!\w)", text))
 
 
 def _prose(operation: Operation) -> list[str]:

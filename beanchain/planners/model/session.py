@@ -11,6 +11,7 @@ from beanchain.planners.model import schemas
 from beanchain.planners.model.calls import Calls
 from beanchain.planners.model.drafts import Draft
 from beanchain.planners.model.moves import Choice, Move
+from beanchain.planners.model.named_cells import table_mentions
 from beanchain.planners.model.privacy import Privacy
 from beanchain.planners.model.prompts import Prompts
 from beanchain.planners.model.setbacks import Setbacks
@@ -28,6 +29,8 @@ class Session:
         self.drafts: list[Draft] = []  # one for each step that the model planned
         self._prompts = Prompts(question, workspace, self.mentions, self.privacy)
         self._setbacks = Setbacks()
+        if workspace.ledger is None:  # the prompts need none of these, since they show the table
+            self.mentions = table_mentions(question, chain.latest, workspace.database)
 
     @property
     def _place(self) -> tuple[str, ...]:

@@ -120,6 +120,8 @@ def test_a_number_that_the_question_lacks_is_pointed_out(play, question, least, 
     [
         ("Mooring in 2021", "account = 'Expenses:Gear' AND during(date, '2021')", "Mooring"),
         ("Sails in May 2021", "account = 'Expenses:Sails' AND during(date, '2021')", "May 2021"),
+        ("Gear expenses", "kind = 'expenses' AND currency = 'NOK'", "Gear"),
+        ("Sails last year", "account = 'Expenses:Sails' AND period(date, 'year') > ''", "year"),
         ("Gear at Chandlery Vexby", "account = 'Expenses:Gear'", "Chandlery Vexby"),
         (
             "Charter income without #salvage",
@@ -141,8 +143,10 @@ def test_the_model_can_mend_what_it_forgot(play):
     assert (trail.answer.text, trail.warnings) == ("It is 863.91 NOK.", ())
 
 
-def test_a_period_that_is_ignored_twice_gives_no_figure(play):
-    trail, _ = play("Sails in 2020", rows("account = 'Expenses:Sails'"), TOTAL, *[("answer",)] * 2)
+@pytest.mark.parametrize("dates", ["TRUE", "during(date, 'all dates')"])
+def test_a_period_that_is_ignored_twice_gives_no_figure(play, dates):
+    sails = rows(f"account = 'Expenses:Sails' AND {dates}")
+    trail, _ = play("Sails in 2020", sails, TOTAL, *[("answer",)] * 2)
     assert (trail.status, trail.answer) == ("declined", None)
 
 
@@ -158,3 +162,9 @@ def test_a_period_that_is_ignored_twice_gives_no_figure(play):
 def test_a_period_may_be_written_in_other_ways(play, dates):
     trail, _ = play("Mooring in 2021", rows(f"{MOORING} AND {dates}"), TOTAL, ANSWER)
     assert (trail.rejections, trail.warnings) == ((), ())
+
+
+def test_the_cells_and_negations_of_a_plain_table_are_checked_too(play, lighthouses):
+    script = rows("lit > 0"), ("answer",), ("answer", {"text": "{name}"})
+    trail, _ = play("Which are not on the south coast?", *script, on=lighthouses)
+    assert [w.split('"')[1] for w in trail.warnings] == ["south", "not"]
