@@ -23,7 +23,7 @@ class Atom:
 Reader = Callable[[re.Match[str], Calendar], Atom]
 _RULES: list[tuple[str, Reader]] = []
 
-MONTH = rf"(?P<month>{either(names.MONTHS)})\.?"
+MONTH = rf"(?P<month>{either(names.MONTHS)})(?:\.(?= ?[\d'-]))?"
 UNIT = rf"(?P<unit>{either(names.UNITS)})"
 COUNT = rf"(?P<count>\d{{1,4}}|(?:a )?couple(?: of)?|{either(names.NUMBERS)})"
 NTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
@@ -141,6 +141,7 @@ def _slashed(match: re.Match[str], calendar: Calendar) -> Atom:
 @_rule(
     rf"(?:month of )?{MONTH}{OF_YEAR}",
     rf"(?P<which>this past|this|last|next) {MONTH}",
+    rf"(?P<year>(?:this|last) year)'?s {MONTH}",
     rf"{MONTH}-?(?P<year>\d{{4}}|\d\d)",
     rf"(?P<year>(?:19|20)\d\d) {MONTH}",
     r"(?P<year>(?:19|20)\d\d)[-/](?P<month>0[1-9]|1[0-2])",
@@ -152,6 +153,7 @@ def _month(match: re.Match[str], calendar: Calendar) -> Atom:
 
 @_rule(
     rf"(?P<part>[qh])(?P<nth>[1-4]){OF_YEAR}",
+    r"(?P<year>(?:this|last) year)'?s (?P<part>[qh])(?P<nth>[1-4])",
     r"(?P<part>[qh])(?P<nth>[1-4])[ /-]?(?P<year>\d{4}|[1-3]\d)",
     r"(?P<nth>[1-4])(?P<part>[qh]) ?(?P<year>\d{4}|'?\d\d)",
     r"(?P<year>(?:19|20)\d\d)[ /-]?(?P<part>[qh])(?P<nth>[1-4])",
@@ -167,6 +169,13 @@ def _part_of_year(match: re.Match[str], calendar: Calendar) -> Atom:
     return _dated(match, calendar, lambda year: _months(year, (nth - 1) * size + 1, size, unit))
 
 
+@_rule(rf"{MONTH}{OF_YEAR} quarter")
+def _quarter_by_month(match: re.Match[str], calendar: Calendar) -> Atom:
+    """ "The March quarter" ends in March."""
+    first = _month_number(match) - 2
+    return _dated(match, calendar, lambda year: _months(year, first, 3, "quarter"))
+
+
 @_rule(
     rf"(?P<edge>first) {COUNT} (?P<unit>month|quarter)s(?: of the year)?{OF_YEAR}",
     rf"(?P<edge>last|final) {COUNT} (?P<unit>month|quarter)s of (?P<year>{_YEAR})",
@@ -178,7 +187,7 @@ def _edge_of_year(match: re.Match[str], calendar: Calendar) -> Atom:
 
 
 @_rule(
-    r"(?:calendar year |calendar |year |cy ?)?(?P<year>(?:19|20)\d\d|'\d\d)(?: calendar year)?",
+    r"(?:calendar year |calendar |year |cy ?|(?:twelve|12) months of )?(?P<year>(?:19|20)\d\d|'\d\d)(?: calendar year)?",
 )
 def _whole_year(match: re.Match[str], calendar: Calendar) -> Atom:
     return _months(_year(match["year"], calendar), 1, 12, "year")
@@ -201,7 +210,7 @@ def _numbered_week(match: re.Match[str], calendar: Calendar) -> Atom:
 
 
 @_rule(
-    rf"(?P<which>this past|this|current|next|{LAST})(?: full| complete| whole)? {UNIT}(?:s(?= \w))?",
+    rf"(?P<which>this past|this|current|next|{LAST})(?: full| complete| whole)? {UNIT}(?:s(?= \w|$))?",
     rf"{UNIT} (?P<which>before last|just gone|just ended)",
 )
 def _relative(match: re.Match[str], calendar: Calendar) -> Atom:

@@ -31,6 +31,7 @@ class Term:
     period: Period | None = None
     number: Decimal | None = None
     links: tuple[Link, ...] = field(default=(), repr=False)
+    opens: bool = False  # it is the first word of a sentence or clause, but for a "so" or "ok"
     otherwise: tuple[str, ...] | None = None  # of a name that is also a word of the grammar
 
     def is_a(self, *kinds: str) -> bool:

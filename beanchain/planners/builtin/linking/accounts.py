@@ -26,7 +26,8 @@ class Part:
 
 
 def _forms(word: str) -> set[str]:
-    return {word, word[:-3]} if len(word) > 6 and word.endswith("ing") else {word}
+    plain = len(word) <= 6 or not word.endswith("ing") or (word[:-3],) in vocabulary().grammar
+    return {word} if plain else {word, word[:-3]}
 
 
 def _senses(words: Words) -> frozenset[str]:
@@ -85,6 +86,7 @@ class AccountIndex:
                         self._aliases[stems(alias)].append(account.name)
                 elif not vocabulary().listed("yes", *stems(value)):
                     self._described[stems(value)].append(account.name)
+        self._busy_liabilities = [a.name for a in catalog.accounts if a.kind == "liabilities" and a.postings > 1]
         self._roots = {kind: root for kind, root in catalog.roots.items() if root in self.kinds}
         for alias, name in aliases.items():
             if name in self.kinds:
@@ -117,6 +119,12 @@ class AccountIndex:
         wanted = {f"={concept}" for concept in concepts}
         return any(wanted & _part(part).senses for part in name.split(":")[1:])
 
+    def _unnamed_cards(self) -> list[str]:
+        """Where no account says "card": the liabilities in use that are nothing else we know."""
+        others = ("mortgage", "loan", "student_loan", "credit_line", "payables", "vat", "output_vat")
+        others += ("tax", "salary", "deposit", "social_security")
+        return [name for name in self._busy_liabilities if not self.is_a(name, *others)]
+
     def find(self, words: Words) -> Iterator[Link]:
         for name in self._aliases.get(words, ()):
             yield self.link(name, Fit.SPELLED_OUT)
@@ -139,6 +147,9 @@ class AccountIndex:
             if fit := _fit(name, words, spans):
                 plain = fit == Fit.WHOLE and name_stems(name)[-len(words) :] == words
                 yield self.link(name, fit, exact=plain)
+        if "=card" in spans[0, len(words)] and not self.of_concept("card", "liabilities"):
+            for name in self._unnamed_cards():
+                yield self.link(name, Fit.SYNONYM)
         if vocabulary().listed("mortgaged", *words):
             for name in self.of_concept("mortgage", "liabilities"):
                 yield self.link(name, Fit.MENTION)
@@ -163,7 +174,10 @@ def _fit(name: str, words: Words, spans: Mapping[tuple[int, int], frozenset[str]
     if all(leaf.words[i] & literal for i in leaf.needed):
         return Fit.WHOLE
     if all(leaf.words[i] & said for i in leaf.needed):
-        return Fit.WHOLE if vocabulary().listed("two_faced", *words) else Fit.SYNONYM
+        # A translation, as against a synonym, has every concept of the words and no other.
+        concepts = {sense for sense in spans[0, len(words)] if sense.startswith("=")}
+        same = len(concepts) > 1 and concepts == {s for s in leaf.senses if s.startswith("=")}
+        return Fit.WHOLE if same or vocabulary().listed("two_faced", *words) else Fit.SYNONYM
     if leaf.words[leaf.needed[-1]] & said:
         return Fit.PART
     return Fit.FRAGMENT if any(leaf.words[i] & said for i in leaf.needed) else None

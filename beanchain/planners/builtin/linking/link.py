@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from beanchain.planners.builtin.intent import Filter
+from beanchain.planners.builtin.intent import Filter, OneOf
 
 
 class Fit(IntEnum):
@@ -26,3 +26,11 @@ class Link:
     label: str  # as the user would write it
     kind: str = ""  # of an account: assets … expenses
     exact: bool = False  # nothing about it needs to be stated
+
+
+def tag_link(tag: str, fit: Fit) -> Link:
+    return Link("tag", OneOf("tags", (tag,)), fit, f"#{tag}", exact=fit >= Fit.WHOLE)
+
+
+def meta_link(key: str, value: str, fit: Fit) -> Link:
+    return Link("meta", OneOf("meta", (value,), key), fit, f"{key}: {value}")

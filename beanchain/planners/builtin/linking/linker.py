@@ -7,7 +7,7 @@ from functools import cached_property
 from beanchain.ledger.catalog import Catalog
 from beanchain.planners.builtin.intent import Accounts, AnyOf, Filter, Narration, OneOf
 from beanchain.planners.builtin.linking.accounts import AccountIndex
-from beanchain.planners.builtin.linking.link import Fit, Link
+from beanchain.planners.builtin.linking.link import Fit, Link, meta_link, tag_link
 from beanchain.planners.builtin.linking.payees import PayeeIndex
 from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.planners.builtin.words import Words, name_stems, stems, within
@@ -56,9 +56,16 @@ class Linker:
                     yield Link("payee", link.filter, Fit.SPELLED_OUT, link.label)
 
     def _tags_named(self, words: Words) -> Iterator[Link]:
+        known = vocabulary()
+        concepts = known.concepts.get(words, frozenset())
         for tag, parts in self._tags.items():
             if "".join(parts) == "".join(words):
                 yield tag_link(tag, Fit.WHOLE)
+            elif concepts and any(concepts & known.concepts.get((p,), frozenset()) for p in parts):
+                if not known.listed("trip_words", *words):
+                    yield tag_link(tag, Fit.PART)
+            elif len(words) == 1 and len(words[0]) > 1 and words[0] == _initials(parts):
+                yield tag_link(tag, Fit.MENTION)
             elif set(words) <= {*parts, *(part.rstrip("0123456789") for part in parts)}:
                 if any(w.isalpha() and not vocabulary().listed("trip_words", w) for w in words):
                     yield tag_link(tag, Fit.PART)
@@ -194,16 +201,12 @@ class Linker:
         return OneOf("tags", tuple(sorted(named))) if named else None
 
 
+def _initials(parts: Words) -> str:
+    return "".join(p[0] for p in parts if p.isalpha() and not vocabulary().listed("trip_words", p))
+
+
 def re2_escape(text: str) -> str:
     return re.sub(r"([\\.^$|?*+()\[\]{}])", r"\\\1", text)
-
-
-def tag_link(tag: str, fit: Fit) -> Link:
-    return Link("tag", OneOf("tags", (tag,)), fit, f"#{tag}", exact=fit >= Fit.WHOLE)
-
-
-def meta_link(key: str, value: str, fit: Fit) -> Link:
-    return Link("meta", OneOf("meta", (value,), key), fit, f"{key}: {value}")
 
 
 def any_of(filters: list[Filter]) -> Filter:

@@ -31,7 +31,7 @@ ZERO = Decimal(0)
 def read_claim(clause: Clause, context: Context) -> Verdict | None:
     if not _is_claim(clause):
         return None
-    clause = _without_hearsay(clause)
+    clause = clause.without(clause.all("claim"))
     denial = _denial(clause)
     verdict = _settled(clause, context) or _compared(clause, context) or _tested(clause, context)
     verdict = verdict or _identified(clause, context) or _exists(clause, context)
@@ -41,17 +41,11 @@ def read_claim(clause: Clause, context: Context) -> Verdict | None:
 def _is_claim(clause: Clause) -> bool:
     if clause.had("claim"):
         return not clause.had("ask.amount", "ask.which")
-    opening = [t for t in clause.terms if (b := clause.before(t)) is None or b.is_a("break")]
+    opening = [term for term in clause.terms if term.opens]
     asks = any(term.is_a("aux", "measure.held") and term.words[0] in ("did", "do", "doe", "is", "was", "were", "are", "has", "have", "am", "had") for term in opening)
     asks = asks or any(t.is_a("measure.net_worth", "measure.receivable") and t.words[0] in ("are", "am", "were", "was") for t in opening)
     counts = any(t.is_a("stat.count") and t.words[0] == "how" for t in clause.terms)
     return asks and not counts and not any(t.is_a(*_ASKING) and not clause.follows(t, "than", "bound") for t in clause.terms)
-
-
-def _without_hearsay(clause: Clause) -> Clause:
-    """Who says so does not matter: "Sam says that …"."""
-    speakers = [t for cue in clause.all("hearsay") if (t := clause.follows(cue, "name"))]
-    return clause.without([*speakers, *clause.all("claim", "hearsay")])
 
 
 def _denial(clause: Clause) -> bool:

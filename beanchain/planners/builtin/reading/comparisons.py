@@ -69,7 +69,8 @@ def _read_sides(clause: Clause, sides: Sides, context: Context) -> list[Query]:
 
     def read(own: list[Term], like: Query | None) -> Query:
         others = [term for side in sides if side is not own for term in side]
-        terms = clause.without(others)
+        joints = [j for side in sides[1:] if (j := clause.follows(side[0], "join.and", "break.pause", skipping=("prep",)))]
+        terms = clause.without([*others, *joints])
         return read_query(Clause(replace(t) if t.is_a("name", "number", "currency") else t for t in terms), context, like and like.measure)
 
     first = read(sides[0], None)
@@ -97,7 +98,7 @@ def _side_by_side(clause: Clause) -> bool:
     if clause.had("join.or") and clause.had("extreme") and not clause.had("not"):
         return True
     each = any(not clause.precedes(t, "dim", "key", "period", "name", skipping=("measure", "prep.of")) for t in clause.all("by.each"))
-    return each and clause.had("join.and")
+    return each and clause.had("join.and", "join.or")
 
 
 def _spell_out_periods(clause: Clause, context: Context) -> None:

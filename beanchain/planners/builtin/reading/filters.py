@@ -37,6 +37,7 @@ def combine_names(clause: Clause, context: Context) -> None:
             links = [k for k in context.linker.find(first.words + second.words) if k.sort == "account"]
             own = [k.filter for term in (first, second) for k in term.links]
             links = [k for k in links if k.fit >= Fit.PART and (k.fit >= Fit.SYNONYM or k.filter in own)]
+            links = links or _one_holding(first, second, clause)
             if links:
                 merge(clause, [first, second], kind="name", links=tuple(links), words=first.words + second.words, phrase="")
                 return combine_names(clause, context)
@@ -46,10 +47,19 @@ def combine_names(clause: Clause, context: Context) -> None:
     return None
 
 
+def _one_holding(first: Term, second: Term, clause: Clause) -> list[Link]:
+    """In "the Acme card", one word names the account and the other says what it is."""
+    if clause.after(first) is not second or second.start > first.end + 1:
+        return []
+    mine, theirs = ([k for k in term.links if k.kind in HOLDINGS] for term in (first, second))
+    deeper = [a if is_under(a.label, b.label) else b for a in mine for b in theirs if is_under(a.label, b.label) or is_under(b.label, a.label)]
+    return [replace(link, fit=max(link.fit, Fit.SYNONYM), exact=False) for link in deeper]
+
+
 def _apart(clause: Clause, first: Term, second: Term) -> bool:
     between = clause.terms[clause.terms.index(first) + 1 : clause.terms.index(second)]
     converts = any(t.is_a("currency") and clause.follows(t, "prep.in", "prep.to", "prep.into") for t in (first, second))
-    return converts or any(t.is_a("prep.to", "prep.into", "prep.using", "versus", "than", "name", "stat.share", "including") for t in between)
+    return converts or any(t.is_a("prep.into") for t in clause.terms) and clause.had("breakdown") or any(t.is_a("prep.to", "prep.into", "prep.using", "versus", "than", "name", "stat.share", "including", "extreme") for t in between)
 
 
 def _listed_after(clause: Clause, term: Term) -> Term | None:
@@ -124,6 +134,8 @@ class FilterReader:
             earlier = _listed_after(clause, term)
             comma = clause.follows(term, "break.pause", skipping=_IN_A_LIST)
             group = next((g for g in self.wanted if g[-1][0] is earlier), None)
+            if clause.follows(term, "prep.into", "prep.to") and clause.had("breakdown"):
+                group = None
             if group and (_sort(group[-1][1]) == _sort(found) or not comma and not isinstance(found, Alongside)):
                 group.append((term, found))
             else:
@@ -156,6 +168,14 @@ class FilterReader:
                     accounts.remove(outer)
                     self.wanted.remove(outer)
                     break
+        for group in accounts:  # "taxes and the health tax" was not meant as a list
+            names = [(term, name) for term, f in group if isinstance(f, Accounts) for name in f.names]
+            nested = [t for t, n in names for u, p in names if u is not t and n != p and is_under(n, p)]
+            if nested and not self.clause.had("including"):
+                cannot_place(self.clause, *nested)
+        paying = [group for group in self.wanted if isinstance(group[0][1], Alongside) and not group[0][1].side]
+        if len({group[0][1] for group in paying}) > 1:
+            cannot_place(self.clause, *(group[0][0] for group in paying))
         payees = {group[0][1]: group for group in self.wanted if _sort(group[0][1]) == "payee"}
         for clash in (accounts, list(payees.values())):
             if len(clash) > 1:
@@ -171,6 +191,8 @@ class FilterReader:
             return resolve(term, kinds, clause, context).filter
         if set(measure.kinds) & set(FLOWS) and not measure.stock and self._is_means_of_payment(term):
             link = resolve(term, HOLDINGS, clause, context)
+            if measure == intent.EARNED:  # gross income and what reached the account differ
+                cannot_place(clause, term)
             context.note(f"with {term.text} = in transactions that also post to {link.label}")
             return Alongside(link.filter)
         kinds = measure.kinds

@@ -181,8 +181,10 @@ class MeasureReader:
             return self._moved(strong)
         if strong in ("spent", "invested") and self._names_a("commodity") and not flows_only:
             return Measured(intent.BOUGHT)
-        if strong == "earned" and self._has_name("prep.into"):
+        if strong == "earned" and self._has_name("prep.into", "prep.in"):
             return self._moved("inflow")
+        if strong == "earned" and self.kinds == {"expenses"} and self._words() & {"get", "got"}:
+            return Measured(intent.SPENT)  # "did the rent get paid"
         if strong in _PLAIN:
             if strong == "spent" and self.kinds == {"liabilities"} and self._pays_down():
                 return self._moved("repaid")
@@ -218,6 +220,9 @@ class MeasureReader:
                 return self._owing(side, self._book(side), "balance")
         return Measured(Measure("balance", HOLDINGS, stock=True))
 
+    def _words(self) -> set[str]:
+        return {word for term in self.clause.terms if term.is_a("measure") for word in term.words}
+
     def _names_a(self, sort: str) -> bool:
         return any(link.sort == sort for term in self.names for link in best_links(term))
 
@@ -237,7 +242,7 @@ class MeasureReader:
         """Money into or out of an account, said with a preposition alone."""
         if self.said - _LOOSE - {"saved", "invested"}:
             return False
-        if self._has_name("prep.into"):
+        if self._has_name("prep.into") or "income" in self.kinds and self._has_name("prep.in", "prep.to"):
             return True
         if self.kinds & set(FLOWS) or any(not account_kinds(term) for term in self.names):
             return False
@@ -248,7 +253,7 @@ class MeasureReader:
             if strong != "repaid" or not any(best_links(t, ("liabilities",)) for t in self.names):
                 return self._implied()
         sources = self._has_name("prep.from", "prep.outof", "measure.outflow", "prep.using")
-        targets = self._has_name("prep.to", "prep.into", "measure.inflow")
+        targets = self._has_name("prep.to", "prep.into", "prep.in", "measure.inflow", "measure.repaid")
         others = [t for t in self.names if account_kinds(t) & {*HOLDINGS, "equity"} and t not in sources + targets]
         if targets and not sources and strong != "repaid":
             sources, others = [t for t in others if t.start < targets[0].start], []
@@ -295,8 +300,12 @@ class MeasureReader:
                 return Measured(intent.DEBITS if clause.had("dim.payment") and "liabilities" in kinds else intent.MOVEMENT)
             if "got" in self.said and clause.had("period") and clause.had("prep.in") and not clause.had("aux"):
                 return Measured(intent.DEBITS)
-            if self.default is intent.SPENT and self._pays_down() is False:
+            if not self._pays_down() and (self.default is intent.SPENT or clause.had("prep.using")):
                 return Measured(intent.SPENT)
+            if clause.had("extreme") and not clause.had("ask.which", "dim.account", "dim.day", "dim.month", "ask.when"):
+                if kinds == {"liabilities"} and not self._pays_down() and clause.had("prep.on"):
+                    return Measured(intent.SPENT)
+            self._check_level()
             return Measured(Measure("balance", (*HOLDINGS, "equity"), stock=True))
         if self._names_a("commodity"):
             if paying or "got" in self.said:
@@ -305,6 +314,15 @@ class MeasureReader:
         if clause.had("dim.holding") and not paying:
             return Measured(intent.WORTH if clause.had("extreme", "stat.share") else intent.BALANCE, self.accounts_with_holdings())
         return Measured(self._by_evidence(paying))
+
+    def _check_level(self) -> None:
+        """An account and a span of days, with no verb, may ask for the balance or for the flow."""
+        spans = [t for t in self.clause.all("period") if t.period and t.period.start and t.period.start != t.period.end]
+        if spans and not self.clause.had("by", "trend", "extreme", "stat.average", "limit", "test", "versus"):
+            raise Unread(
+                f"That may ask for the balance at the end of {spans[0].text}, or for what moved during it.",
+                'Add "balance", "movement" or "spent".',
+            )
 
     def _by_evidence(self, paying: bool) -> Measure:
         """For a payee, a tag or nothing at all: what the ledger has under that name."""

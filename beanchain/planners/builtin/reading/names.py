@@ -75,7 +75,8 @@ def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]
     payees = [link for link in term.links if link.sort == "payee" and link.fit >= Fit.PART]
     if payees and clause.follows(term, "prep.at", "prep.to", "prep.from", "prep.with"):
         best = max(link.fit for link in payees)
-        if best == Fit.WHOLE or all(link.fit <= Fit.PART for link in links):
+        at = clause.follows(term, "prep.at") and all(link.fit <= Fit.PART for link in links)
+        if best == Fit.WHOLE or at:
             return [link for link in payees if link.fit == best]
     if commodities := [link for link in links if link.sort == "commodity"]:
         flows = set(kinds) & set(FLOWS)
@@ -97,7 +98,9 @@ def _accounts(links: list[Link], term: Term, clause: Clause, context: Context) -
     everything = clause.follows(term, "all", "stat.total", "by", skipping=("prep.of", "together"))
     everything = everything or clause.had("together", "all") or clause.had("by") and clause.had("dim.account")
     if vocabulary().listed("two_faced", *term.words):
-        return links
+        # In "power and gas", the company that it keeps tells which.
+        near = {k.label.rpartition(":")[0] for t in clause.terms if t.is_a("name") and t is not term for k in best_links(t)}
+        return [link for link in links if link.label.rpartition(":")[0] in near] or links
     if links[0].kind in HOLDINGS:
         together = everything or term.plural or clause.had("stat.total", "measure.owed") and links[0].kind == "liabilities" and not _definite(term)
     else:

@@ -13,7 +13,7 @@ _BETWEEN = (
 
 def negated(clause: Clause, term: Term) -> Term | None:
     """The negation that governs a term, directly or as a later item of a list."""
-    if cue := clause.follows(term, "not", "join.minus", skipping=_BETWEEN):
+    if cue := clause.follows(term, "not", "join.minus", skipping=(*_BETWEEN, "tagged")):
         if not cue.is_a("not.after"):
             return cue
     if cue := _negated_afterwards(clause, term):

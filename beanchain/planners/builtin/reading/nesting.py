@@ -183,8 +183,11 @@ def _phrase(clause: Clause) -> tuple[list[Term], Term] | None:
             lead = clause.before(inner[0])
             rest = [term for term in clause if term not in inner]
             asked = any(t.is_a("ask.which") and t.words != ("whichever",) and head_noun(clause, t) in inner for t in clause)
-            if lead and lead.is_a(*_LEADS, "ask.which") and not asked and _says_more(rest, inner):
-                if not lead.is_a("aux") or any(t.is_a("ask.amount", "stat") for t in rest):
+            asked = asked or not any(t.is_a(*NOUNS) for t in inner) and not any(t.words[-1:] == ("expense",) for t in inner)
+            asked = asked or any(t.is_a("ask.which", "ask.who") and t.opens and t.words != ("whichever",) for t in rest) and not any(t.is_a("extreme") for t in rest)
+            if lead and lead.is_a(*_LEADS, "ask.which", "breakdown") and not asked and _says_more(rest, inner):
+                copula = lead.is_a("aux") and lead.words[0] in ("is", "was", "were", "are")
+                if not copula or any(t.is_a("ask.amount", "stat") for t in rest):
                     return inner, inner[0]
     return None
 
@@ -196,7 +199,7 @@ def _relative(clause: Clause, cue: Term) -> list[Term]:
         noun = clause.terms[position]
         if noun.is_a("break", "ask.amount", "stat.share"):
             break
-        heads = noun.is_a("dim", "key") and not noun.is_a(*ROWS) or noun.is_a("name") and (noun.phrase or clause.precedes(noun, "relative", "prep.with", "measure.spent", "measure.paid", "ask.where"))
+        heads = noun.is_a("dim", "key") and not noun.is_a(*ROWS) or noun.is_a("name") and (noun.phrase or clause.precedes(noun, "relative", "prep.with", "measure.spent", "measure.paid", "measure.got", "ask.where"))
         lead = clause.before(noun, "measure.spent", "measure.earned")
         if heads and lead and lead.is_a("prep", "aux", "edge", "ask.which", "measure") and not (noun.is_a("name") and lead.is_a("aux") and position > 3):
             body = [t for t in clause.terms[position : index + 1]]

@@ -110,7 +110,9 @@ def _trips(clause: Clause, shape: Shape, context: Context) -> list[Filter]:
     filters: list[Filter] = []
     for term in clause.take("dim.trip"):
         if clause.follows(term, "name") or clause.precedes(term, "prep.to"):
-            continue  # a trip to a shop is a transaction
+            if term.plural or shape.count or shape.average or shape.rank:
+                continue  # a trip to a shop is a transaction
+            cannot_place(clause, term)
         travel = context.linker.accounts.of_concept("travel", "expenses")
         cue = negated(clause, term)
         clause.use(cue)
@@ -131,6 +133,8 @@ def _trips(clause: Clause, shape: Shape, context: Context) -> list[Filter]:
 def _spare_nouns(clause: Clause, measure: Measure) -> None:
     """Nouns that only repeat what the measure or a name has said."""
     clause.take("dim.invoice", "tax.without") if measure != intent.ACTIVITY else None
+    for term in clause.all("dim.payee"):
+        clause.use(term if clause.follows(term, "prep", skipping=("all", "party")) else None)
     for term in clause.all("dim.payee", "dim.holding", "dim.category", "dim.link", "units", "stat.share"):
         beside = clause.follows(term, "name") or clause.precedes(term, "name", skipping=("prep.of",))
         if term.is_a("stat.share") and not (term.plural and beside):

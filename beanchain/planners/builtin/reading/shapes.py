@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from beanchain.planners.builtin.intent import PAYEE, TRANSACTION, Average, Dimension, Rank, Threshold
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.dimensions import CATEGORY, NOUNS, ROWS, dimension_of
+from beanchain.planners.builtin.reading.names import account_kinds
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Clause, Term
@@ -152,12 +153,18 @@ class ShapeReader:
             noun = head_noun(clause, cue)
             if noun is None or clause.follows(noun, "by"):
                 continue
+            between = clause.terms[clause.terms.index(cue) : clause.terms.index(noun)]
+            if any(term.is_a("stat.total", "stat.count", "stat.average") for term in between):
+                continue
             if noun.is_a("name") and not noun.phrase and not (cue.is_a("ask.which") and not clause.precedes(cue, "extreme")):
                 continue
             if noun.is_a("name", "dim.account") and not cue.is_a("ask.which", "ask.what") and not noun.plural:
                 continue
             if self.focus is None:
                 self.focus = self._dimension(noun)
+        first = clause.terms[0]
+        if self.focus is None and first.is_a("name") and first.plural and clause.precedes(first, "relative") and clause.had("limit"):
+            self.focus = self._dimension(first)
         if clause.take("ask.who") and self.focus is None:
             key = self.context.linker.meta_key(("person",))
             spender = key and clause.had("measure.spent") and not clause.had("prep.with", "prep.at", "prep.to", "party")
@@ -169,6 +176,8 @@ class ShapeReader:
     def _count(self) -> None:
         clause, shape = self.clause, self.shape
         cues = clause.take("stat.count")
+        if not cues and clause.terms[0].words == ("time",) and clause.terms[0].plural:
+            shape.count = TRANSACTION
         if not cues:
             return
         noun = None if any(clause.follows(cue, "extreme") for cue in cues) else head_noun(clause, cues[0])
@@ -215,11 +224,16 @@ class ShapeReader:
         skip = int(nth[0].value) - 1 if nth else 0
         highest = cue.value in ("most", "top", "latest", "best", "worst")
         within = tuple(group for group in shape.groups if group != self.focus)
+        if any(dimension in within and c.words == ("by",) for c, dimension in self.cued) and self.focus != TRANSACTION and not number:
+            cannot_place(clause, cue)
         shape.rank = Rank(highest, (number or 1) + skip, "date" if by_date else "value", within, skip)
         shape.judged = cue.value if cue.value in ("best", "worst") else ""
 
     def _how_many(self, cues: list[Term]) -> int | None:
         clause = self.clause
+        if (first := clause.free(clause.terms[0], "number")) and clause.precedes(first, *NOUNS, skipping=_ADJECTIVES) and first.number and first.number <= 100 and not first.phrase:
+            clause.use(first)
+            return int(first.number)
         asking = clause.terms[:1] + [t for t in clause.terms if t.is_a("ask.which", "ask.what")]
         for cue in (*cues, *asking):
             for term in (clause.after(cue, "measure", "costly", "stat.count"), clause.before(cue)):
@@ -248,8 +262,11 @@ class ShapeReader:
         groups = shape.groups
         for noun in clause.all("dim", "key"):
             lone = noun.plural and not noun.is_a(*ROWS, "dim.trip") and not negated(clause, noun)
+            lone = lone and not clause.follows(noun, "prep.in", "prep.at", "prep.to", "prep.from", "prep.with", "prep.on", skipping=("all",))
             if lone and not (noun.is_a("dim.account") and clause.had("name")) and not clause.had("party") or lone and clause.had("limit", "stat.list", "breakdown"):
-                groups += filter(None, [self._dimension(noun)])
+                found = self._dimension(noun)
+                groups += filter(None, [found])
+                self.focus = self.focus or found
         if clause.take("trend") and not any(group.is_time for group in groups):
             groups.append(Dimension("month"))
         if clause.take("breakdown") and not groups:
@@ -258,7 +275,12 @@ class ShapeReader:
         summed = clause.had("ask.amount", "stat.total", "together") or shape.count or shape.average
         rows = any(t.is_a("dim.transaction") and t.plural for t in clause.terms) or clause.had("only.duplicate")
         shown = clause.had("ask.show", "ask.which", "all", "any", "by.every") and any(t.is_a(*ROWS) and t.plural for t in clause.terms)
-        asked = clause.had("limit", "flag", "future") or bool(shape.sized)
+        spent = any(t.is_a("measure.spent", "measure.refunds") and t.plural for t in clause.terms)
+        labelled = any(not account_kinds(t) for t in clause.terms if t.is_a("name"))
+        shown = shown or clause.had("ask.show") and (clause.had("all.rows") or spent and labelled)
+        verb = any(t.is_a("measure") and t.words[-1] in ("spent", "spend", "earned", "earn", "cost", "spending") for t in clause.terms)
+        asked = clause.had("limit", "flag", "future") and not verb and not any(negated(clause, t) for t in clause.all("flag", "future"))
+        asked = asked or bool(shape.sized)
         what = any(t.is_a("ask.what", "ask.which") and (n := clause.after(t)) and n.is_a("measure.refunds", "measure.spent", "measure.transfer", "measure.inflow", "measure.outflow") and n.plural for t in clause.terms)
         bought = clause.had("ask.what") and any(t.words in (("buy",), ("bought",)) for t in clause.terms)
         if not groups and (listed and not (shape.count or shape.average) or not summed and (rows or shown or asked or what or bought)):
@@ -277,9 +299,8 @@ class ShapeReader:
                 cannot_place(clause, cue, term)
             clause.use(term, cue)
             test = Threshold(_OPPOSITE[term.value] if cue else term.value, term.number, term.phrase or None)  # type: ignore[arg-type]
-            of_rows = clause.follows(term, *ROWS, "measure.spent", "name", skipping=("prep.of", "relative", "aux", "measure.paid"))
-            of_groups = self.focus not in (None, TRANSACTION) and not shape.rank and not (of_rows and of_rows.is_a(*ROWS) and of_rows.plural)
-            of_groups = of_groups or bool(shape.groups) and TRANSACTION not in shape.groups and not shape.rank and bool(clause.follows(term, "dim", "key", skipping=("relative", "aux", "prep.with", "stat.total"))) and not of_rows and any(t.plural and t.is_a("dim", "key") and not t.is_a(*ROWS) for t in clause.terms)
+            of_rows = clause.follows(term, *ROWS, skipping=("prep.of", "relative", "aux", "measure.paid"))
+            of_groups = self.focus not in (None, TRANSACTION) and not shape.rank and not (of_rows and of_rows.plural)
             (shape.having if of_groups else shape.sized).append(test)
         for term in clause.take("test"):
             operator = {"positive": ">", "negative": "<", "zero": "="}[term.value]

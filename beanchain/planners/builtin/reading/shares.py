@@ -31,7 +31,7 @@ def read_share(clause: Clause, context: Context) -> Share | None:
     own += [t for t in clause.all("currency") if selects(clause, t) or clause.follows(t, "aux", skipping=("prep.in",))]
     own += [t for t in clause.all("measure") if t not in whole and t.value in ("saved", "profit", "refunds")]
     own += [t for t in clause.all("measure.spent") if t not in whole and any(w.is_a("measure.earned") or "income" in account_kinds(w) for w in whole)]
-    grouped = clause.had("by", "extreme", "breakdown", "ask.which") or any(t.is_a("dim") and t.plural for t in clause if t not in whole)
+    grouped = clause.had("by", "extreme", "breakdown") or any(t.is_a("dim") and t.plural for t in clause if t not in whole)
     if not own and not grouped:  # "the share of groceries": what follows "of" is the part
         own, whole = [t for t in whole if t.is_a("name")], [t for t in whole if not t.is_a("name")]
         if not own:
@@ -50,8 +50,9 @@ def _ratio(clause: Clause, term: Term, name: str, context: Context) -> Share:
 def _whole(clause: Clause, cues: list[Term]) -> list[Term]:
     """The noun phrase after "percent of", or after an opening "of" or "out of"."""
     opening = next((t for t in clause.terms[:2] if t.is_a("prep.of", "prep.outof")), None)
+    cues = [cue for cue in cues if clause.precedes(cue, "prep.of", skipping=("breakdown",))][:1] or cues[:1]
     later = [t for t in clause.all("prep.outof", "versus", "prep.in") if t.start > cues[-1].start and clause.precedes(t, "stat.total", "all", "measure.spent", "measure.earned")]
-    start = opening or next(iter(later), None) or clause.precedes(cues[-1], "prep.of") or cues[-1]
+    start = opening or next(iter(later), None) or clause.precedes(cues[-1], "prep.of", skipping=("breakdown",)) or cues[-1]
     clause.use(start)
     whole: list[Term] = []
     for term in clause.terms[clause.terms.index(start) + 1 :]:

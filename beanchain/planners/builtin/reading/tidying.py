@@ -59,7 +59,8 @@ def _money(clause: Clause, term: Term, context: Context) -> None:
 def _keyed_value(clause: Clause, term: Term, context: Context) -> None:
     """A metadata key beside one of its values."""
     if term.is_a("measure", "dim") and (key := context.linker.meta_key(term.words)):
-        if term.is_a("dim") and name_stems(key) == term.words and not term.is_a("dim.trip"):
+        own = key in context.catalog.meta and name_stems(key) == term.words
+        if own and term.is_a("dim") and not term.is_a("dim.trip", "dim.account", "dim.category", "dim.day"):
             term.kind, term.phrase = "key", key
         elif term.is_a("dim.trip", "dim.invoice"):
             term.phrase = key
@@ -87,6 +88,8 @@ def _marked(clause: Clause, term: Term, context: Context) -> None:
         return
     for other in (clause.after(term, "break.pause"), clause.before(term)):
         if other is None or other.is_a("prep", "by", "break", "extreme", "ask", "period"):
+            continue
+        if other.is_a("not") and other.start < term.start and clause.precedes(term, "name", "not"):
             continue
         links = [k for k in (*other.links, *context.linker.find(other.words)) if k.sort == "tag"]
         if not links and other.phrase and other.is_a("key", "name"):

@@ -67,7 +67,7 @@ def read_period(clause: Clause, context: Context, stock: bool) -> tuple[str | No
             filters.append(Not(During(term.phrase)))
         elif over := clause.follows(term, "bound.>"):
             clause.use(over if over.words == ("over",) else None)
-    periods = list({term.phrase.lower(): term for term in clause.take("period")}.values())
+    periods = list({str(context.days(term.phrase)): term for term in clause.take("period")}.values())
     if len(periods) > 1:
         periods = [term for term in periods if term.phrase.lower() != "today"]
     if len(periods) > 1:

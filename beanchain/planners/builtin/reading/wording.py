@@ -83,15 +83,46 @@ def _explained(clause: Clause, term: Term, context: Context) -> None:
             clause.replace(term)
 
 
+def _hearsay(clause: Clause, term: Term, context: Context) -> None:
+    """Who says so does not matter: "my brother reckons that …"."""
+    if term.is_a("hearsay") and (speaker := clause.follows(term, "name", "unknown", "key", "dim.payee")):
+        clause.replace(speaker)
+        term.kind = "claim"
+
+
+def _counted_names(clause: Clause, term: Term, context: Context) -> None:
+    """ "The two cards" are all the cards, if there are two."""
+    name = term.is_a("number") and term.text.isalpha() and clause.precedes(term, "name")
+    if name and name.plural and not clause.had("extreme") and not clause.follows(term, "bound"):
+        found = [link.label for link in best_links(name) if link.sort == "account"]
+        below = [child for label in found for child in context.linker.accounts.children(label)]
+        if term.number in (len(found), len(below)):
+            term.kind = "all"
+
+
 def _small_words(clause: Clause, term: Term, context: Context) -> None:
     before = clause.before(term)
-    if term.is_a("ask.where", "ask.when", "ask.who") and before and before.is_a("dim", "key", "name", "measure"):
-        term.kind = "relative"
+    if term.is_a("ask.where", "ask.when", "ask.who", "ask.which") and before and before.is_a("dim", "key", "name", "measure"):
+        term.kind = term.kind if term.opens or term.words == ("whichever",) else "relative"
     elif term.is_a("numbered") and not clause.precedes(term, "number", "name.never"):
         term.kind = "since"
     elif term.is_a("dim.account") and clause.precedes(term, "prep.for") and clause.had("stat.share"):
         if not clause.follows(term, "by", "ask.which"):
             clause.replace(term)  # "accounts for"
+    elif term.is_a("previous.year") and "on" in term.words + ("on" * ("over" in term.words),) and not clause.had("period"):
+        clause.replace(term, replace(term, kind="by.ly"), replace(term, kind="dim.year"))
+    elif term.is_a("dim.payee") and term.words == ("shop",) and before and before.is_a("name"):
+        if not clause.follows(before, "ask.which") and (term.plural or clause.had("stat.average")):
+            term.kind = "dim.occasion"
+    elif term.is_a("bound.>") and term.words == ("over",) and clause.precedes(term, "dim", "key", skipping=("anaphor",)):
+        term.kind = "by"
+    elif term.is_a("prep.into") and clause.had("breakdown") and clause.precedes(term, "dim", "key"):
+        term.kind = "by"
+    elif term.is_a("individual"):
+        plural = any(t.plural for t in clause.terms if t.start > term.start) and not clause.had("extreme", "stat")
+        clause.replace(term, *([replace(term, kind="stat.list")] if plural else []))
+    elif term.is_a("stat.count") and clause.precedes(term, "currency"):
+        term.kind = "ask.amount"  # "how many euros"
     elif term.is_a("season"):
         raise Declined(f'"{term.text}" has no fixed days.', 'Name the months, as in "June to August".')
     elif term.is_a("compare") and not clause.had("than", "bound", "join.or", "versus", "change", "previous"):
@@ -99,4 +130,4 @@ def _small_words(clause: Clause, term: Term, context: Context) -> None:
             term.kind = "extreme.most" if term.value == "more" else "extreme.least"
 
 
-RULES = (_name_or_word, _key_or_name, _said_twice, _explained, _small_words)
+RULES = (_name_or_word, _key_or_name, _said_twice, _explained, _hearsay, _counted_names, _small_words)

@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     | (?P<account>[^\W\d_][\w-]*(?::[^\W_][\w-]*)+)
     | (?P<tag>(?<!\w)[#:][^\W_](?:[\w/.-]*\w)?)
     | (?P<link>\^\w(?:[\w/.-]*\w)?)
-    | (?P<number>\d+(?:[.,]\d+|['\ ]\d{3}(?=[.,]\d|\ ?[€$£]))*(?![\w(]))
+    | (?P<number>\d+(?:[.,]\d+|(?<!\d{4})(?<![^\W\d]\d)['\ ]\d{3}(?!\d))*(?![\w(]))
     | (?P<word>\d+\([a-z]\)|[^\W_]+(?:['.,](?<=\d.)\d\w*|'[^\W\d]+)*)
     | (?P<sign>[<>]=?|[$€£¥₹%&+=@*!≥≤#])
     | (?P<stop>[.?;]+(?=\ |$)|\?)
@@ -42,7 +42,8 @@ def tidy(question: str) -> str:
     """One line of plain punctuation, which keeps its length in lower case."""
     text = unicodedata.normalize("NFC", question).translate(_PLAIN)
     text = "".join(c if c.isprintable() and len(c.lower()) == 1 else " " for c in text)
-    text = " ".join(text.split())
+    text = re.sub(r"-+>|=>|→", " to ", re.sub(r"(?i)\b(top|bottom)(?=\d)", r"\1 ", text))
+    text = " ".join(re.sub(r"(?i)\b(what|how|where|who|when)'d\b", r"\1 did", text).split())
     return text[1:-1] if text.count('"') == 2 and text[0] == text[-1] == '"' else text
 
 

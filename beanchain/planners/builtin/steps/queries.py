@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from beanchain.errors import Declined
 from beanchain.ops import AddColumn, Aggregate, Convert, FillPeriods, GroupBy, SortBy, SortKey, Window
 from beanchain.planners.builtin import intent
 from beanchain.planners.builtin.intent import ITEM, PAYEE, TRANSACTION, Dimension, Query
@@ -207,6 +208,8 @@ class QuerySteps:
         query, value = self.query, value_of(self.query)
         keys = [*keys_in(query.groups), *([] if query.count else ["currency"])]
         self.bench.inexact = True
+        if not table.row_count:
+            raise Declined("Nothing matches, so there is no average.", "Ask for the total, or widen the period.")
         days = self.bench.context.days(query.period) if query.period else None
         if average == intent.Average(Dimension("week")) and days and days.start and days.end and not query.measure.stock:
             # Four weeks that end today touch five calendar weeks, and are still four weeks.

@@ -28,7 +28,14 @@ class Vocabulary:
     concepts: dict[Words, frozenset[str]]  # a phrase, and the kinds of account that it may name
     currencies: dict[Words, tuple[str, ...]]
     lists: dict[str, frozenset[Words]]
-    spellings: frozenset[str]  # every word above as it is written, for mending typos
+    written: frozenset[str]
+
+    def spellings(self) -> frozenset[str]:
+        """Every word as it is written, for mending typos."""
+        return self.written
+
+    def entry(self, spelled: Words, words: Words) -> Entry | None:
+        return self.verbatim.get(spelled) or self.grammar.get(words)
 
     def listed(self, name: str, *words: str) -> bool:
         return words in self.lists[name]

@@ -1,0 +1,36 @@
+"""The last resort for a word that names nothing well: the transactions' own narrations."""
+
+from dataclasses import replace
+
+from beanchain.planners.builtin.linking.link import Fit
+from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.planners.builtin.terms import Term
+from beanchain.planners.builtin.words import stems
+
+_NEIGHBOURS = ("unknown", "name", "key", "measure.refunds", "measure.outflow", "measure.inflow")
+
+
+def with_narrations(terms: list[Term], text: str, linker: Linker) -> list[Term]:
+    for term in list(terms):
+        weak = term.kind == "name" and max(link.fit for link in term.links) <= Fit.PART
+        if term not in terms or not (weak or term.kind == "unknown") or len(term.text) < 3:
+            continue
+        if link := linker.narration(term.text):
+            found = replace(term, kind="name", links=(*term.links, link))
+            found = _widened(found, terms.index(term), terms, text, linker)
+            covered = [t for t in terms if t.start < found.end and t.end > found.start]
+            position = terms.index(covered[0])
+            terms[position : position + len(covered)] = [found]
+    return terms
+
+
+def _widened(found: Term, position: int, terms: list[Term], text: str, linker: Linker) -> Term:
+    """Take in each neighbour that narrations have beside the word: "late fee", not "late"."""
+    for neighbours in (terms[position + 1 :], reversed(terms[:position])):
+        for other in neighbours:
+            start, end = min(found.start, other.start), max(found.end, other.end)
+            words = text[start:end]
+            if not (other.is_a(*_NEIGHBOURS) and (link := linker.narration(words))):
+                break
+            found = Term("name", words, start, end, stems(words), links=(link,))
+    return found
