@@ -123,4 +123,5 @@ def _in_words(steps: list[Row], answer: Row, opinion: Opinion | None) -> str:
         said.append("The answer has not moved.")
     if opinion and not opinion.agrees:
         said.append("beanquery gives other figures.")
-    return " ".join(said) or "All agrees"
+    words = " ".join(said)
+    return f"No: {words[0].lower()}{words[1:]}" if said else "Yes: all agrees"

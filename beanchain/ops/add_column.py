@@ -97,8 +97,8 @@ class AddColumn(Operation, frozen=True, tag="add_column"):
 
     name: Annotated[str, Meta(description="The column's name.")]
     expression: Annotated[str | None, Meta(description="Computed from each row.")] = None
-    window: Window | None = None
-    labels: Labels | None = None
+    window: Annotated[Window | None, Meta(description="Computed from other rows.")] = None
+    labels: Annotated[Labels | None, Meta(description="Looked up for each value.")] = None
 
     def expressions(self) -> list[str]:
         return [self.expression] if self.expression else []

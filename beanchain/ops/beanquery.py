@@ -3,6 +3,7 @@
 import contextlib
 import re
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -39,7 +40,7 @@ def execute(query: str, scope: Scope, close: date | None = None) -> tuple[Any, A
     entries, errors, options = scope.entries()
     connection = beanquery.connect("beancount:", entries=entries, errors=errors, options=options)
     try:
-        with _time_limit(scope.database.step_seconds):
+        with _time_limit(scope.database.step_seconds), _streams_kept():
             statement = _checked(connection.parse(query), close)
             cursor = connection.execute(statement)
             return statement, cursor.description, cursor.fetchall()
@@ -58,6 +59,13 @@ def _checked(statement: Any, close: date | None) -> Any:
     if isinstance(statement, ast.Select) and isinstance(source, ast.From) and not source.close:
         source.close = close  # as bean-query runs a named query: up to the query's own date
     return statement
+
+
+@contextlib.contextmanager
+def _streams_kept() -> Iterator[None]:
+    """Where colorama is installed, BQL's parser wraps the standard streams anew for each query."""
+    with contextlib.redirect_stdout(sys.stdout), contextlib.redirect_stderr(sys.stderr):
+        yield
 
 
 @contextlib.contextmanager

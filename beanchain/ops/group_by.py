@@ -84,7 +84,7 @@ class Aggregate(Arguments, frozen=True):
             f" FROM ({link.pairs}) JOIN ({rows}) USING (parent) GROUP BY child",
         )
 
-    def describe(self, scope: Scope) -> str:
+    def describe(self, scope: Scope, named: bool = False) -> str:
         plain = self.of is None or all(c.isalnum() or c in "_ " for c in self.of)
         try:
             of = self.of if plain else scope.english(str(self.of))
@@ -93,7 +93,8 @@ class Aggregate(Arguments, frozen=True):
         what = f"{_WORDS.get(self.function, self.function + ' of')} {of or 'rows'}"
         if (self.function, self.of) == ("count_distinct", "txn_id"):
             what = "number of transactions"
-        return f"{self.name} = {what} where {scope.english(self.where)}" if self.where else what
+        what += f" where {scope.english(self.where)}" if self.where else ""
+        return f"{self.name} = {what}" if named or self.where else what
 
 
 class GroupBy(Operation, frozen=True, tag="group_by"):
@@ -160,7 +161,8 @@ class GroupBy(Operation, frozen=True, tag="group_by"):
         return f"coalesce({value}, {literal(scope.home_currency)}) AS {quote(name)}"
 
     def describe(self, scope: Scope) -> str:
-        what = "; ".join(aggregate.describe(scope) for aggregate in self.aggregates)
+        named = len(self.aggregates) > 1
+        what = "; ".join(aggregate.describe(scope, named) for aggregate in self.aggregates)
         if not what:
             return f"each different {', '.join(self.by)}"
         return f"{what} by {', '.join(self.by)}" if self.by else what

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from beanchain.ops import Aggregate, Bql, GroupBy
@@ -57,3 +59,9 @@ def test_a_query_that_takes_too_long_is_stopped(books, run_steps):
     ledger = f'2024-01-01 * "{"a" * 60}"\n  Assets:A  1 USD\n  Assets:B\n'
     slow = Bql("SELECT date WHERE narration ~ '(a+)+b'")
     assert "stopped after 1 s" in run_steps(books(ledger, step_seconds=1), slow).reason
+
+
+def test_a_query_leaves_the_standard_streams_alone(spending):
+    before = sys.stdout, sys.stderr
+    spending(Bql("BALANCES"))
+    assert (sys.stdout, sys.stderr) == before
