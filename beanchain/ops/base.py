@@ -114,8 +114,10 @@ def listed(names: Iterable[str]) -> str:
 
 def require_distinct(names: Iterable[str]) -> None:
     """Fail on names that DuckDB would change in silence; it ignores letter case."""
-    seen = {"", "rowid"}
+    seen = {"rowid"}
     for name in names:
+        if not name:
+            raise Problem("A column's name is empty.", "Give it one.")
         if name.lower() in seen:
             raise Problem(f'The column name "{name}" is taken.', "Give it another name.")
         seen.add(name.lower())

@@ -1,5 +1,6 @@
 """A chain file: its parts, and the reading of it."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -83,14 +84,16 @@ def is_value(value: object) -> bool:
 
 def _document(text: str, name: str) -> dict[str, Any]:
     try:
-        document = tomllib.loads(text, parse_float=Decimal)
+        document = tomllib.loads(re.sub(r"\r\n?", "\n", text), parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         said = error if isinstance(error, tomllib.TOMLDecodeError) else "a value is too large"
         hint = "Mend it, or make one with: beanchain ask QUESTION --save FILE"
         raise Problem(f"{name} is not a chain in TOML: {said}.", hint) from None
     version = document.get("version")
     if type(version) is not int or version < 1:
-        raise Problem(f"{name} has no format version.", f"Begin it with: version = {VERSION}")
+        raise Problem(
+            f"{name} has no format version.", f"Begin it, without quotes: version = {VERSION}"
+        )
     if version > VERSION:
         reason = f"{name} is in a newer format than {VERSION}, the last that this Beanchain reads."
         raise Problem(reason, "Upgrade Beanchain.")

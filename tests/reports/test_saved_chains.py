@@ -173,6 +173,7 @@ def test_a_chain_that_fails_does_not_stop_the_others(command):
 def test_a_file_as_windows_saves_it(command, encoding):
     chain = FOOD.replace("Food is", "Café is")
     assert command(chain.replace("\n", "\r\n").encode(encoding)) == command(chain)
+    assert command(chain.replace("\n", "\r").encode(encoding)) == command(chain)
 
 
 @pytest.mark.parametrize(
@@ -186,6 +187,7 @@ def test_a_file_as_windows_saves_it(command, encoding):
         ('name = "amount", ', "", 'in "aggregates 1": the key "name" is missing'),
         ('of = "number"', 'of = "numbr"', 'step 2 (group_by): t1 has no column "numbr"'),
         ("$period)", "$span)", "step 1 (select_row): The parameter $span has no value"),
+        ('name = "amount"', 'name = ""', "step 2 (group_by): A column's name is empty"),
         ("message", "mesage", 'in "alert": there is no key "mesage"'),
         ("limit = 25", "limit = [25]", 'the parameter "limit"'),
         ("limit = 25", "limit = nan", 'the parameter "limit"'),
