@@ -21,6 +21,7 @@ COMMANDS = (
     "shell",
     "schema",
     "export",
+    "eval",
     "cache",
 )
 
