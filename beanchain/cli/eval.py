@@ -46,7 +46,7 @@ class Trial:
     sample: Annotated[
         int | None,
         Option(
-            min=1, metavar="N", help="At most N of each kind of variant or fault, or of tables."
+            min=1, metavar="N", help="Take N variants of each kind; else N cases."
         ),
     ] = None
     seed: Annotated[int, Option(metavar="N", help="Repeats the variants and the sample.")] = 0

@@ -1,4 +1,4 @@
-"""A ledger as text. Variants edit the text, so that the product's own loader has no part in them."""
+"""A ledger as text. Variants edit the text, so that the product's loader has no part in them."""
 
 import os
 import re

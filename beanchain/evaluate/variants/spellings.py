@@ -99,7 +99,7 @@ def dates(books: Books, chance: Random) -> Change:
 
 def numbers(books: Books, chance: Random) -> Change:
     def sheet(old: Sheet, chance: Random) -> Sheet | None:
-        point, group = chance.choice([".,", ",.", ", ", ".'"])
+        point, group = chance.choice([(".", ","), (",", "."), (",", " "), (".", "'")])
         negative = chance.choice(["-{}", "({})", "{}-"])
 
         def write(amount: Decimal, mark: str) -> str:
