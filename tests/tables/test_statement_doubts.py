@@ -160,3 +160,11 @@ def test_one_currency_or_account_is_chosen_from_several(read):
 def test_other_formats_are_named(read):
     with pytest.raises(Problem, match="is QIF"):
         read("!Type:Bank\nD10/14/2025\nT-3.50\n^\n")
+
+
+@pytest.mark.parametrize(("heading", "first"), [("Who", "Ref 1 / Oak Inn"), ("Category", "Ref 1")])
+def test_the_other_side_is_kept_under_a_heading_that_is_not_known(read, heading, first):
+    names = ["Oak Inn", "Elm Books", "Ash Garage"]
+    lines = [f"2025-10-0{n},{name},Ref {n},-{n}.50\n" for n, name in enumerate(names, 1)]
+    statement = read(f"Date,{heading},Description,Amount\n" + "".join(lines))
+    assert statement.lines[0].description == first

@@ -16,6 +16,7 @@ from beanchain.tables.statement.vocabulary import (
     MONEY_OUT,
     PARTLY,
     Role,
+    is_aside,
     roles_of,
 )
 from beanchain.tables.words import folded, quoted
@@ -177,7 +178,16 @@ def _by_content(
         wordy = [sample for sample in rest if sample.fits("description")]
         wordy.sort(key=lambda sample: -len(set(folded(" ".join(sample.cells)).split())))
         found["description"] = tuple(sample.index for sample in wordy[:1])
+    elif not roles.keys() & {"payee", "payer"}:
+        # The other side may stand under a heading that is not known; pairing needs its name.
+        found["memo"] = roles.get("memo", ()) + tuple(s.index for s in rest if _holds_names(s))[:1]
     return {role: indexes for role, indexes in found.items() if indexes}
+
+
+def _holds_names(sample: _Sample) -> bool:
+    varied = len(set(sample.cells)) * 2 > len(sample.cells) > 2
+    spoken = sample.mostly(lambda cell: " " in cell and sum(map(str.isalpha, cell)) * 2 > len(cell))
+    return varied and spoken and sample.fits("payee") and not is_aside(sample.heading)
 
 
 def _holds_dates(sample: _Sample) -> bool:

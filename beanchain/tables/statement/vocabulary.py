@@ -79,8 +79,8 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "payee, payee name, merchant, merchant name, counterparty, counter party, partner name,"
         "name, beneficiary, recipient, vendor, other party, begunstigter, zahlungsempfanger,"
         "empfanger, name zahlungsbeteiligter, zahlungsbeteiligter, partnername, handler,"
-        "gegenpartei, beneficiaire, tiers, contrepartie, commercant, beneficiario, comercio,"
-        "naam tegenpartij, naam omschrijving, naam, tegenpartij, tegenrekeninghouder"
+        "gegenpartei, zahlungspartner, beneficiaire, tiers, contrepartie, commercant, beneficiario,"
+        "comercio, naam tegenpartij, naam omschrijving, naam, tegenpartij, tegenrekeninghouder"
     ),
     "payer": terms(
         "payer, payer name, sender, zahlungspflichtige r, zahlungspflichtiger, auftraggeber,"
@@ -213,6 +213,10 @@ def roles_of(heading: str) -> dict[Role, int]:
     if found.keys() & {"debit", "credit", "balance", "fee"}:
         found.pop("amount", None)
     return found
+
+
+def is_aside(heading: str) -> bool:
+    return not _ASIDE.isdisjoint(folded(heading[:200]).split())
 
 
 def label_of(text: str) -> Labelled | None:
