@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from random import Random
 
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.fuzz import ratio
+
 from beanchain.evaluate.cases import Case
 from beanchain.evaluate.variants.books import Books
 from beanchain.evaluate.variants.change import Change, everywhere
@@ -102,16 +105,12 @@ def _renaming(
 
 def _hints(question: str, renamed: list[str]) -> bool:
     """Whether a word is near a renamed one without being it: a typo, or `Japanese` for `Japan`."""
-    from rapidfuzz.fuzz import ratio
-
     others = set(stems(question)) - plain() - roles() - set(renamed)
     return any(w.startswith(name) or ratio(w, name) > _LIKE for w in others for name in renamed)
 
 
 def _made_up(count: int, chance: Random) -> list[str]:
     """Names that can be said aloud, and of which none is a typo for another."""
-    from rapidfuzz.distance import Levenshtein
-
     names: list[str] = []
     while len(names) < count:
         syllables = 1 + len(names) // 150  # a large ledger would use the short ones up

@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from random import Random
 
+from rapidfuzz.distance import OSA
+
 from beanchain.evaluate.variants.books import Books
 from beanchain.evaluate.variants.change import Change, of_question
 from beanchain.evaluate.variants.sheet import Sheet
@@ -65,8 +67,12 @@ def typo(books: Books, chance: Random) -> Change:
     """One slip of the fingers in a long word, which spares its first letter."""
     taken = plain() | roles() | set(stems(" ".join([*books.tokens("account"), *books.payees])))
 
+    def misspelt(word: str) -> bool:
+        """A second slip would be more than the one thing that a variant changes."""
+        return word not in taken and any(OSA.distance(word, each) == 1 for each in taken)
+
     def reword(question: str, chance: Random) -> str | None:
-        if not (words := list(_LONG_WORD.finditer(question))):
+        if not (words := [w for w in _LONG_WORD.finditer(question) if not misspelt(stem(w[0]))]):
             return None
         word = chance.choice(words)
         slips = _slips(word[0], chance.randrange(1, len(word[0]) - 1), chance)
