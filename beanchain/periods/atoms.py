@@ -251,6 +251,11 @@ def _ago(match: re.Match[str], calendar: Calendar) -> Atom:
     return _unit(shift(calendar.today, -names.count(match["count"] or "a"), unit), unit, calendar)
 
 
+@_rule(rf"new year(?:'?s)?(?: day)?{OF_YEAR}")
+def _new_year(match: re.Match[str], calendar: Calendar) -> Atom:
+    return _dated(match, calendar, lambda year: _day(date(year, 1, 1)))
+
+
 @_rule("today|yesterday|tomorrow|day before yesterday")
 def _near_day(match: re.Match[str], calendar: Calendar) -> Atom:
     offset = {"today": 0, "yesterday": -1, "tomorrow": 1}.get(match[0], -2)

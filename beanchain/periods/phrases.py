@@ -11,7 +11,7 @@ from beanchain.periods.atoms import COUNT, END, UNIT, Atom, atoms_at
 from beanchain.periods.calendar import DAY, MONTHS_IN, Calendar, Period, shift, shift_end
 
 _FUTURE = " including future"
-_EDGE = r"(?:the )?(?:very )?(?:(end|close|last day)|start|beginning|first day)(?: of |[ -])"
+_EDGE = r"(?:the )?(?:very )?(?:(end|close(?= of)|last day)|start|beginning|first day)(?: of |[ -])"
 _YEAR_END = r"(?:the )?((?P<unit>year|month|quarter)[ -]end(?: of| in)? )"
 _ENDING = rf"(?:the )?(?:{COUNT} )?{UNIT}s? (?P<edge>ended|ending|beginning|starting|commencing) "
 _WEEK_OF = r"(?:the )?week of "
@@ -127,7 +127,8 @@ def _points(text: str, at: int, calendar: Calendar) -> Iterator[tuple[Atom, int]
         if bare and not inners and not edge[1]:
             inners = [(Atom(*calendar.containing(calendar.today, bare[1])), bare.end())]
         for inner, end in inners:
-            if edge.groupdict().get("unit", inner.unit) == inner.unit:
+            owns = text.startswith("'s ", end)  # "the end of this year's best month"
+            if edge.groupdict().get("unit", inner.unit) == inner.unit and not owns:
                 yield _edge(inner, last=bool(edge[1])), end
     if week := _at(_WEEK_OF, text, at):
         for inner, end in _longest(text, week.end(), calendar):

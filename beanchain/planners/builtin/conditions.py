@@ -1,5 +1,7 @@
 """A filter as a condition on one posting."""
 
+import re
+
 from beanchain.planners.builtin.intent import (
     Accounts,
     AnyOf,
@@ -9,6 +11,7 @@ from beanchain.planners.builtin.intent import (
     Not,
     Numbered,
     OneOf,
+    Query,
 )
 from beanchain.planners.builtin.linking.linker import re2_escape
 from beanchain.planners.builtin.terms import Unread
@@ -16,6 +19,10 @@ from beanchain.store.expressions import written
 
 # A word this short is inside too many others: "tea" in "steam".
 _SHORT_WORD = 4
+_OPEN_AT_THE_START = re.compile(
+    r"(?i)(through|thru|as|up|until|till?|before|prior|on or before|all dates)\b"
+)
+_OPEN_AT_THE_END = re.compile(r"(?i)(since|after|starting|ever since|on or after)\b|.* onwards?$")
 
 
 def condition(selection: Filter) -> str:
@@ -43,7 +50,7 @@ def condition(selection: Filter) -> str:
 
 
 def during(period: str | None) -> str:
-    return f"during(date, {written(period or 'through today')})"
+    return f"during(date, {written(period or 'all dates')})"
 
 
 def _one_of(selection: OneOf) -> str:
@@ -51,11 +58,25 @@ def _one_of(selection: OneOf) -> str:
     if column in ("tags", "links"):
         tests = [f"{written(value)} IN {column}" for value in values] or [f"length({column}) > 0"]
         return tests[0] if len(tests) == 1 else f"({' OR '.join(tests)})"
-    subject = {"meta": f"meta[{written(selection.key)}]", "weekday": "dayname(date)"}.get(column, column)
+    subject = {"meta": f"meta[{written(selection.key)}]", "weekday": "dayname(date)"}.get(
+        column, column
+    )
     if not values:
         return f"{subject} IS NOT NULL"
-    return f"{subject} = {written(values[0])}" if len(values) == 1 else f"{subject} IN ({_listed(values)})"
+    return (
+        f"{subject} = {written(values[0])}"
+        if len(values) == 1
+        else f"{subject} IN ({_listed(values)})"
+    )
 
 
 def _listed(values: tuple[str, ...]) -> str:
     return ", ".join(map(written, values))
+
+
+def as_of(query: Query) -> str:
+    """The words for all days through the end of the query's period."""
+    period = query.period or "today"
+    if _OPEN_AT_THE_START.match(period):
+        return period
+    return "through today" if _OPEN_AT_THE_END.match(period) else f"through {period}"

@@ -6,15 +6,20 @@ from beanchain.periods import Calendar, read_period
 from beanchain.planners.builtin import intent
 from beanchain.planners.builtin.intent import Dimension, Filter, Intent, Query, Rank, Threshold
 
-_OPERATORS = {">": "over", "<": "under", ">=": "at least", "<=": "at most", "=": "exactly", "<>": "not"}
-_COLUMNS = {"payee": "payee ", "currency": "in ", "flag": "flag ", "weekday": "on "}
+_OPERATORS = {
+    ">": "over", "<": "under", ">=": "at least", "<=": "at most", "=": "exactly", "<>": "other than",
+}  # fmt: skip
+_COLUMNS = {"payee": "payee", "currency": "held in", "flag": "flagged", "weekday": "on"}
 _ONLY = {
     "overdue": "past their due date",
     "part_paid": "partly paid",
     "duplicate": "entered more than once",
     "dearer": "dearer than the one before",
 }
-_QUANTIFIERS = {"any": "Is there any", "none": "Is there no", "all": "Is every", "not all": "Is not every"}
+_QUANTIFIERS = {"any": "one is", "none": "none is", "all": "each is", "not all": "not all are"}
+_NOUNS = {"wallet": "paying account", "item": "invoice", "fiscal_year": "fiscal year"}
+_ACCOUNTS = (intent.Accounts, intent.Numbered)
+_MOST_NAMED = 4
 
 
 def describe(asked: Intent, calendar: Calendar) -> str:
@@ -24,11 +29,10 @@ def describe(asked: Intent, calendar: Calendar) -> str:
 
 def side_label(query: Query, sides: Sequence[Query]) -> str:
     """What tells one side of a comparison from the others, in words that hold next month too."""
-    parts = []
     own = [found for found in query.filters if not all(found in side.filters for side in sides)]
+    parts = list(map(_name, own))
     if not own and len({side.measure for side in sides}) > 1:
-        parts.append(query.measure.name.removeprefix("net ") if query.measure == intent.SPENT else query.measure.name)
-    parts += map(_name, own)
+        parts.append("expenses" if query.measure == intent.SPENT else query.measure.name)
     if len({side.period for side in sides}) > 1:
         parts.append(query.period or "now")
     return ", ".join(parts) or "all"
@@ -57,62 +61,71 @@ class _Describer:
                 return self.query(asked)
             case intent.Comparison(sides, rank=rank):
                 text = "; against ".join(self.query(query) for _, query in sides)
-                return text + (f"; {_ranked(rank, 'difference')}" if rank else "")
+                return text + (f"; {_ranked(rank)} by difference" if rank else "")
             case intent.Share(part, whole, name, rank):
                 text = f"{self.query(part)}; as a percentage of {self.query(whole)}"
-                return (f"{name}: " if name else "") + text + (f"; {_ranked(rank, 'share')}" if rank else "")
+                return f"{name}: " * bool(name) + text + (f"; {_ranked(rank)}" if rank else "")
             case intent.Unpaired(query):
                 return f"postings that no opposite amount cancels, in {self.query(query)}"
             case intent.DaysToSettle(query, average):
                 return f"{'average ' * average}days until settled, for {self.query(query)}"
             case intent.Price(commodity, currency, period):
-                return f"price of {commodity} in {currency}, {self.period(period, stock=True)}"
+                return f"price of {commodity} in {currency}, {self.period(period, level=True)}"
             case intent.Directives(table):
-                return f"number of {table} directives"
-            case intent.AgainstStatement(_, account, _, statuses, _):
+                return f"number of {table.removesuffix('s')} directives"
+            case intent.AgainstStatement(_, account, _, statuses):
                 rows = " or ".join(status.replace("_", " ") for status in statuses)
-                return f"the statement against {account or 'its account'}: {rows or 'the difference'}"
-        return self.verdict(asked)
-
-    def verdict(self, verdict: intent.Verdict) -> str:
-        what = "difference" if isinstance(verdict.figure, intent.Comparison) else "row"
-        tests = " and ".join(map(_test, verdict.tests))
-        tests = _name(verdict.is_one_of) if verdict.is_one_of else tests
-        return f"{_QUANTIFIERS[verdict.rows]} {what} {tests}".rstrip() + f" in: {self.whole(verdict.figure)}?"
+                return f"the statement against {account or 'its account'}: {rows or 'the sums'}"
+        return f"{self.whole(asked.figure)}; yes if {_claimed(asked)}"
 
     def query(self, query: Query) -> str:
-        head = query.measure.name
-        if query.count:
-            counted = _noun(query.count) + "s"
-            head = f"number of {counted}" + ("" if query.measure == intent.ACTIVITY else f" in {head}")
-        if query.average:
-            head = f"{query.average.function} {head} per {_noun(query.average.per)}"
-        accounts = [f for f in query.filters if isinstance(f, intent.Accounts | intent.Numbered)]
-        head += "".join(f" {self.filter(found)}" for found in accounts)
-        if query.groups:
-            head += " by " + " and ".join(map(_noun, query.groups))
+        level = query.measure.stock and not any(group.is_time for group in query.groups)
         parts = [
-            ("cumulative " if query.running else "") + head,
-            self.period(query.period, query.measure.stock and not any(g.is_time for g in query.groups)),
-            *(self.filter(found) for found in query.filters if found not in accounts),
+            self._head(query),
+            self.period(query.period, level),
+            *(self.filter(found) for found in query.filters if not isinstance(found, _ACCOUNTS)),
             *(_ONLY[name] for name in query.only if name in _ONLY),
+            *([f"by over {query.days_old} days"] if query.days_old else []),
             *(f"those {_test(test)}" for test in query.having),
             *([f"in {query.currency}"] if query.currency else []),
-            *([_ranked(query.rank, "value")] if query.rank else []),
+            *([_ranked(query.rank)] if query.rank else []),
             *(["counted"] if query.tally else []),
         ]
         return ", ".join(parts)
 
-    def period(self, phrase: str | None, stock: bool = False) -> str:
+    def _head(self, query: Query) -> str:
+        accounts = [self.filter(found) for found in query.filters if isinstance(found, _ACCOUNTS)]
+        head = (
+            "net worth"
+            if query.measure == intent.WORTH and not query.filters
+            else query.measure.name
+        )
+        if query.count:
+            plain = query.measure == intent.ACTIVITY or (accounts and not query.measure.side)
+            head = f"number of {_plural(query.count)}" + ("" if plain else f" with {head}")
+        if query.average:
+            head = f"{query.average.function} {head} per {_noun(query.average.per)}"
+        head = " ".join(["cumulative"] * query.running + [head, *accounts])
+        groups = [_noun(group) for group in query.groups if group != intent.TRANSACTION]
+        head += f" by {' and '.join(groups)}" * bool(groups)
+        listed = intent.TRANSACTION in query.groups and query.measure != intent.ACTIVITY
+        return (
+            head + " of each transaction" * listed
+            if not accounts
+            else head + ", each transaction" * listed
+        )
+
+    def period(self, phrase: str | None, level: bool = False) -> str:
         if self.calendar is None:
-            return phrase or "through today"
-        period = read_period(phrase or "through today", self.calendar)
-        return f"at the end of {period.end}" if stock else str(period)
+            return phrase or "all dates"
+        period = read_period(phrase or "all dates", self.calendar)
+        return f"at the end of {period.end}" if level else str(period)
 
     def filter(self, found: Filter) -> str:
         match found:
             case intent.Accounts(names):
-                return "in " + (" + ".join(names) if len(names) < 5 else f"{len(names)} accounts")
+                many = len(names) > _MOST_NAMED
+                return "in " + (f"{len(names)} accounts" if many else " + ".join(names))
             case intent.Numbered():
                 return f"in accounts {found}"
             case intent.OneOf():
@@ -123,16 +136,30 @@ class _Describer:
                 return self.period(period)
             case intent.Not(inner):
                 said = self.filter(inner)
-                return said.replace("with", "without", 1) if said.startswith("with ") else f"not {said}"
+                return f"without {said[5:]}" if said.startswith("with ") else f"not {said}"
             case intent.AnyOf(filters):
                 return " or ".join(map(self.filter, filters))
             case intent.Alongside(accounts, side):
-                return f"{'from' if side else 'paid with'} {self.filter(accounts).removeprefix('in ')}"
+                return (
+                    f"{'from' if side else 'against'} {self.filter(accounts).removeprefix('in ')}"
+                )
             case intent.Among(dimension, query):
                 return f"for the {_noun(dimension)} found by ({self.whole(query)})"
+            case intent.Around(relation, query) if relation in intent.GRAINS:
+                return f"in the {relation} of ({self.query(query)})"
             case intent.Around(relation, query, days):
-                return f"{f'{days} days ' if days else ''}{relation} the day of ({self.query(query)})"
+                return f"{days} days " * bool(days) + f"{relation} the day of ({self.query(query)})"
         return "transactions " + " and ".join(map(_test, found.tests))
+
+
+def _claimed(verdict: intent.Verdict) -> str:
+    tests = " and ".join(map(_test, verdict.tests))
+    if verdict.is_one_of:
+        return f"that is {'not ' * (verdict.rows == 'none')}{_name(verdict.is_one_of)}"
+    if not tests:
+        return "there is any" if verdict.rows == "any" else "there is none"
+    of = " difference" * isinstance(verdict.figure, intent.Comparison)
+    return f"{_QUANTIFIERS[verdict.rows].replace(' ', f'{of} ', 1)} {tests}"
 
 
 def _one_of(found: intent.OneOf) -> str:
@@ -141,22 +168,29 @@ def _one_of(found: intent.OneOf) -> str:
         return "with " + (" or ".join(sign + value for value in found.values) or found.column)
     if not found.values:
         return f"with a {found.key or found.column}"
-    values = found.values[:1] if found.column == "payee" and len(found.values) > 3 else found.values
-    more = f" (and {len(found.values) - 1} more)" if values != found.values else ""
-    return _COLUMNS.get(found.column, f"{found.key} ") + " or ".join(values) + more
+    shown = found.values[:_MOST_NAMED] if found.column == "payee" else found.values
+    more = f" or {len(found.values) - len(shown)} more" * (shown != found.values)
+    return f"{_COLUMNS.get(found.column, found.key)} {' or '.join(shown)}{more}"
 
 
 def _noun(dimension: Dimension) -> str:
-    return {"wallet": "paying account", "item": "invoice"}.get(dimension.name, dimension.name).replace("_", " ")
+    return dimension.key or _NOUNS.get(dimension.name, dimension.name)
+
+
+def _plural(dimension: Dimension) -> str:
+    noun = _noun(dimension)
+    return noun[:-1] + "ies" if noun.endswith(("ry", "cy", "ty")) else noun + "s"
 
 
 def _test(test: Threshold) -> str:
-    value = "the average" if test.value is None else f"{test.value:f} {test.currency or ''}".strip()
-    return f"{_OPERATORS[test.operator]} {value}"
+    value = "the average" if test.value is None else f"{test.value:f} {test.currency or ''}"
+    return f"{_OPERATORS[test.operator]} {value}".rstrip()
 
 
-def _ranked(rank: Rank, by: str) -> str:
-    end = ("earliest", "latest")[rank.highest] if rank.by == "date" else f"{('lowest', 'highest')[rank.highest]} {by}"
+def _ranked(rank: Rank) -> str:
+    end = (("earliest", "latest") if rank.by == "date" else ("lowest", "highest"))[rank.highest]
     if rank.limit is None:
         return f"{end} first"
-    return f"number {rank.limit} by {end}" if rank.skip else f"the {end}" if rank.limit == 1 else f"the {rank.limit} {end}{'s' * (rank.by == 'value')}"
+    if rank.skip:
+        return f"number {rank.limit} from the {end}"
+    return f"the {end}" if rank.limit == 1 else f"the {rank.limit} {end}"

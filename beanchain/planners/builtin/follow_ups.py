@@ -11,7 +11,7 @@ from beanchain.planners.builtin.terms import Clause, Term
 from beanchain.workspace import Workspace
 
 _LEAD = re.compile(r"(?:(?:and|but|now|ok|same for|what about|how about|instead)\b[, ]*)+", re.I)
-_ADDING = ("not", "by", "bound", "between", "prep", "tagged", "extreme", "convert", "versus")
+_ADDING = "not by bound between prep tagged extreme convert versus"
 
 
 def follow_up(previous: str, text: str, workspace: Workspace) -> str | None:
@@ -21,16 +21,19 @@ def follow_up(previous: str, text: str, workspace: Workspace) -> str | None:
     lead = _LEAD.match(text)
     fragment = text[lead.end() :] if lead else text
     try:
-        old, new = (Clause(Scanner(t, context.linker, context.calendar).terms()) for t in (question, fragment))
+        old, new = (
+            Clause(Scanner(t, context.linker, context.calendar).terms())
+            for t in (question, fragment)
+        )
     except Declined:
         return None
-    if not new.terms or new.had("ask", "aux", "claim"):
+    if not new.terms or new.had("ask aux claim"):
         return None
-    narrows = new.terms[0].is_a(*_ADDING) or fragment.lower().startswith(("only ", "just "))
-    whole = new.had("measure") or new.had("extreme") and new.had("dim", "name")
-    if not lead and (whole or not (narrows or all(t.is_a("period", "ever", "prep") for t in new))):
+    narrows = new.terms[0].is_a(_ADDING) or fragment.lower().startswith(("only ", "just "))
+    whole = new.had("measure") or (new.had("extreme") and new.had("dim name"))
+    if not lead and (whole or not (narrows or all(t.is_a("period ever prep") for t in new))):
         return None
-    replaced = [] if new.terms[0].is_a("not", "versus") else _replaced(old, new)
+    replaced = [] if new.terms[0].is_a("not versus") else _replaced(old, new)
     for start, end in sorted({(term.start, term.end) for term in replaced}, reverse=True):
         question = question[:start] + question[end:]
     return f"{' '.join(question.split()).rstrip(' ,')}, {fragment}".lstrip(", ")
@@ -39,19 +42,32 @@ def follow_up(previous: str, text: str, workspace: Workspace) -> str | None:
 def _replaced(old: Clause, new: Clause) -> list[Term]:
     """The terms of the last question that the fragment says anew, with their prepositions."""
     gone: list[Term] = []
-    if new.had("period", "ever"):
-        gone += old.all("period", "ever")
+    if new.had("period ever"):
+        gone += old.all("period ever")
     if new.had("by"):
-        gone += [t for cue in old.all("by") for t in (cue, old.precedes(cue, "dim", "key")) if t]
-    if new.had("bound", "between"):
-        gone += [t for cue in old.all("bound") for t in (cue, old.precedes(cue, "currency"), old.precedes(cue, "number", skipping=("currency",))) if t]
+        gone += [t for cue in old.all("by") for t in (cue, old.precedes(cue, "dim key")) if t]
+    if new.had("bound between"):
+        gone += [
+            t
+            for cue in old.all("bound")
+            for t in (
+                cue,
+                old.precedes(cue, "currency"),
+                old.precedes(cue, "number", past="currency"),
+            )
+            if t
+        ]
     elif new.had("currency"):
         gone += old.all("currency")
     if new.had("measure"):
         gone += old.all("measure")
     sorts = {_sort(term) for term in new.all("name")}
-    gone += [t for t in old.all("name") if _sort(t) in sorts and not old.follows(t, "not", skipping=("prep",))]
-    return gone + [cue for term in gone if not term.is_a("measure") and (cue := old.follows(term, "prep"))]
+    gone += [
+        t for t in old.all("name") if _sort(t) in sorts and not old.follows(t, "not", past="prep")
+    ]
+    return gone + [
+        cue for term in gone if not term.is_a("measure") and (cue := old.follows(term, "prep"))
+    ]
 
 
 def _sort(term: Term) -> tuple[str, bool]:

@@ -3,16 +3,20 @@
 Any measure goes with any filters, groups and shape, and a query can be another's filter.
 """
 
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, cast
+
+from msgspec import Struct
+
+from beanchain.periods import Grain
 
 Operator = Literal["<", "<=", ">", ">=", "=", "<>"]
+Quantifier = Literal["any", "all", "none", "not all"]
+Relation = Literal["on", "since", "after", "before", "through", "week", "month", "quarter", "year"]
 GRAINS = ("day", "week", "month", "quarter", "year", "fiscal_year")
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(Struct, frozen=True):
     """Which postings count, and how their sum is shown."""
 
     name: str
@@ -44,8 +48,7 @@ RECEIVABLE = Measure("open receivables", ("assets",), stock=True, open_items=Tru
 PAYABLE = Measure("open payables", ("liabilities",), flipped=True, stock=True, open_items=True)
 
 
-@dataclass(frozen=True)
-class Dimension:
+class Dimension(Struct, frozen=True):
     """What rows are grouped by. `name` is also the column's name."""
 
     name: str  # a grain, or account, category, payee, tag, link, currency, weekday, transaction …
@@ -57,6 +60,10 @@ class Dimension:
     def is_time(self) -> bool:
         return self.name in GRAINS and not self.key
 
+    @property
+    def grain(self) -> Grain:
+        return cast(Grain, self.name)
+
 
 TRANSACTION = Dimension("transaction")
 ITEM = Dimension("item")  # an open invoice or bill
@@ -64,13 +71,11 @@ PAYEE = Dimension("payee")
 ACCOUNT = Dimension("account")
 
 
-@dataclass(frozen=True)
-class Accounts:
+class Accounts(Struct, frozen=True):
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Numbered:
+class Numbered(Struct, frozen=True):
     """Accounts whose number starts so, or lies in a range."""
 
     first: str
@@ -85,8 +90,7 @@ class Numbered:
         return f"{self.first} to {self.last}" if self.last else f"starting with {self.first}"
 
 
-@dataclass(frozen=True)
-class OneOf:
+class OneOf(Struct, frozen=True):
     """A column has one of the values; with no values, it has any at all."""
 
     column: Literal["payee", "tags", "links", "currency", "flag", "weekday", "meta"]
@@ -94,53 +98,45 @@ class OneOf:
     key: str = ""  # of metadata
 
 
-@dataclass(frozen=True)
-class Narration:
+class Narration(Struct, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class During:
+class During(Struct, frozen=True):
     period: str
 
 
-@dataclass(frozen=True)
-class Not:
+class Not(Struct, frozen=True):
     filter: "Filter"
 
 
-@dataclass(frozen=True)
-class AnyOf:
+class AnyOf(Struct, frozen=True):
     filters: tuple["Filter", ...]
 
 
-@dataclass(frozen=True)
-class Alongside:
+class Alongside(Struct, frozen=True):
     """The same transaction also posts to these accounts: "paid with", "from A"."""
 
     accounts: "Filter"
     side: Literal["", ">", "<"] = ""
 
 
-@dataclass(frozen=True)
-class Among:
+class Among(Struct, frozen=True):
     """The row's month, payee or the like is one that another query found."""
 
     dimension: Dimension
     query: "Query | Comparison"
 
 
-@dataclass(frozen=True)
-class Around:
+class Around(Struct, frozen=True):
     """The date stands so to the day of a transaction that another query found."""
 
-    relation: Literal["on", "since", "after", "before", "through"]
+    relation: Relation
     query: "Query"
     days: int | None = None
 
 
-@dataclass(frozen=True)
-class Threshold:
+class Threshold(Struct, frozen=True):
     """A test of an amount. With no value, the test is against the average of the amounts."""
 
     operator: Operator
@@ -148,20 +144,28 @@ class Threshold:
     currency: str | None = None
 
 
-@dataclass(frozen=True)
-class Sized:
+class Sized(Struct, frozen=True):
     """The transaction's selected postings add up to an amount that passes the tests."""
 
     tests: tuple[Threshold, ...]
 
 
 Filter = (
-    Accounts | Numbered | OneOf | Narration | During | Not | AnyOf | Alongside | Among | Around | Sized
+    Accounts
+    | Numbered
+    | OneOf
+    | Narration
+    | During
+    | Not
+    | AnyOf
+    | Alongside
+    | Among
+    | Around
+    | Sized
 )
 
 
-@dataclass(frozen=True)
-class Rank:
+class Rank(Struct, frozen=True):
     highest: bool = True
     limit: int | None = 1  # None sorts and keeps all
     by: Literal["value", "date"] = "value"
@@ -169,14 +173,12 @@ class Rank:
     skip: int = 0  # "the second largest" skips one
 
 
-@dataclass(frozen=True)
-class Average:
+class Average(Struct, frozen=True):
     per: Dimension
     function: Literal["average", "median"] = "average"
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(Struct, frozen=True):
     measure: Measure
     filters: tuple[Filter, ...] = ()
     period: str | None = None  # in words; None is everything through today
@@ -190,75 +192,73 @@ class Query:
     pivot: bool = False
     # Of open items: "overdue", "part_paid", "untouched"; of transactions: "duplicate", "dearer" …
     only: tuple[str, ...] = ()
+    days_old: int | None = None  # of open items: over so many days since issue, or overdue
     tally: bool = False  # the answer is how many groups are left
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     """Two or more queries side by side. The difference is the second minus the first."""
 
     sides: tuple[tuple[str, Query], ...]
     percent: bool = False
+    added: bool = False  # their sum, in place of a difference
+    backwards: bool = False  # the first minus the second
     winner: Literal["", "higher", "lower"] = ""
     rank: Rank | None = None  # of the groups, by their difference
     moved: Literal["", ">", "<"] = ""  # only the groups whose difference is so
 
 
-@dataclass(frozen=True)
-class Share:
+class Share(Struct, frozen=True):
     part: Query
     whole: Query
     name: str = ""  # such as "savings rate"
     rank: Rank | None = None
 
 
-@dataclass(frozen=True)
-class Unpaired:
+class Unpaired(Struct, frozen=True):
     """The postings of a clearing account that no opposite amount cancels."""
 
     query: Query
+    days: int
 
 
-@dataclass(frozen=True)
-class AgainstStatement:
+class AgainstStatement(Struct, frozen=True):
     table: str
     account: str | None  # None: the one that the statement's amounts fit
     period: str | None
     statuses: tuple[str, ...]
-    result: Literal["rows", "count", "difference"] = "rows"
+    result: Literal["rows", "count", "sum"] = "rows"
 
 
-@dataclass(frozen=True)
-class DaysToSettle:
+class DaysToSettle(Struct, frozen=True):
     """From an invoice or bill to the payment that closed it."""
 
     query: Query
     average: bool = False
 
 
-@dataclass(frozen=True)
-class Price:
+class Price(Struct, frozen=True):
     commodity: str
     currency: str
     period: str | None
 
 
-@dataclass(frozen=True)
-class Directives:
+class Directives(Struct, frozen=True):
     """How many rows a base table has, such as prices."""
 
     table: str
 
 
-Figure = Query | Comparison | Share | Unpaired | AgainstStatement | DaysToSettle | Price | Directives
+Figure = (
+    Query | Comparison | Share | Unpaired | AgainstStatement | DaysToSettle | Price | Directives
+)
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """A yes-or-no question: whether any, all or none of a figure's rows pass the tests."""
 
     figure: Figure
-    rows: Literal["any", "all", "none", "not all"]
+    rows: Quantifier
     tests: tuple[Threshold, ...] = ()
     is_one_of: Filter | None = None  # or: the row is this account, payee or month
 

@@ -14,7 +14,6 @@ from beanchain.planners.builtin.reading import Context, read_intent
 from beanchain.planners.builtin.scanning import scan
 from beanchain.planners.builtin.steps import Bench, Steps, answer_steps
 from beanchain.planners.builtin.terms import Unread
-from beanchain.store import Table
 from beanchain.workspace import Workspace
 
 Chooser = Callable[[str, Sequence[str]], int | None]
@@ -52,7 +51,9 @@ class BuiltinPlanner:
         except Unread:
             self.unread = True
             raise
-        return replace(operation, source=None) if operation.source == chain.latest.name else operation
+        return (
+            replace(operation, source=None) if operation.source == chain.latest.name else operation
+        )
 
     def recover(self, problem: Problem) -> None:
         """It has no second plan: a step that a guard stops declines the question."""
@@ -62,7 +63,10 @@ class BuiltinPlanner:
     def _plan(self, chain: Chain) -> Steps[Finish]:
         workspace = self._workspace
         if workspace.ledger is None:
-            raise Unread("The built-in planner reads ledgers, not plain tables.", "Name a model with --model.")
+            raise Unread(
+                "The built-in planner reads ledgers, not plain tables.",
+                "Name a model with --model.",
+            )
         context = context_for(workspace, self._choose)
         try:
             asked = understand(self._question, context)
@@ -71,6 +75,3 @@ class BuiltinPlanner:
             chain.assumptions += context.notes
         reading = describe(asked, workspace.calendar)
         return Finish(reading, claim=ending.claim, zero_if_empty=ending.zero_if_empty)
-
-
-__all__ = ["BuiltinPlanner", "Table"]

@@ -28,7 +28,9 @@ def stem(word: str) -> str:
         if word.endswith("ies") and len(word) > 4:
             word = word[:-3] + "y"
         else:
-            word = word[:-2] if word.endswith(("xes", "ches", "shes", "sses", "buses")) else word[:-1]
+            word = (
+                word[:-2] if word.endswith(("xes", "ches", "shes", "sses", "buses")) else word[:-1]
+            )
     if len(word) > 4:  # "movie" meets "movies", and "Auswaerts" meets "Auswärts"
         word = word[:-2] + "y" if word.endswith("ie") else word
         word = word.replace("ae", "a").replace("oe", "o").replace("ue", "u")

@@ -86,7 +86,9 @@ class AccountIndex:
                         self._aliases[stems(alias)].append(account.name)
                 elif not vocabulary().listed("yes", *stems(value)):
                     self._described[stems(value)].append(account.name)
-        self._busy_liabilities = [a.name for a in catalog.accounts if a.kind == "liabilities" and a.postings > 1]
+        self._busy_liabilities = [
+            a.name for a in catalog.accounts if a.kind == "liabilities" and a.postings > 1
+        ]
         self._roots = {kind: root for kind, root in catalog.roots.items() if root in self.kinds}
         for alias, name in aliases.items():
             if name in self.kinds:
@@ -121,7 +123,15 @@ class AccountIndex:
 
     def _unnamed_cards(self) -> list[str]:
         """Where no account says "card": the liabilities in use that are nothing else we know."""
-        others = ("mortgage", "loan", "student_loan", "credit_line", "payables", "vat", "output_vat")
+        others = (
+            "mortgage",
+            "loan",
+            "student_loan",
+            "credit_line",
+            "payables",
+            "vat",
+            "output_vat",
+        )
         others += ("tax", "salary", "deposit", "social_security")
         return [name for name in self._busy_liabilities if not self.is_a(name, *others)]
 
@@ -142,7 +152,9 @@ class AccountIndex:
             for first in range(len(words))
             for last in range(first + 1, len(words) + 1)
         }
-        touched = {n for senses in spans.values() for s in senses for n in self._by_sense.get(s, ())}
+        touched = {
+            n for senses in spans.values() for s in senses for n in self._by_sense.get(s, ())
+        }
         for name in sorted(touched):
             if fit := _fit(name, words, spans):
                 plain = fit == Fit.WHOLE and name_stems(name)[-len(words) :] == words
@@ -197,7 +209,9 @@ def is_under(name: str, parent: str) -> bool:
 
 
 def topmost(names: list[str]) -> list[str]:
-    return sorted({n for n in names if not any(n != other and is_under(n, other) for other in names)})
+    return sorted(
+        {n for n in names if not any(n != other and is_under(n, other) for other in names)}
+    )
 
 
 def differ_in_subject(names: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """What the postings themselves say about a reading."""
 
-from dataclasses import dataclass
 from datetime import date
+from typing import Literal, NamedTuple
 
 from beanchain.periods import Calendar
 from beanchain.planners.builtin.conditions import condition
@@ -11,36 +11,30 @@ from beanchain.store import literal
 from beanchain.store.expressions import Context, compile_expression, parse
 
 
-@dataclass(frozen=True)
-class Footprint:
-    """Equal for two filters that select the same postings."""
+class Footprint(NamedTuple):
+    """Equal for two readings that select the same postings."""
 
     postings: int
     digest: int
 
 
-def footprint(selection: Filter | list[Filter], kinds: tuple[str, ...], linker: Linker) -> Footprint:
+def footprint(filters: list[Filter], kinds: tuple[str, ...], linker: Linker) -> Footprint:
+    """Of the postings that meet all the filters, in accounts of these kinds if any are given."""
     of_kind = f" AND kind IN ({', '.join(map(literal, kinds))})" if kinds else ""
     [(count, digest)] = linker.database.query(
         "SELECT count(*), coalesce(bit_xor(hash(posting_id)), 0) FROM postings"
-        f" WHERE {_sql(selection, linker)}{of_kind}"
+        f" WHERE {_sql(filters, linker)}{of_kind}"
     )
     return Footprint(count, digest)
 
 
-def accounts_touched(selection: Filter, linker: Linker) -> dict[str, int]:
-    """Each account that the selected postings are in, with how many."""
-    sql = f"SELECT account, count(*) FROM postings WHERE {_sql(selection, linker)} GROUP BY 1"
+def touched(column: Literal["account", "kind"], found: Filter, linker: Linker) -> dict[str, int]:
+    """How many of the selected postings each account, or each kind of account, has."""
+    sql = f"SELECT {column}, count(*) FROM postings WHERE {_sql([found], linker)} GROUP BY 1"
     return dict(linker.database.query(sql))
 
 
-def kinds_touched(selection: Filter, linker: Linker) -> dict[str, int]:
-    sql = f"SELECT kind, count(*) FROM postings WHERE {_sql(selection, linker)} GROUP BY 1"
-    return dict(linker.database.query(sql))
-
-
-def _sql(selection: Filter | list[Filter], linker: Linker) -> str:
+def _sql(filters: list[Filter], linker: Linker) -> str:
     context = Context(linker.database, Calendar(date.max))
-    every = selection if isinstance(selection, list) else [selection]
-    tree = parse(" AND ".join(map(condition, every)), context)
+    tree = parse(" AND ".join(map(condition, filters)), context)
     return compile_expression(tree, context, linker.database.table("postings")).sql

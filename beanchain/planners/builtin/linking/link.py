@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from beanchain.planners.builtin.intent import Filter, OneOf
+from beanchain.planners.builtin.intent import Accounts, AnyOf, Filter, OneOf
 
 
 class Fit(IntEnum):
@@ -34,3 +34,19 @@ def tag_link(tag: str, fit: Fit) -> Link:
 
 def meta_link(key: str, value: str, fit: Fit) -> Link:
     return Link("meta", OneOf("meta", (value,), key), fit, f"{key}: {value}")
+
+
+def any_of(filters: list[Filter]) -> Filter:
+    """The union of filters, as one filter where they are of a kind."""
+    accounts = [name for f in filters if isinstance(f, Accounts) for name in f.names]
+    merged: list[Filter] = [Accounts(tuple(dict.fromkeys(accounts)))] if accounts else []
+    values: dict[tuple[str, str], OneOf] = {}
+    for item in filters:
+        if isinstance(item, OneOf) and item.values:
+            earlier = values.get((item.column, item.key), item).values
+            joined = tuple(dict.fromkeys((*earlier, *item.values)))
+            values[item.column, item.key] = OneOf(item.column, joined, item.key)
+        elif not isinstance(item, Accounts):
+            merged.append(item)
+    merged += values.values()
+    return merged[0] if len(merged) == 1 else AnyOf(tuple(merged))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from beanchain.ledger.catalog import Catalog
-from beanchain.planners.builtin.intent import Accounts, AnyOf, Filter, Narration, OneOf
+from beanchain.planners.builtin.intent import Accounts, Narration, OneOf
 from beanchain.planners.builtin.linking.accounts import AccountIndex
 from beanchain.planners.builtin.linking.link import Fit, Link, meta_link, tag_link
 from beanchain.planners.builtin.linking.payees import PayeeIndex
@@ -72,7 +72,7 @@ class Linker:
 
     def _meta_values(self, words: Words) -> Iterator[Link]:
         for key, value, parts in self._values:
-            if not any(part.isalpha() for part in parts) or vocabulary().listed("yes", *parts):
+            if "".join(parts).isdecimal() or not parts or vocabulary().listed("yes", *parts):
                 continue  # a number or a yes means nothing without its key
             if "".join(parts) == "".join(words):
                 yield meta_link(key, value, Fit.WHOLE)
@@ -86,7 +86,9 @@ class Linker:
             named = name_stems(self.catalog.commodity_names.get(code, ""))
             known = code in vocabulary().currencies.get(words, ())
             if known or stems(code) == words or named == words:
-                yield Link("commodity", OneOf("currency", (code,)), Fit.WHOLE, code, exact=not known)
+                yield Link(
+                    "commodity", OneOf("currency", (code,)), Fit.WHOLE, code, exact=not known
+                )
             elif named and set(words) <= set(named):
                 yield Link("commodity", OneOf("currency", (code,)), Fit.PART, code)
 
@@ -112,9 +114,11 @@ class Linker:
         known = vocabulary()
         keys = {key: name_stems(key) for key in (*self.catalog.meta, *self.account_keys)}
         concepts = known.concepts.get(words, frozenset())
-        alike = (k for k, parts in keys.items() if concepts & known.concepts.get(parts, frozenset()))
-        person = known.listed("people", *words) and words != ("who",)
-        people = (k for k, parts in keys.items() if person and known.listed("people", *parts))
+        alike = (
+            k for k, parts in keys.items() if concepts & known.concepts.get(parts, frozenset())
+        )
+        sorts = [s for s in ("people", "vehicles") if known.listed(s, *words) and words != ("who",)]
+        people = (k for k, parts in keys.items() for sort in sorts if known.listed(sort, *parts))
         same = (key for key, parts in keys.items() if parts == words)
         return next(same, None) or next(alike, None) or next(people, None)
 
@@ -179,7 +183,7 @@ class Linker:
                 return Link("narration", Narration(form), Fit.MENTION, f'narrations with "{form}"')
         return None
 
-    def trips(self) -> Filter | None:
+    def trips(self) -> tuple[str, ...]:
         """The tags that are trips: by their name, else by being brief and holding travel."""
         named = [
             tag
@@ -198,7 +202,7 @@ class Linker:
                 f" GROUP BY tag HAVING bool_or({under}) AND max(date) - min(date) < 270 ORDER BY 1"
             )
             named = [tag for (tag,) in rows]
-        return OneOf("tags", tuple(sorted(named))) if named else None
+        return tuple(sorted(named))
 
 
 def _initials(parts: Words) -> str:
@@ -207,19 +211,3 @@ def _initials(parts: Words) -> str:
 
 def re2_escape(text: str) -> str:
     return re.sub(r"([\\.^$|?*+()\[\]{}])", r"\\\1", text)
-
-
-def any_of(filters: list[Filter]) -> Filter:
-    """The union of filters, as one filter where they are of a kind."""
-    accounts = [name for f in filters if isinstance(f, Accounts) for name in f.names]
-    merged: list[Filter] = [Accounts(tuple(dict.fromkeys(accounts)))] if accounts else []
-    values: dict[tuple[str, str], OneOf] = {}
-    for item in filters:
-        if isinstance(item, OneOf) and item.values:
-            earlier = values.get((item.column, item.key), item).values
-            joined = tuple(dict.fromkeys((*earlier, *item.values)))
-            values[item.column, item.key] = OneOf(item.column, joined, item.key)
-        elif not isinstance(item, Accounts):
-            merged.append(item)
-    merged += values.values()
-    return merged[0] if len(merged) == 1 else AnyOf(tuple(merged))

@@ -51,6 +51,8 @@ class PayeeIndex:
         return list(found.values())
 
     def find(self, words: Words) -> Iterator[Link]:
+        if "and" in (words[0], words[-1]):
+            return
         words = tuple(word for word in words if word != "and")
         if not words or len(squashed := "".join(words)) < 2:
             return

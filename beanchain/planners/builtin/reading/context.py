@@ -19,6 +19,7 @@ class Context:
     choose: Callable[[str, Sequence[str]], int | None] | None = None
     notes: list[str] = field(default_factory=list)
     found: dict[Term, Filter] = field(default_factory=dict)  # for each term of kind "found"
+    guessed: bool = False  # some name was linked to something that it does not spell
     chosen: dict[tuple[str, ...], int] = field(default_factory=dict)
 
     @property
@@ -34,6 +35,8 @@ class Context:
 
     def settle(self, words: str, options: Sequence[str]) -> int:
         """Which of several readings is meant: a person at a terminal says, or nobody does."""
+        if len(options) == 1:
+            return 0
         key = (words, *options)
         if key not in self.chosen:
             picked = self.choose(f'Which does "{words}" mean?', options) if self.choose else None

@@ -1,8 +1,5 @@
-"""Which kind of figure a clause asks for. A new kind of question gets a reader in this list."""
+"""Which kind of figure a clause asks for. A new kind of question gets a reader here."""
 
-from dataclasses import replace
-
-from beanchain.planners.builtin import intent
 from beanchain.planners.builtin.intent import Figure, Measure
 from beanchain.planners.builtin.reading.comparisons import read_comparison
 from beanchain.planners.builtin.reading.context import Context
@@ -17,12 +14,12 @@ from beanchain.planners.builtin.terms import Clause
 def read_figure(clause: Clause, context: Context) -> Figure:
     if special := read_special(clause, context):
         return special
-    clause, inherited = read_nested(clause, context, _read_flat)
+    clause, inherited = read_nested(clause.without(), context, _read_flat)
     return _read_flat(clause, context, inherited)
 
 
 def _read_flat(clause: Clause, context: Context, default: Measure | None) -> Figure:
-    clause = _plainer(clause.without(()))
+    clause = _change_as_movement(clause.without())
     return (
         read_comparison(clause, context)
         or read_share(clause, context)
@@ -30,15 +27,13 @@ def _read_flat(clause: Clause, context: Context, default: Measure | None) -> Fig
     )
 
 
-def _plainer(clause: Clause) -> Clause:
-    """Words that look like a comparison and are not one."""
-    periods, names = clause.all("period"), clause.all("name")
-    level = any(account_kinds(term) & set(HOLDINGS) for term in names) and not clause.had("measure.spent", "measure.worth", "previous", "stat.share")
-    if level and len(periods) < 2 and len(names) == 1 and (change := clause.find("change")):
-        if periods and periods[0].period and (periods[0].period.unit or not periods[0].period.end):
-            for term in clause.all("change", "measure.balance"):
-                clause.replace(term, *([replace(change, kind="measure.movement")] if term is change else []))
+def _change_as_movement(clause: Clause) -> Clause:
+    """How much an account changed in one period compares nothing: it is its net movement."""
+    periods, names, change = clause.all("period"), clause.all("name"), clause.find("change")
+    days = periods[0].period if len(periods) == 1 else None
+    level = len(names) == 1 and account_kinds(names[0]) & set(HOLDINGS)
+    other = clause.had("measure.spent measure.worth measure.owed previous stat.share change.down")
+    if change and level and not other and days and (days.unit or not days.end):
+        clause.replace(change, change.as_a("measure.movement"))
+        return clause.without(clause.all("change measure.balance"))
     return clause
-
-
-__all__ = ["intent", "read_figure"]

@@ -6,16 +6,18 @@ from beanchain.errors import Declined
 from beanchain.planners.builtin.intent import Accounts, OneOf
 from beanchain.planners.builtin.linking.accounts import differ_in_subject, topmost
 from beanchain.planners.builtin.linking.evidence import footprint
-from beanchain.planners.builtin.linking.link import Fit, Link
-from beanchain.planners.builtin.linking.linker import any_of
+from beanchain.planners.builtin.linking.link import Fit, Link, any_of
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.terms import Clause, Term
 from beanchain.planners.builtin.vocabulary import vocabulary
 
 FLOWS = ("expenses", "income")
 HOLDINGS = ("assets", "liabilities")
+SHEET = (*HOLDINGS, "equity")
 _WALLETS = ("card", "cash", "checking", "bank", "savings", "amex", "mastercard", "joint")
-_SORT_ORDER = ("account", "meta", "tag", "link", "commodity", "payee", "narration")
+_NO_WALLETS = ("mortgage", "loan", "student_loan", "vat", "tax", "payables", "deposit")
+_SORTS = ("account", "meta", "tag", "link", "commodity", "payee", "narration")
+_MOST_WEIGHED = 12
 
 
 def best_links(term: Term, kinds: tuple[str, ...] = ()) -> list[Link]:
@@ -40,8 +42,9 @@ def is_wallet(link: Link, context: Context) -> bool:
     if link.kind not in HOLDINGS or not isinstance(link.filter, Accounts):
         return False
     accounts, name = context.linker.accounts, link.filter.names[0]
-    lent = accounts.is_a(name, "mortgage", "loan", "vat", "tax") and not accounts.is_a(name, "card")
-    return accounts.is_a(name, *_WALLETS) or (link.kind == "liabilities" and not lent)
+    if link.kind == "assets" or accounts.is_a(name, "card"):
+        return accounts.is_a(name, *_WALLETS)
+    return ":" in name and not accounts.is_a(name, *_NO_WALLETS)
 
 
 def resolve(term: Term, kinds: tuple[str, ...], clause: Clause, context: Context) -> Link:
@@ -54,70 +57,66 @@ def resolve(term: Term, kinds: tuple[str, ...], clause: Clause, context: Context
             "Ask for its balance or its movement, or name another account.",
         )
     options = [
-        *_accounts([link for link in links if link.sort == "account"], term, clause, context),
-        *_labels([link for link in links if link.sort != "account"], term, clause),
+        *_accounts([link for link in links if link.sort == "account"], term, clause),
+        *_others([link for link in links if link.sort != "account"], term, clause),
     ]
-    if len(options) > 1:
+    if 1 < len(options) <= _MOST_WEIGHED:
         options = _told_apart(options, kinds, context)
-    if len(options) > 1 and (wider := [k for k in term.links if k.sort == "narration"]):
-        options = wider if all(option.fit == Fit.MENTION for option in options) and term.text.islower() and term.words in vocabulary().concepts else options
-    labels = [option.label for option in options]
-    link = options[0 if len(options) == 1 else context.settle(term.text, labels)]
+    link = options[context.settle(term.text, [option.label for option in options])]
     if not link.exact:
-        several = isinstance(link.filter, OneOf) and link.sort == "payee"
-        label = ", ".join(link.filter.values) if isinstance(link.filter, OneOf) and several else link.label
-        context.note(f"{term.text} = {label}")
+        context.guessed = True
+        spellings = link.filter.values if isinstance(link.filter, OneOf) else ()
+        context.note(
+            f"{term.text} = {', '.join(spellings) if link.sort == 'payee' else link.label}"
+        )
     return link
 
 
 def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]:
     links = best_links(term, kinds)
-    payees = [link for link in term.links if link.sort == "payee" and link.fit >= Fit.PART]
-    if payees and clause.follows(term, "prep.at", "prep.to", "prep.from", "prep.with"):
-        best = max(link.fit for link in payees)
-        at = clause.follows(term, "prep.at") and all(link.fit <= Fit.PART for link in links)
-        if best == Fit.WHOLE or at:
-            return [link for link in payees if link.fit == best]
+    payees = best_links(replace(term, links=tuple(k for k in term.links if k.sort == "payee")))
+    if payees and (cue := clause.follows(term, "prep.at prep.to prep.from prep.with")):
+        if payees[0].fit == Fit.WHOLE or (cue.is_a("prep.at") and payees[0].fit == links[0].fit):
+            return payees
     if commodities := [link for link in links if link.sort == "commodity"]:
-        flows = set(kinds) & set(FLOWS)
-        links = ([k for k in links if k.sort != "commodity"] or links) if flows else commodities
-    labelled = [link for link in links if link.sort != "payee"]
-    if links and links[0].fit == Fit.PART and any(link.sort == "account" for link in links):
+        others = [link for link in links if link.sort != "commodity"]
+        return (others or links) if set(kinds) & set(FLOWS) else commodities
+    if term.words in vocabulary().concepts and any(link.sort == "account" for link in links):
         # An everyday word in an account's name outweighs the same word in a firm's.
-        return labelled if term.words in vocabulary().concepts else links
+        return [link for link in links if link.sort != "payee" or link.fit >= Fit.WHOLE]
     return links
 
 
-def _accounts(links: list[Link], term: Term, clause: Clause, context: Context) -> list[Link]:
+def _accounts(links: list[Link], term: Term, clause: Clause) -> list[Link]:
     """Like-named accounts are taken together where the words or the tree say that they are one."""
-    plain = {k.filter.names[0]: k for k in links if isinstance(k.filter, Accounts) and len(k.filter.names) == 1}
-    names = topmost(list(plain))
-    links = [plain[name] for name in names] + [k for k in links if k not in plain.values()]
+    inside = {link.label for link in links} - set(topmost([link.label for link in links]))
+    links = [link for link in dict.fromkeys(links) if link.label not in inside]
     if len(links) < 2 or len({link.kind for link in links}) > 1:
         return links
-    everything = clause.follows(term, "all", "stat.total", "by", skipping=("prep.of", "together"))
-    everything = everything or clause.had("together", "all") or clause.had("by") and clause.had("dim.account")
-    if vocabulary().listed("two_faced", *term.words):
-        # In "power and gas", the company that it keeps tells which.
-        near = {k.label.rpartition(":")[0] for t in clause.terms if t.is_a("name") and t is not term for k in best_links(t)}
-        return [link for link in links if link.label.rpartition(":")[0] in near] or links
+    if vocabulary().listed("two_faced", *term.words):  # in "power and gas", the company tells
+        others = (k for name in clause.had("name") if name is not term for k in best_links(name))
+        parents = {link.label.rpartition(":")[0] for link in others}
+        return [link for link in links if link.label.rpartition(":")[0] in parents] or links
+    if links[0].fit == Fit.SPELLED_OUT or _are_meant_together(links, term, clause):
+        merged = any_of([link.filter for link in links])
+        label = ", ".join(link.label for link in links)
+        return [replace(links[0], filter=merged, label=label, exact=False)]
+    # An account right under its root is named in full by the word alone.
+    full = [k for k in links if k.label.count(":") == 1 and k.fit >= Fit.SYNONYM]
+    return [replace(full[0], exact=False)] if len(full) == 1 else links
+
+
+def _are_meant_together(links: list[Link], term: Term, clause: Clause) -> bool:
+    every = clause.follows(term, "all stat.total by ask.which", past="prep.of together")
+    if every or clause.had("together all") or (clause.had("by") and clause.had("dim.account")):
+        return True
     if links[0].kind in HOLDINGS:
-        together = everything or term.plural or clause.had("stat.total", "measure.owed") and links[0].kind == "liabilities" and not _definite(term)
-    else:
-        together = everything or links[0].fit >= Fit.PART and not differ_in_subject(names)
-    if not together and links[0].fit != Fit.SPELLED_OUT:
-        # An account right under its root is named in full by the word alone.
-        full = [replace(k, exact=False) for k in links if k.label.count(":") == 1 and k.fit >= Fit.SYNONYM]
-        return full if len(full) == 1 else links
-    merged = any_of([link.filter for link in links])
-    return [replace(links[0], filter=merged, label=", ".join(k.label for k in links), exact=False)]
+        debt = clause.precedes(term, "measure.owed") or clause.follows(term, "prep.using")
+        return term.plural or bool(debt and links[0].kind == "liabilities" and term.says("credit"))
+    return links[0].fit >= Fit.PART and not differ_in_subject([link.label for link in links])
 
 
-def _definite(term: Term) -> bool:
-    return vocabulary().concepts.get(term.words, frozenset()) != {"=card"}
-
-
-def _labels(links: list[Link], term: Term, clause: Clause) -> list[Link]:
+def _others(links: list[Link], term: Term, clause: Clause) -> list[Link]:
     tags = [link for link in links if link.sort == "tag"]
     if len(tags) > 1 and (term.plural or clause.follows(term, "all")):
         label = ", ".join(link.label for link in tags)
@@ -127,15 +126,12 @@ def _labels(links: list[Link], term: Term, clause: Clause) -> list[Link]:
 
 
 def _told_apart(options: list[Link], kinds: tuple[str, ...], context: Context) -> list[Link]:
-    """Readings that select nothing drop out, and those that select the same postings are one."""
-    if len(options) > 12:
-        return options
-    ordered = sorted(options, key=lambda link: _SORT_ORDER.index(link.sort))
-    prints = {link: footprint(link.filter, kinds, context.linker) for link in ordered}
+    """Readings that select nothing drop out, and one that holds all the others stands for them."""
+    ordered = sorted(options, key=lambda link: _SORTS.index(link.sort))
+    prints = {link: footprint([link.filter], kinds, context.linker) for link in ordered}
     alive = [link for link in ordered if prints[link].postings] or ordered
     if len({link.sort for link in alive}) == 1:
         return alive
     widest = max(alive, key=lambda link: prints[link].postings)
-    together = footprint(any_of([link.filter for link in alive]), kinds, context.linker)
-    # One reading may hold all the others: a person's metadata, and the account in their name.
+    together = footprint([any_of([link.filter for link in alive])], kinds, context.linker)
     return [widest] if together == prints[widest] else alive

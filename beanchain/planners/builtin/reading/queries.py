@@ -1,7 +1,8 @@
-"""One query from one clause: its shape, measure, filters, period and currency."""
+"""One query from one clause: its measure, shape, period, currency and filters."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
+from beanchain.errors import Declined
 from beanchain.planners.builtin import intent
 from beanchain.planners.builtin.intent import (
     ACCOUNT,
@@ -9,6 +10,7 @@ from beanchain.planners.builtin.intent import (
     TRANSACTION,
     Accounts,
     Alongside,
+    Among,
     Average,
     Dimension,
     Filter,
@@ -16,155 +18,186 @@ from beanchain.planners.builtin.intent import (
     Not,
     OneOf,
     Query,
+    Rank,
     Sized,
 )
+from beanchain.planners.builtin.reading.compounds import combine_names
 from beanchain.planners.builtin.reading.context import Context
-from beanchain.planners.builtin.reading.dimensions import placed, trip_filter
-from beanchain.planners.builtin.reading.filters import combine_names, read_filters
+from beanchain.planners.builtin.reading.currencies import read_currency
+from beanchain.planners.builtin.reading.doubts import doubt
+from beanchain.planners.builtin.reading.filters import read_filters
 from beanchain.planners.builtin.reading.measures import read_measure
+from beanchain.planners.builtin.reading.names import HOLDINGS
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place, require_all_used
 from beanchain.planners.builtin.reading.shapes import Shape, read_shape
+from beanchain.planners.builtin.reading.shapes.shape import CATEGORY, SUBCATEGORY, WALLET
 from beanchain.planners.builtin.reading.times import join_years, read_period
-from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.planners.builtin.terms import Clause
+
+_UNWELCOME = (intent.SPENT, intent.OWED, intent.PAYABLE)  # of these, less is better
 
 
 def read_query(clause: Clause, context: Context, default: Measure | None = None) -> Query:
-    clause = clause.without(())
+    clause = clause.copy()
     join_years(clause, context)
     combine_names(clause, context)
     measured = read_measure(clause, context, default)
     measure = measured.measure
     if measure.stock and not measure.open_items:  # "how many shares" counts no rows
-        for cue in clause.all("stat.count"):
-            clause.use(cue if clause.precedes(cue, "units", "name", "currency") else None)
+        clause.use(*(t for t in clause.all("stat.count") if clause.precedes(t, "units name")))
         clause.take("units")
     shape = read_shape(clause, context)
-    period, filters = read_period(clause, context, measure.stock)
-    currency, kept = _currency(clause, measure)
-    filters = [*read_filters(clause, measured, context), *kept, *filters]
+    period, other_periods = read_period(clause, context, measure.stock)
+    currency, of_currency = read_currency(clause, measure)
+    filters = [*read_filters(clause, measured, context), *of_currency, *other_periods]
     filters += _trips(clause, shape, context)
-    only = tuple(dict.fromkeys(term.value for term in clause.take("only")))
-    if "duplicate" in only:
-        clause.take("anaphor.day", "number")
-    _spare_nouns(clause, measure)
-    if shape.groups or measure.open_items:
-        clause.take("by.each")
-    require_all_used(clause)
-    groups = [placed(group, filters, context) for group in shape.groups]
-    rank = shape.rank and replace(shape.rank, within=tuple(placed(g, filters, context) for g in shape.rank.within))
-    if rank and shape.judged:
-        good_when_high = measure not in (intent.SPENT, intent.OWED, intent.PAYABLE)
-        rank = replace(rank, highest=(shape.judged == "best") == good_when_high)
-        context.note(f"{shape.judged} = {'highest' if rank.highest else 'lowest'} {measure.name}")
+    groups = tuple(_placed(group, filters) for group in shape.groups)
+    if shape.groups == [CATEGORY] and not clause.had("dim") and _is_one_leaf(filters, context):
+        groups = (intent.PAYEE,)  # there is nothing else to break it down by
+    only = {term.value for term in clause.take("only")}
     query = Query(
         measure=measure,
-        filters=(*filters, *([Sized(tuple(shape.sized))] if shape.sized else [])),
+        filters=(*filters, *[Sized(tuple(shape.sized))] * bool(shape.sized)),
         period=period,
-        groups=tuple(groups),
-        count=shape.count and placed(shape.count, filters, context),
+        groups=groups,
+        count=shape.count and _placed(shape.count, filters),
         average=shape.average,
         having=tuple(shape.having),
-        rank=rank,
+        rank=_rank(shape, measure, filters, context),
         currency=currency,
-        running=shape.running,
-        pivot=shape.pivot,
-        only=tuple(name for name in only if name != "same"),
+        running=bool(clause.take("stat.running")),
+        pivot=len(groups) == 2
+        and not shape.rank
+        and not shape.having
+        and (shape.tabled or any(g.is_time for g in groups)),
+        only=tuple(sorted(only - {"same"})),
+        days_old=next((int(t.number or 0) for t in clause.take("age" * measure.open_items)), None),
         tally=shape.tally,
     )
-    return _for_stocks(_for_wallets(query), clause) if measure.stock else _for_wallets(query)
+    _take_echoes(clause, query)
+    require_all_used(clause)
+    query = _with_wallets(query, context)
+    query = (
+        _open_items(query, clause)
+        if measure.open_items
+        else _levels(query, clause)
+        if measure.stock
+        else query
+    )
+    doubt(query, clause)
+    return query
 
 
-def selects(clause: Clause, currency: Term) -> bool:
-    """ "Billed in euros" picks the postings in euros; a plain "in euros" converts them all."""
-    verb = clause.follows(currency, "denominated", "measure.invoiced", "measure.paid", "measure.held", skipping=("prep.in",))
-    return verb is not None and (verb.is_a("denominated") or verb.text.lower().endswith(("ed", "paid", "held")) and not clause.had("convert"))
+def _placed(dimension: Dimension, filters: list[Filter]) -> Dimension:
+    """A category is the level under the root, or under the account that is named."""
+    if dimension not in (CATEGORY, SUBCATEGORY):
+        return dimension
+    depths = [n.count(":") + 1 for f in filters if isinstance(f, Accounts) for n in f.names]
+    depths = depths or [
+        f.dimension.depth for f in filters if isinstance(f, Among) and f.dimension.depth
+    ]
+    below = len(depths) == 1 or dimension == SUBCATEGORY
+    return Dimension("category", max(depths, default=2) + below)
 
 
-def _currency(clause: Clause, measure: Measure) -> tuple[str | None, list[Filter]]:
-    """The currency to convert to, and filters for those that only select."""
-    target: str | None = None
-    filters: list[Filter] = []
-    for term in clause.all("currency"):
-        cue = negated(clause, term)
-        converts = clause.follows(term, "prep.in", "prep.to", "prep.into", "convert", "extreme", "change", "worth")
-        converts = converts or not measure.stock and clause.after(term, "break") is None and clause.follows(term, "break", "period")
-        held_in = selects(clause, term)
-        clause.use(term, cue, clause.follows(term, "denominated", skipping=("prep.in",)))
-        if (converts or measure.valuation and not clause.had("measure.held")) and not held_in and not cue:
-            if target not in (None, term.phrase):
-                cannot_place(clause, term)
-            target = term.phrase
-        else:
-            found = OneOf("currency", (term.phrase,))
-            filters.append(Not(found) if cue else found)
-    return target, filters
+def _is_one_leaf(filters: list[Filter], context: Context) -> bool:
+    names = [name for found in filters if isinstance(found, Accounts) for name in found.names]
+    return len(names) == 1 and not context.linker.accounts.children(names[0])
+
+
+def _rank(shape: Shape, measure: Measure, filters: list[Filter], context: Context) -> Rank | None:
+    if shape.rank is None:
+        return None
+    rank = replace(shape.rank, within=tuple(_placed(group, filters) for group in shape.rank.within))
+    if shape.judged:
+        rank = replace(rank, highest=(shape.judged == "best") != (measure in _UNWELCOME))
+        if (
+            shape.judged == "best"
+            and measure in _UNWELCOME
+            and not (shape.focus and shape.focus.is_time)
+        ):
+            cannot_place(shape.clause, *shape.clause.had("extreme"))
+        context.note(f"{shape.judged} = {'highest' if rank.highest else 'lowest'} {measure.name}")
+    return rank
 
 
 def _trips(clause: Clause, shape: Shape, context: Context) -> list[Filter]:
     """Grouping by trip keeps to the trips' tags. "The trip" must be the only one."""
-    dimensions = (*shape.groups, shape.count, shape.average and shape.average.per)
-    terms = [term for term in clause.terms if term.is_a("dim.trip")]
-    if Dimension("trip") in dimensions:
-        return [trip_filter(terms[0], context)]
-    filters: list[Filter] = []
-    for term in clause.take("dim.trip"):
-        if clause.follows(term, "name") or clause.precedes(term, "prep.to"):
-            if term.plural or shape.count or shape.average or shape.rank:
-                continue  # a trip to a shop is a transaction
-            cannot_place(clause, term)
-        travel = context.linker.accounts.of_concept("travel", "expenses")
-        cue = negated(clause, term)
-        clause.use(cue)
-        if travel and (term.plural or not context.linker.trips()) and term.words != ("trip",):
-            found: Filter = Accounts(tuple(travel))
-            context.note(f"{term.text} = {', '.join(travel)}")
-        else:
-            found = trip_filter(term, context)
-            assert isinstance(found, OneOf)
-            tags = [f"#{tag}" for tag in found.values]
-            if not term.plural and len(tags) > 1:
-                found = OneOf("tags", (found.values[context.settle(term.text, tags)],))
-            context.note(f"{term.text} = {', '.join(f'#{tag}' for tag in found.values)}")
-        filters.append(Not(found) if cue else found)
-    return filters
+    if not (terms := clause.had("dim.trip")):
+        return []
+    term, trips = terms[0], context.linker.trips()
+    grouped = Dimension("trip") in (*shape.groups, shape.count, shape.average and shape.average.per)
+    if not grouped and not clause.is_free(term):
+        return []
+    cue = negated(clause, term)
+    clause.use(term, cue)
+    if not grouped and (clause.follows(term, "name") or clause.precedes(term, "prep.to")):
+        cannot_place(clause, term)  # the place is no tag
+    travel = context.linker.accounts.of_concept("travel", "expenses")
+    found: Filter
+    if travel and not grouped and (term.plural or not trips) and not term.says("trip"):
+        found, label = Accounts(tuple(travel)), ", ".join(travel)
+    elif not trips:
+        raise Declined(
+            f'No tag in this ledger looks like a "{term.text}".', "Name a tag, as in #name."
+        )
+    else:
+        if not (grouped or term.plural):
+            trips = (trips[context.settle(term.text, [f"#{tag}" for tag in trips])],)
+        found, label = OneOf("tags", trips), ", ".join(f"#{tag}" for tag in trips)
+    context.note(f"{term.text} = {label}")
+    return [Not(found) if cue else found]
 
 
-def _spare_nouns(clause: Clause, measure: Measure) -> None:
+def _take_echoes(clause: Clause, query: Query) -> None:
     """Nouns that only repeat what the measure or a name has said."""
-    clause.take("dim.invoice", "tax.without") if measure != intent.ACTIVITY else None
-    for term in clause.all("dim.payee"):
-        clause.use(term if clause.follows(term, "prep", skipping=("all", "party")) else None)
-    for term in clause.all("dim.payee", "dim.holding", "dim.category", "dim.link", "units", "stat.share"):
-        beside = clause.follows(term, "name") or clause.precedes(term, "name", skipping=("prep.of",))
-        if term.is_a("stat.share") and not (term.plural and beside):
-            continue
-        if beside or clause.precedes(term, "party") or term.is_a("dim.holding") and measure.stock:
-            clause.use(term)
+    if query.measure != intent.ACTIVITY:
+        clause.take("dim.invoice tax.without")
+    if query.groups or query.measure.open_items:
+        clause.take("by.each")
+    if "duplicate" in query.only:
+        clause.take("anaphor.day")
+    if query.measure.stock:
+        clause.take("dim.holding")
+    for term in clause.all("dim.payee dim.holding dim.category dim.link units"):
+        beside = clause.follows(term, "name") or clause.precedes(term, "name party", past="prep.of")
+        where = term.is_a("dim.payee") and clause.follows(term, "prep", past="all")
+        clause.use(term if beside or where else None)
 
 
-def _for_wallets(query: Query) -> Query:
+def _with_wallets(query: Query, context: Context) -> Query:
     """ "Which card" groups balances by account, and spending by the account that paid."""
-    wallet = Dimension("wallet")
-    if wallet in query.groups and not any(isinstance(f, Alongside) for f in query.filters):
-        return replace(query, groups=tuple(ACCOUNT if g == wallet else g for g in query.groups))
-    return query
+    if WALLET not in query.groups or any(isinstance(f, Alongside) for f in query.filters):
+        return query
+    if query.measure.kinds != ("expenses",):
+        return replace(query, groups=tuple(ACCOUNT if g == WALLET else g for g in query.groups))
+    roots = tuple(root for kind, root in context.catalog.roots.items() if kind in HOLDINGS)
+    known = Accounts(tuple(root for root in roots if root in context.linker.accounts.kinds))
+    return replace(query, filters=(*query.filters, Alongside(known, "<")))
 
 
-def _for_stocks(query: Query, clause: Clause) -> Query:
-    """A level has no transactions: its rows are open items, or the days on which it stood so."""
-    if query.measure.open_items:
-        listed = not query.groups and not clause.had("ask.amount", "stat.total", "together")
-        listed = listed and not query.count and not query.average and clause.had("dim.invoice", "dim.bill", "only")
-        groups = tuple(ITEM if g in (TRANSACTION, Dimension("link")) else g for g in query.groups)
-        return replace(query, groups=(ITEM,) if listed else groups)
-    sized = [f for f in query.filters if isinstance(f, Sized)]
-    filters = tuple(f for f in query.filters if f not in sized)
+def _open_items(query: Query, clause: Clause) -> Query:
+    summed = clause.had("ask.amount stat.total together") or query.count or query.average
+    listed = not query.groups and not summed and clause.had("dim.invoice dim.bill only")
+    groups = tuple(ITEM if g in (TRANSACTION, Dimension("link")) else g for g in query.groups)
+    return replace(query, groups=(ITEM,) if listed else groups)
+
+
+def _levels(query: Query, clause: Clause) -> Query:
+    """A balance has no transactions: its rows are accounts, or the days on which it stood so."""
+    sized = [found for found in query.filters if isinstance(found, Sized)]
+    filters = tuple(found for found in query.filters if found not in sized)
     having = (*query.having, *(test for found in sized for test in found.tests))
-    timeless = query.rank or having or clause.had("ask.when")
-    rows = Dimension("day") if timeless and any(isinstance(f, Accounts) for f in filters) else ACCOUNT
+    named = any(isinstance(found, Accounts) for found in filters) or clause.had("measure.net_worth")
+    rows = (
+        Dimension("day") if named and (query.rank or having or clause.had("ask.when")) else ACCOUNT
+    )
     groups = tuple(rows if group == TRANSACTION else group for group in query.groups)
-    average = query.average
-    if average and average.per == TRANSACTION:
-        average = Average(Dimension("day"), average.function)
+    daily = query.average and query.average.per == TRANSACTION
+    average = (
+        Average(Dimension("day"), query.average.function)
+        if daily and query.average
+        else query.average
+    )
     return replace(query, filters=filters, having=having, groups=groups, average=average)

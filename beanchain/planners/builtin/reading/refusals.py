@@ -8,12 +8,9 @@ from beanchain.planners.builtin.terms import Clause, Term, Unread
 from beanchain.planners.builtin.vocabulary import vocabulary
 
 # Terms that only hold a sentence together. Any other that is left over declines the question.
-GLUE = (
-    "prep", "ask.what", "ask.which", "ask.amount", "ask.show", "aux", "relative", "break",
-    "join.and", "anaphor.thing", "all", "any", "stat.total", "together", "now", "so_far", "ever",
-    "edge", "convert", "costly", "party", "hearsay", "dim.account", "dim.transaction",
-    "dim.occasion", "dim.payment", "dim.bill", "flagword",
-)  # fmt: skip
+GLUE = """prep ask.what ask.which ask.amount ask.show aux relative break join.and anaphor.thing all
+    any stat.total together now so_far ever edge convert costly party hearsay flagword dim.account
+    dim.transaction dim.occasion dim.payment dim.bill"""
 _UNKNOWABLE = {
     "advice": "That asks for advice, which a ledger cannot give.",
     "future": "That asks about the future, which a ledger cannot know.",
@@ -22,58 +19,54 @@ _UNKNOWABLE = {
 
 
 def refuse_unknown(clause: Clause, context: Context) -> None:
-    if (term := clause.find("unknowable")) and not (term.value == "future" and clause.had("future")):
-        raise Declined(_UNKNOWABLE[term.value], "Ask about what has been recorded.")
-    clause.take("unknowable")
+    for term in clause.take("unknowable"):
+        if term.value != "future" or not clause.had("future"):
+            raise Declined(_UNKNOWABLE[term.value], "Ask about what has been recorded.")
     if not (unknown := clause.all("unknown")):
         return
-    words = _joined(unknown)
-    catalog = context.catalog
-    names = [a.name for a in catalog.accounts] + [f"#{tag}" for tag in catalog.tags]
-    near = nearest(words[0], names + [payee.name for payee in catalog.payees])
+    words, catalog = _phrases(unknown), context.catalog
+    names = [account.name for account in catalog.accounts] + [f"#{tag}" for tag in catalog.tags]
+    near = ", ".join(nearest(words[0], names + [payee.name for payee in catalog.payees]))
     quoted = " or ".join(f'"{word}"' for word in words)
-    reason = f"No account, payee or tag is called {quoted}, and it is not a word that I know."
-    hint = f"{_understood(clause)}Nearest: {', '.join(near) or 'nothing'}."
-    # A capital, or a word for a kind of account, names a thing that this ledger lacks.
-    missing = any(t.words in vocabulary().concepts or (t.start and t.text[0].isupper()) for t in unknown)
-    if missing and len(words) == 1:
-        reason = f"No account, payee or tag is called {quoted}."
-    raise (Declined if missing else Unread)(reason, f"{hint} See them all with: beanchain schema")
+    hint = f"{_understood(clause)}Nearest: {near or 'none'}. See them all with: beanchain schema"
+    if all(_is_missing_thing(term, clause) for term in unknown):
+        raise Declined(f"No account, payee or tag is called {quoted}.", hint)
+    raise Unread(f"I do not know {quoted} as a word, or as an account, payee or tag.", hint)
+
+
+def _is_missing_thing(term: Term, clause: Clause) -> bool:
+    """A capital, a kind of account or a place after "on" or "at" names a thing."""
+    named = term.words in vocabulary().concepts or (term.text[0].isupper() and not term.opens)
+    return named or bool(clause.follows(term, "prep.on prep.at", past="unknown"))
 
 
 def require_all_used(clause: Clause) -> None:
-    if left := [term for term in clause if not term.is_a(*GLUE)]:
+    if left := [term for term in clause if not term.is_a(GLUE)]:
         cannot_place(clause, *left)
 
 
 def cannot_place(clause: Clause, *terms: Term) -> NoReturn:
-    quoted = " or ".join(f'"{words}"' for words in _joined(list(terms)))
-    understood = _understood(clause, *terms)
+    quoted = " or ".join(f'"{words}"' for words in _phrases(list(terms)))
+    advice = "Ask for one figure at a time; for examples, run: beanchain schema"
     raise Unread(
         f"I cannot tell how {quoted} fits the rest of the question.",
-        f"{understood}Ask for one figure at a time; for examples, run: beanchain schema",
+        _understood(clause.without(terms)) + advice,
     )
 
 
-def _understood(clause: Clause, *unplaced: Term) -> str:
+def _understood(clause: Clause) -> str:
     said = []
-    for term in clause.terms:
-        if term in unplaced:
-            continue
-        if term.is_a("period"):
-            said.append(f"{term.text} ({term.period})")
-        elif term.is_a("name"):
-            said.append(f"{term.text} ({max(term.links, key=lambda link: link.fit).label})")
-        elif term.is_a("measure", "stat", "extreme"):
-            said.append(term.text)
+    for term in clause.had("period name measure stat extreme"):
+        meaning = term.period or (term.links and max(term.links, key=lambda k: k.fit).label)
+        said.append(f"{term.text} ({meaning})" if meaning and meaning != term.text else term.text)
     return f"Understood: {', '.join(dict.fromkeys(said))}. " if said else ""
 
 
-def _joined(terms: list[Term]) -> list[str]:
+def _phrases(terms: list[Term]) -> list[str]:
     """The terms' words, with neighbours as one phrase."""
     phrases: list[str] = []
     for previous, term in zip([None, *terms], terms, strict=False):
-        if previous and term.start == previous.end + 1:
+        if previous and previous.touches(term):
             phrases[-1] += f" {term.text}"
         elif not previous or term.start != previous.start:
             phrases.append(term.text)

@@ -10,7 +10,10 @@ from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Clause, Term
 
-_NAMES_A_YEAR = re.compile(r"\d{4}|'\d\d|[./-]\d\d$|\b(?:year|yr|last|this|past|next|ago|today|yesterday|ytd|fy\d*)\b", re.I)
+_NAMES_A_YEAR = re.compile(
+    r"\d{4}|'\d\d|[./-]\d\d$|\b(?:year|yr|last|this|past|next|ago|today|yesterday|ytd|fy\d*)\b",
+    re.I,
+)
 _RANGE = re.compile(r"(?:from |between )?(.+?) (?:to|and) (.+)", re.I)
 _OPEN_START = re.compile(r"(?:through|thru) (.+)", re.I)
 
@@ -65,9 +68,9 @@ def read_period(clause: Clause, context: Context, stock: bool) -> tuple[str | No
         if cue := negated(clause, term):
             clause.use(term, cue)
             filters.append(Not(During(term.phrase)))
-        elif over := clause.follows(term, "bound.>"):
-            clause.use(over if over.words == ("over",) else None)
-    periods = list({str(context.days(term.phrase)): term for term in clause.take("period")}.values())
+    periods = list(
+        {str(context.days(term.phrase)): term for term in clause.take("period")}.values()
+    )
     if len(periods) > 1:
         periods = [term for term in periods if term.phrase.lower() != "today"]
     if len(periods) > 1:
@@ -83,11 +86,11 @@ def _combined(
     periods: list[Term], clause: Clause, filters: list[Filter], context: Context, stock: bool
 ) -> str:
     days = [context.days(term.phrase) for term in periods]
-    listed = all(clause.follows(t, "join", "break.pause", skipping=("prep",)) for t in periods[1:])
+    listed = all(clause.follows(t, "join break.pause", past="prep") for t in periods[1:])
     if stock:
         cannot_place(clause, *periods)
     if listed and all(period.start for period in days):
-        clause.use(*(clause.follows(term, "join.or", skipping=("prep",)) for term in periods))
+        clause.use(*(clause.follows(term, "join.or", past="prep") for term in periods))
         context.note(" and ".join(term.text for term in periods) + " are added together")
         ordered = sorted(zip(days, periods, strict=True), key=lambda pair: str(pair[0].start))
         filters.append(AnyOf(tuple(During(term.phrase) for term in periods)))
@@ -104,7 +107,9 @@ def _ahead(phrase: str | None, clause: Clause, context: Context) -> str | None:
         if cue := negated(clause, future[0]):
             clause.use(cue)
             return phrase
-        included = clause.follows(future[0], "including") or clause.precedes(future[0], "including.after", skipping=("dim",))
+        included = clause.follows(future[0], "including") or clause.precedes(
+            future[0], "including.after", past="dim"
+        )
         clause.use(included)
         return f"{phrase or ('all dates' if included else 'after today')} including future"
     start = context.days(phrase).start if phrase else None

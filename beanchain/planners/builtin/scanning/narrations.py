@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from beanchain.planners.builtin.linking.link import Fit
+from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.planners.builtin.linking.linker import Linker
 from beanchain.planners.builtin.terms import Term
+from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.planners.builtin.words import stems
 
-_NEIGHBOURS = ("unknown", "name", "key", "measure.refunds", "measure.outflow", "measure.inflow")
+_NEIGHBOURS = "unknown name key measure.refunds measure.outflow measure.inflow"
 
 
 def with_narrations(terms: list[Term], text: str, linker: Linker) -> list[Term]:
@@ -16,7 +17,7 @@ def with_narrations(terms: list[Term], text: str, linker: Linker) -> list[Term]:
         if term not in terms or not (weak or term.kind == "unknown") or len(term.text) < 3:
             continue
         if link := linker.narration(term.text):
-            found = replace(term, kind="name", links=(*term.links, link))
+            found = replace(term, kind="name", links=(*term.links, link, *_pets(term, linker)))
             found = _widened(found, terms.index(term), terms, text, linker)
             covered = [t for t in terms if t.start < found.end and t.end > found.start]
             position = terms.index(covered[0])
@@ -30,7 +31,14 @@ def _widened(found: Term, position: int, terms: list[Term], text: str, linker: L
         for other in neighbours:
             start, end = min(found.start, other.start), max(found.end, other.end)
             words = text[start:end]
-            if not (other.is_a(*_NEIGHBOURS) and (link := linker.narration(words))):
+            if not (other.is_a(_NEIGHBOURS) and (link := linker.narration(words))):
                 break
             found = Term("name", words, start, end, stems(words), links=(link,))
     return found
+
+
+def _pets(term: Term, linker: Linker) -> list[Link]:
+    """A dog that narrations know of is not in every one of them: the pets' account is wider."""
+    animal = vocabulary().concepts.get(term.words, frozenset()) & {"=dog", "=cat"}
+    pets = linker.accounts.of_concept("pets", "expenses") if animal else []
+    return [linker.accounts.link(name, Fit.MENTION) for name in pets]

@@ -58,19 +58,35 @@ class Scanner:
             *self._names(index, Fit.MENTION),
             (index + 1, [self._term("unknown", index, index + 1)]),
         ]
-        shortest = periods[0][0] if periods else 0  # a period is never cut in two
+        # A period is never cut in two, nor is a kind of account: "council tax" is no other tax.
+        shortest = periods[0][0] if periods else self._concept_end(index)
+        if shortest > max(end for end, _ in readings):
+            return [(shortest, [self._term("unknown", index, shortest)])]
         by_length: dict[int, Reading] = {}
         for reading in readings:
             if reading[0] >= shortest:
                 by_length.setdefault(reading[0], reading)
         return [by_length[end] for end in sorted(by_length, reverse=True)]
 
+    def _concept_end(self, index: int) -> int:
+        for last in self._ends(index)[:-1]:
+            words = self._words(index, last)
+            if words in vocabulary().concepts and vocabulary().listed("heads", words[-1]):
+                return last
+        return 0
+
     def _term(self, kind: str, first: int, last: int) -> Term:
         start, end = self.tokens[first].start, self.tokens[last - 1].end
         earlier = reversed(self.tokens[:first])
-        before = next((t for t in earlier if not vocabulary().listed("interjections", *t.words)), None)
-        opens = before is None or before.kind in ("stop", "pause")
-        return Term(kind, self.text[start:end], start, end, self._words(first, last), opens=opens)
+        before = next(
+            (t for t in earlier if not vocabulary().listed("interjections", *t.words)), None
+        )
+        term = Term(kind, self.text[start:end], start, end, self._words(first, last))
+        term.opens = before is None or (before.kind in ("stop", "pause") and before.text != ")")
+        term.owned = before is not None and (
+            vocabulary().listed("openers", *before.words) or "'" in before.text
+        )
+        return term
 
     def _words(self, first: int, last: int) -> Words:
         return tuple(word for token in self.tokens[first:last] for word in token.words)
@@ -78,7 +94,9 @@ class Scanner:
     def _ends(self, index: int) -> range:
         """Where the runs of plain words that start here end, longest first."""
         last, limit = index, min(len(self.tokens), index + _LONGEST_PHRASE)
-        while last < limit and (self.tokens[last].kind in ("word", "number") or self._is_numero(last)):
+        while last < limit and (
+            self.tokens[last].kind in ("word", "number") or self._is_numero(last)
+        ):
             last += 1
         return range(last, index, -1)
 
@@ -103,7 +121,10 @@ class Scanner:
             yield index + 1, [replace(term, kind="number", text=digits, number=Decimal(digits))]
         elif token.kind in ("account", "tag", "link", "quoted"):
             links = written_name(token, self.linker)
-            yield index + 1, [replace(term, kind="name" if links else "unknown", text=inner, links=links)]
+            yield (
+                index + 1,
+                [replace(term, kind="name" if links else "unknown", text=inner, links=links)],
+            )
         elif (name := _IDENTIFIER.match(self.text, token.start)) and re.search(r"\d", name[0]):
             if link := self.linker.link_named(name[0]):
                 last = self._token_at(name.end())
@@ -145,7 +166,18 @@ class Scanner:
         for last in self._ends(index):
             if (entry := self._entry(index, last)) and entry.soft == soft:
                 term = self._term("", index, last)
+                if entry.kinds in ((), ("vague",)) and self._is_proper(term):
+                    continue  # "the Select card"
                 yield last, [replace(term, kind=kind) for kind in entry.kinds]
+
+    def _is_proper(self, term: Term) -> bool:
+        """A capital inside a sentence, in a question that is not all capitals."""
+        capital = (
+            term.text.istitle() and not term.opens and len(term.text) > 3 and "'" not in term.text
+        )
+        return capital and any(
+            token.text.islower() and len(token.text) > 3 for token in self.tokens
+        )
 
     def _currency(self, index: int) -> Iterator[Reading]:
         for last in [index + 1] if self.tokens[index].kind == "sign" else self._ends(index)[-3:]:
@@ -167,7 +199,10 @@ class Scanner:
         if number is not None:
             last = at + 1 + (following in MULTIPLES)
             number *= MULTIPLES.get(following, 1) * (-1 if negative else 1)
-            yield last, [replace(self._term("number", index, last), number=number, phrase=code or "")]
+            yield (
+                last,
+                [replace(self._term("number", index, last), number=number, phrase=code or "")],
+            )
 
     def _names(self, index: int, least: Fit) -> Iterator[Reading]:
         """The names, and metadata keys, that fit at least so well."""
@@ -200,4 +235,8 @@ class Scanner:
 def _then(index: int, reading: Reading, cost: Cost, rest: list[Term]) -> tuple[Cost, list[Term]]:
     end, terms = reading
     unknown = any(term.kind == "unknown" for term in terms)
-    return (cost[0] + unknown, cost[1] + 1, cost[2] + (0 if terms else end - index)), terms + rest
+    return (
+        cost[0] + unknown,
+        cost[1] + 1,
+        cost[2] + (0 if terms and not terms[0].is_a("vague") else end - index),
+    ), terms + rest

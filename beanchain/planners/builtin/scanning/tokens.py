@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from beanchain.planners.builtin.words import Words, stems
 
-_PLAIN = str.maketrans("’‘`´“”„«»–—−×", "''''\"\"\"\"\"---x")
+_PLAIN = str.maketrans("’‘`´“”„«»–—−×", '\'\'\'\'"""""---x')
 _TOKEN = re.compile(
     r"""
       (?P<quoted>"[^"]+"|(?<!\w)'[^\W\d][^']*'(?!\w))
     | (?P<account>[^\W\d_][\w-]*(?::[^\W_][\w-]*)+)
     | (?P<tag>(?<!\w)[#:][^\W_](?:[\w/.-]*\w)?)
     | (?P<link>\^\w(?:[\w/.-]*\w)?)
-    | (?P<number>\d+(?:[.,]\d+|(?<!\d{4})(?<![^\W\d]\d)['\ ]\d{3}(?!\d))*(?![\w(]))
+    | (?P<number>\d+(?:[.,]\d+|(?<!\d{4})(?<![^\W\d]\d)['\ ]\d{3}(?!\d))*(?![\w(]|[.,]\d))
     | (?P<word>\d+\([a-z]\)|[^\W_]+(?:['.,](?<=\d.)\d\w*|'[^\W\d]+)*)
     | (?P<sign>[<>]=?|[$€£¥₹%&+=@*!≥≤#])
     | (?P<stop>[.?;]+(?=\ |$)|\?)
@@ -23,6 +23,14 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _ABBREVIATION = re.compile(r"\b(?:excl|incl|inc|ex|vs|no|nr|approx|avg|etc|acct|st|dr|mr|mrs|co)$")
+_SPELLED_OUT = {
+    r"-+>|=>|→": " to ",
+    r"\b(top|bottom)(?=\d)": r"\1 ",
+    r"\b(what|how|where|who|when)'d\b": r"\1 did",
+    r"\b(we|they|you)'re\b": r"\1 are",  # or "we're" would be "were"
+    r"(?<=\d)'s\b": "",
+    r"\b([ie])\.([eg])\.": r"\1 \2",
+}
 _SIGN_WORDS = {
     "&": "and", "+": "plus", "%": "percent", "@": "at", "=": "equals", "#": "no",
     ">": "over", "<": "under", ">=": "at least", "<=": "at most", "≥": "at least", "≤": "at most",
@@ -42,8 +50,9 @@ def tidy(question: str) -> str:
     """One line of plain punctuation, which keeps its length in lower case."""
     text = unicodedata.normalize("NFC", question).translate(_PLAIN)
     text = "".join(c if c.isprintable() and len(c.lower()) == 1 else " " for c in text)
-    text = re.sub(r"-+>|=>|→", " to ", re.sub(r"(?i)\b(top|bottom)(?=\d)", r"\1 ", text))
-    text = " ".join(re.sub(r"(?i)\b(what|how|where|who|when)'d\b", r"\1 did", text).split())
+    for pattern, plain in _SPELLED_OUT.items():
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    text = " ".join(text.split())
     return text[1:-1] if text.count('"') == 2 and text[0] == text[-1] == '"' else text
 
 

@@ -1,34 +1,53 @@
 """A word that nothing explains may be a slip of the hand for one that the planner knows."""
 
+import gzip
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
 from beanchain.periods.names import MONTHS
 from beanchain.planners.builtin.linking.linker import Linker
-from beanchain.planners.builtin.terms import Term
-from beanchain.planners.builtin.vocabulary import vocabulary
+from beanchain.planners.builtin.terms import Term, among
+from beanchain.planners.builtin.vocabulary import spellings
 from beanchain.planners.builtin.words import fold, stem
 
 _PERIOD_WORDS = {*MONTHS, "yesterday", "today", "previous", "past", "this", "last", "half", "ago"}
-_MISTAKEN_FOR_EACH_OTHER = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "aeiaouyie", "csz", "ck")
-_ENDINGS = ("ed", "er", "ing", "ly", "al", "est", "y")
+_SHORTEST = 4
+_SHORTEST_FOR_A_WRONG_LETTER = 5
+_SHORTEST_FOR_TWO_SLIPS = 8
 
 
 def mend(text: str, terms: list[Term], linker: Linker, notes: list[str]) -> str:
     """The text with each unknown word replaced, where exactly one known word is that close."""
-    for term in reversed([term for term in terms if term.kind == "unknown"]):
+    for term in reversed(among(terms, "unknown")):
         word = fold(term.text).strip()
-        if len(word) >= 3 and word.isalpha() and (meant := _meant(word, linker)):
+        if word.isalpha() and (meant := _meant(word, linker)) and not _is_english(word):
             notes.append(f'"{term.text}" read as "{meant}"')
             text = text[: term.start] + meant + text[term.end :]
     return text
 
 
+@cache
+def _dictionary() -> bytes:
+    """pyspellchecker's word list, as the JSON text that it is: parsing it takes ten times longer."""
+    package = find_spec("spellchecker")
+    assert package and package.origin
+    return gzip.decompress((Path(package.origin).parent / "resources/en.json.gz").read_bytes())
+
+
+def _is_english(word: str) -> bool:
+    """A real word is never mended: "horse" is not "house", nor "translation" "transaction"."""
+    return f'"{word}"'.encode() in _dictionary()
+
+
 def _meant(word: str, linker: Linker) -> str | None:
     from rapidfuzz.distance import OSA
 
-    known = vocabulary().spellings() | linker.words | _PERIOD_WORDS
+    known = spellings() | linker.words | _PERIOD_WORDS
     if word in known or stem(word) in known:
-        return None  # a real word, such as "insurance" in a ledger that has none
+        return None
     alike = [other for other in known if other[0] in word[:2] and abs(len(other) - len(word)) < 4]
-    alike += [other + "s" for other in alike if "s" in word[-2:]]
+    alike += [other + "s" for other in alike if "s" in word[-2:] and not other.endswith("s")]
     for edits in (1, 2):
         close = [other for other in alike if OSA.distance(word, other, score_cutoff=2) == edits]
         close = [other for other in close if _is_slip(word, other, edits)]
@@ -42,22 +61,12 @@ def _meant(word: str, linker: Linker) -> str | None:
 
 
 def _is_slip(word: str, other: str, edits: int) -> bool:
-    """Short words that differ in a letter are mostly other words: horse, house; boat, boot."""
-    if sorted(word) == sorted(other) and edits == 1:
-        return len(word) > 3 or other == "the"
-    if word[0] != other[0] or _is_other_form(word, other):
-        return False
+    """Short names that differ in a letter are mostly other names."""
     if edits == 2:
-        return len(word) >= 8 and word[:3] == other[:3] and word[-1] == other[-1]
-    if len(word) == len(other):
-        [pair] = [a + b for a, b in zip(word, other, strict=True) if a != b]
-        return len(word) >= 7 and any(pair in row + " " + row[::-1] for row in _MISTAKEN_FOR_EACH_OTHER)
-    doubled = set(word) == set(other)
-    dropped = len(word) < len(other) and word[-1] == other[-1]
-    return len(word) >= (4 if doubled or dropped else 6)
-
-
-def _is_other_form(word: str, other: str) -> bool:
-    """ "Serviced" is no slip for "service" or "services"."""
-    ending = next((ending for ending in _ENDINGS if word.endswith(ending)), "")
-    return bool(ending) and not other.endswith(ending) and other.startswith(word[: -len(ending)])
+        return len(word) >= _SHORTEST_FOR_TWO_SLIPS and word[:3] == other[:3]
+    if sorted(word) == sorted(other):
+        return len(word) >= _SHORTEST or other == "the"
+    same_length = len(word) == len(other)
+    return word[0] == other[0] and len(word) >= (
+        _SHORTEST_FOR_A_WRONG_LETTER if same_length else _SHORTEST
+    )

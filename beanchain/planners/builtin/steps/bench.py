@@ -20,6 +20,7 @@ class Bench:
     workspace: Workspace
     context: Context
     warnings: list[str]
+    claim: bool = False  # a yes or a no is asked for, so finding nothing is an answer
     inexact: bool = False  # something was converted or divided, so the answer is to be rounded
 
     def note(self, text: str) -> None:
@@ -58,7 +59,9 @@ def add(table: Table, name: str, expression: str) -> AddColumn:
 def choose(table: Table, *columns: str, **renamed: str) -> SelectColumn:
     """Keep the columns. Each keyword is a new name, with the column that gets it."""
     renames = [Rename(old, new) for new, old in renamed.items()]
-    return SelectColumn(list(dict.fromkeys([*columns, *renamed.values()])), renames, source=table.name)
+    return SelectColumn(
+        list(dict.fromkeys([*columns, *renamed.values()])), renames, source=table.name
+    )
 
 
 def total(of: str, name: str = "amount") -> Aggregate:

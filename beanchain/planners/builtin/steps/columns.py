@@ -7,14 +7,36 @@ from beanchain.planners.builtin.steps.bench import Bench, Steps, add, choose, ke
 from beanchain.store import Table, quote
 from beanchain.store.expressions import written
 
-_TAKEN = ("amount", "count", "percent", "number", "date", "flag", "kind", "file", "line", "meta", "rate")
+_TAKEN = (
+    "amount",
+    "count",
+    "percent",
+    "number",
+    "date",
+    "flag",
+    "kind",
+    "file",
+    "line",
+    "meta",
+    "rate",
+)
 
 
 def column_of(dimension: Dimension) -> str:
     if dimension.key:
-        clashes = dimension.key in (*_TAKEN, "account", "payee", "currency", "narration", "tags", "links")
+        clashes = dimension.key in (
+            *_TAKEN,
+            "account",
+            "payee",
+            "currency",
+            "narration",
+            "tags",
+            "links",
+        )
         return f"{dimension.key}_meta" if clashes else dimension.key
-    return {"day": "date", "wallet": "paid_with", "item": "link"}.get(dimension.name, dimension.name)
+    return {"day": "date", "wallet": "paid_with", "item": "link"}.get(
+        dimension.name, dimension.name
+    )
 
 
 def keys_of(dimension: Dimension) -> list[str]:
@@ -28,10 +50,12 @@ def with_column(rows: Table, dimension: Dimension, query: Query, bench: Bench) -
     name = column_of(dimension)
     if dimension == PAYEE:
         return (yield from _usual_spellings(rows, bench))
-    if dimension == TRANSACTION or name in rows.names and dimension.name != "category":
+    if dimension == TRANSACTION or (name in rows.names and dimension.name != "category"):
         return rows
     if dimension.of_account:
-        accounts = yield add(bench.workspace.database.table("accounts"), name, f"meta[{written(dimension.key)}]")
+        accounts = yield add(
+            bench.workspace.database.table("accounts"), name, f"meta[{written(dimension.key)}]"
+        )
         accounts = yield choose(accounts, "account", name)
         rows = yield Join(accounts.name, "left", ["account"], source=rows.name)
     else:
@@ -45,7 +69,9 @@ def with_column(rows: Table, dimension: Dimension, query: Query, bench: Bench) -
         if not holdings:
             raise Declined("This ledger holds nothing at cost.", "Ask for balances by currency.")
         rows = yield keep(rows, f"currency IN ({holdings})")
-    elif (dimension.key or dimension.name in ("tag", "link")) and bench.has_rows(rows, f"{quote(name)} IS NULL"):
+    elif (dimension.key or dimension.name in ("tag", "link")) and bench.has_rows(
+        rows, f"{quote(name)} IS NULL"
+    ):
         bench.note(f"postings with no {dimension.name} are left out")
         rows = yield keep(rows, f"{quote(name)} IS NOT NULL")
     if dimension.name == "tag":

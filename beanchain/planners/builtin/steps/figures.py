@@ -1,6 +1,8 @@
 """Each kind of intent as steps, up to the table that is the answer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from beanchain.chain import Claim
 from beanchain.errors import Declined
@@ -28,6 +30,7 @@ class Ending:
 
 def answer_steps(asked: intent.Intent, bench: Bench) -> Steps[Ending]:
     if isinstance(asked, intent.Verdict):
+        bench.claim = True
         return Ending((yield from _verdict(asked, bench)))
     table = yield from _figure(asked, bench)
     table = yield from rounded(table, bench)
@@ -35,7 +38,9 @@ def answer_steps(asked: intent.Intent, bench: Bench) -> Steps[Ending]:
         table = yield from _laid_out(table, asked, bench)
     yield from _tidied(table)
     sums = isinstance(asked, Query) and not {TRANSACTION, intent.ITEM} & set(asked.groups)
-    return Ending(zero_if_empty=sums and isinstance(asked, Query) and not asked.rank and not asked.having)
+    return Ending(
+        zero_if_empty=sums and isinstance(asked, Query) and not asked.rank and not asked.having
+    )
 
 
 def _figure(figure: intent.Figure, bench: Bench, single: bool = False) -> Steps[Table]:
@@ -76,12 +81,14 @@ def _in_one_currency(queries: list[Query], bench: Bench) -> list[Query]:
     """Sides that are to be divided or ranked must all be in the same currency."""
     catalog = bench.workspace.catalog
     kinds = {kind for query in queries for kind in query.measure.kinds}
-    named = tuple(n for q in queries for f in q.filters if isinstance(f, intent.Accounts) for n in f.names)
+    named = tuple(
+        n for q in queries for f in q.filters if isinstance(f, intent.Accounts) for n in f.names
+    )
     everywhere = any(not any(isinstance(f, intent.Accounts) for f in q.filters) for q in queries)
     used = {
         currency
         for account in catalog.accounts
-        if account.name.startswith(named) or everywhere and (account.kind in kinds or not kinds)
+        if account.name.startswith(named) or (everywhere and (account.kind in kinds or not kinds))
         for currency in account.currencies
     }
     if len(used) < 2 or any(query.count for query in queries):
@@ -99,7 +106,9 @@ def _comparison(comparison: Comparison, bench: Bench, single: bool) -> Steps[Tab
     for query in _in_one_currency(queries, bench) if single else queries:
         tables.append((yield from QuerySteps(query, bench, _inner, single).steps()))
     groups = tuple(group for group in queries[0].groups if group != TRANSACTION)
-    if len({query.period for query in queries}) > 1 and any(group.is_time for group in groups) or queries[0].groups != groups:
+    if (
+        len({query.period for query in queries}) > 1 and any(group.is_time for group in groups)
+    ) or queries[0].groups != groups:
         return (yield Union([t.name for t in tables[1:]], labels, "side", source=tables[0].name))
     stacked = yield Union([t.name for t in tables[1:]], labels, "side", source=tables[0].name)
     table = yield Pivot(keys_in(groups), "side", value_of(queries[0]), labels, source=stacked.name)
@@ -107,16 +116,27 @@ def _comparison(comparison: Comparison, bench: Bench, single: bool) -> Steps[Tab
     if comparison.winner:
         best = f"{'greatest' if comparison.winner == 'higher' else 'least'}({', '.join(map(quote, labels))})"
         cases = " ".join(f"WHEN {quote(label)} = {best} THEN {written(label)}" for label in labels)
-        return (yield add(table, comparison.winner, f"CASE WHEN {first} = {second} AND {first} = {best} THEN 'equal' {cases} END"))
+        return (
+            yield add(
+                table,
+                comparison.winner,
+                f"CASE WHEN {first} = {second} AND {first} = {best} THEN 'equal' {cases} END",
+            )
+        )
+    if comparison.added:
+        return (yield add(table, "total", " + ".join(map(quote, labels))))
     if len(labels) > 2:
         return table
+    first, second = (second, first) if comparison.backwards else (first, second)
     table = yield add(table, "difference", f"{second} - {first}")
     if comparison.percent:
         table = yield add(table, "percent", f"round(difference * 100 / abs({first}), 2)")
     if comparison.moved:
         table = yield keep(table, f"difference {comparison.moved} 0")
     if comparison.rank:
-        table = yield from ranked(table, comparison.rank, "percent" if comparison.percent else "difference")
+        table = yield from ranked(
+            table, comparison.rank, "percent" if comparison.percent else "difference"
+        )
     return table
 
 
@@ -146,7 +166,14 @@ def _verdict(verdict: intent.Verdict, bench: Bench) -> Steps[Claim]:
     if verdict.is_one_of:
         assert isinstance(figure, Query)
         return Claim(verdict.rows, _is(verdict.is_one_of, figure.groups[0]))
-    value = next((name for name in ("percent", "difference", "amount", "count", "rate") if name in table.names), "")
+    value = next(
+        (
+            name
+            for name in ("percent", "difference", "amount", "count", "rate")
+            if name in table.names
+        ),
+        "",
+    )
     if tests and not value:
         raise Unread("I cannot test that figure.", "Ask for the figure itself.")
     where = tests_in_words(value, tests) or None
@@ -172,6 +199,10 @@ def _is(found: intent.Filter, dimension: intent.Dimension) -> str:
             return f"{name} IN ({', '.join(map(written, names))})"
         case intent.OneOf("payee") if dimension in (intent.PAYEE, TRANSACTION):
             return condition(found)
-        case intent.OneOf(column, values, key) if key and key == dimension.key or column == "tags" and dimension.name in ("tag", "trip"):
+        case intent.OneOf(column, values, key) if (key and key == dimension.key) or (
+            column == "tags" and dimension.name in ("tag", "trip")
+        ):
             return f"{name} IN ({', '.join(map(written, values))})"
-    raise Unread("I cannot tell what is to be compared with the top row.", "Ask for the ranking itself.")
+    raise Unread(
+        "I cannot tell what is to be compared with the top row.", "Ask for the ranking itself."
+    )

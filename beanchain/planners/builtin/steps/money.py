@@ -25,7 +25,9 @@ def comparable(rows: Table, currency: str | None, at: str, bench: Bench) -> Step
         bench.note(f"amounts are compared in {target}")
     rows = yield from converted(rows, target, at, bench)
     if unpriced := [other for other in bench.currencies(rows) if other != target]:
-        bench.warnings.append(f"Left out of the comparison, having no price in {target}: {', '.join(unpriced)}.")
+        bench.warnings.append(
+            f"Left out of the comparison, having no price in {target}: {', '.join(unpriced)}."
+        )
         rows = yield keep(rows, f"currency = {written(target)}")
     return rows
 

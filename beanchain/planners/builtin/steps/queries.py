@@ -1,17 +1,26 @@
 """One query's table: select, group, fill, average, test and rank."""
 
-from dataclasses import replace
-
 from beanchain.errors import Declined
-from beanchain.ops import AddColumn, Aggregate, Convert, FillPeriods, GroupBy, SortBy, SortKey, Window
+from beanchain.ops import (
+    AddColumn,
+    Aggregate,
+    Convert,
+    FillPeriods,
+    GroupBy,
+    SortBy,
+    SortKey,
+    Window,
+)
 from beanchain.planners.builtin import intent
-from beanchain.planners.builtin.intent import ITEM, PAYEE, TRANSACTION, Dimension, Query
+from beanchain.planners.builtin.conditions import as_of
+from beanchain.planners.builtin.intent import PAYEE, TRANSACTION, Dimension, Query
 from beanchain.planners.builtin.steps.bench import Bench, Steps, add, choose, keep, total
 from beanchain.planners.builtin.steps.columns import column_of, keys_of, with_column
 from beanchain.planners.builtin.steps.money import comparable, converted, tests_in_words
-from beanchain.planners.builtin.steps.selection import Builder, as_of, selected
+from beanchain.planners.builtin.steps.selection import Builder, selected
+from beanchain.planners.builtin.steps.unusual import unusual
 from beanchain.planners.builtin.terms import Unread
-from beanchain.store import Table, quote
+from beanchain.store import Table
 from beanchain.store.expressions import written
 
 
@@ -26,25 +35,37 @@ def keys_in(groups: tuple[Dimension, ...]) -> list[str]:
 class QuerySteps:
     """`single` asks for one currency, as a share or a test needs. `filled`, for empty periods."""
 
-    def __init__(self, query: Query, bench: Bench, build: Builder, single: bool = False, filled: bool = False) -> None:
+    def __init__(
+        self, query: Query, bench: Bench, build: Builder, single: bool = False, filled: bool = False
+    ) -> None:
         self.query, self.bench, self.build = query, bench, build
         self.per = query.average.per if query.average else None
         self.dimensions = tuple(dict.fromkeys([*query.groups, *filter(None, [self.per])]))
         self.keys = keys_in(self.dimensions)
-        self.time = self.per if self.per and self.per.is_time else next((g for g in query.groups if g.is_time), None)
+        self.time = (
+            self.per
+            if self.per and self.per.is_time
+            else next((g for g in query.groups if g.is_time), None)
+        )
         ranks_sums = query.rank is not None and query.rank.by == "value"
         self.single = not query.count and (single or ranks_sums or bool(query.having))
         self.filled = filled or bool(query.having) or self.time is self.per
-        self.currency = query.currency or next((t.currency for t in query.having if t.currency), None)
+        self.currency = query.currency or next(
+            (t.currency for t in query.having if t.currency), None
+        )
 
     def steps(self) -> Steps[Table]:
         query = self.query
         rows = yield from selected(query, self.bench, self.build)
         if {"duplicate", "dearer"} & set(query.only):
-            rows = yield from self._unusual(rows)
+            rows = yield from unusual(rows, query, self.bench, self.build)
         for dimension in (*self.dimensions, *filter(None, [query.count])):
             rows = yield from with_column(rows, dimension, query, self.bench)
-        if PAYEE in (*query.groups, query.count) and (query.rank or query.count) and self.bench.has_rows(rows, "payee IS NULL"):
+        if (
+            PAYEE in (*query.groups, query.count)
+            and (query.rank or query.count)
+            and self.bench.has_rows(rows, "payee IS NULL")
+        ):
             self.bench.note("transactions with no payee are left out")
             rows = yield keep(rows, "payee IS NOT NULL")
         if query.count:
@@ -58,19 +79,29 @@ class QuerySteps:
         if query.running and not query.measure.stock:
             table = yield from self._accumulated(table)
         if query.having:
-            if any(test.value is None for test in query.having):
-                self.bench.inexact = True
-                table = yield AddColumn("average", window=Window("average", value_of(replace(query, tally=False))), source=table.name)
-            table = yield keep(table, tests_in_words(value_of(replace(query, tally=False)), query.having))
+            table = yield from self._tested(table)
         if query.rank:
-            table = yield from ranked(table, query.rank, "value" if "value" in table.names else value_of(query))
+            if not table.row_count and not self.bench.claim:
+                raise Declined("Nothing matches, so there is nothing to rank.", "Widen the period.")
+            table = yield from ranked(
+                table, query.rank, "value" if "value" in table.names else value_of(query)
+            )
         if query.tally:
             table = yield GroupBy([], [Aggregate("count", "count")], source=table.name)
         return table
 
+    def _tested(self, table: Table) -> Steps[Table]:
+        value = "count" if self.query.count else "amount"
+        if any(test.value is None for test in self.query.having):
+            self.bench.inexact = True
+            table = yield AddColumn("average", window=Window("average", value), source=table.name)
+        return (yield keep(table, tests_in_words(value, self.query.having)))
+
     def _counted(self, rows: Table, counted: Dimension) -> Steps[Table]:
         of = "txn_id" if counted == TRANSACTION else column_of(counted)
-        table = yield GroupBy(self.keys, [Aggregate("count", "count_distinct", of)], source=rows.name)
+        table = yield GroupBy(
+            self.keys, [Aggregate("count", "count_distinct", of)], source=rows.name
+        )
         return (yield from self._fill(table, self.query.period))
 
     def _flows(self, rows: Table) -> Steps[Table]:
@@ -100,8 +131,12 @@ class QuerySteps:
         bench.note(f"amounts are compared in {home}")
         bench.inexact = True
         table = yield Convert(home, into="value", source=table.name)
-        if unpriced := [other for other in bench.currencies(table, "value_currency") if other != home]:
-            bench.warnings.append(f"Left out of the ranking, having no price in {home}: {', '.join(unpriced)}.")
+        if unpriced := [
+            other for other in bench.currencies(table, "value_currency") if other != home
+        ]:
+            bench.warnings.append(
+                f"Left out of the ranking, having no price in {home}: {', '.join(unpriced)}."
+            )
             table = yield keep(table, f"value_currency = {written(home)}")
         return table
 
@@ -114,7 +149,11 @@ class QuerySteps:
             Aggregate("debits", "sum", "number", "number > 0"),
         ]
         table = yield GroupBy(keys, parts, source=rows.name)
-        table = yield add(table, "amount", "CASE WHEN income <> 0 THEN income WHEN expenses <> 0 THEN expenses ELSE debits END")
+        table = yield add(
+            table,
+            "amount",
+            "CASE WHEN income <> 0 THEN income WHEN expenses <> 0 THEN expenses ELSE debits END",
+        )
         if self.bench.has_rows(table, "amount = 0"):
             table = yield keep(table, "amount <> 0")
         return (yield GroupBy(self._with_currency(), [total("amount")], source=table.name))
@@ -127,13 +166,19 @@ class QuerySteps:
         return (yield choose(rows, *kept, number="cost", currency="cost_currency"))
 
     def _levels(self, rows: Table) -> Steps[Table]:
-        query, bench, measure = self.query, self.bench, self.query.measure
+        _query, bench, measure = self.query, self.bench, self.query.measure
         if measure.valuation == "gain":
             return (yield from self._gains(rows))
         if measure.valuation == "cost":
             rows = yield from self._at_cost(rows)
         target = self.currency or (bench.home if measure.valuation == "market" else None)
-        hop = ["cost_currency"] if (target or self.single) and "cost_currency" in rows.names and bench.workspace.catalog.holdings else []
+        hop = (
+            ["cost_currency"]
+            if (target or self.single)
+            and "cost_currency" in rows.names
+            and bench.workspace.catalog.holdings
+            else []
+        )
         value = "-number" if measure.flipped else "number"
         table = yield GroupBy(self._with_currency(*hop), [total(value)], source=rows.name)
         if self.time:
@@ -151,16 +196,24 @@ class QuerySteps:
 
     def _valuation_date(self) -> str:
         end = f"last_day({written(as_of(self.query))})"
-        if any(isinstance(f, intent.Around) or isinstance(f, intent.Among) and f.dimension.is_time for f in self.query.filters):
-            if len(self.bench.workspace.catalog.currencies) > 1 and (self.currency or self.query.measure.valuation):
-                raise Unread("I cannot value holdings on a day that another question finds.", "Ask in two steps.")
+        if any(
+            isinstance(f, intent.Around) or (isinstance(f, intent.Among) and f.dimension.is_time)
+            for f in self.query.filters
+        ):
+            if len(self.bench.workspace.catalog.currencies) > 1 and (
+                self.currency or self.query.measure.valuation
+            ):
+                raise Unread(
+                    "I cannot value holdings on a day that another question finds.",
+                    "Ask in two steps.",
+                )
         return f"least(last_day({column_of(self.time)}), {end})" if self.time else end
 
     def _at_each_end(self, table: Table, time: Dimension, hop: list[str]) -> Steps[Table]:
         """Accumulate from the very first posting, and only then keep the periods asked for."""
         name, query = column_of(time), self.query
         series = [key for key in (*self.keys, *hop) if key not in (name, "currency")]
-        table = yield FillPeriods(name, time.name, as_of(query), series, source=table.name)  # type: ignore[arg-type]
+        table = yield FillPeriods(name, time.grain, as_of(query), series, source=table.name)
         window = Window("running_sum", "amount", [*series, "currency"])
         table = yield AddColumn("amount", window=window, source=table.name)
         if query.period and self.bench.context.days(query.period).start:
@@ -169,7 +222,9 @@ class QuerySteps:
 
     def _gains(self, rows: Table) -> Steps[Table]:
         if self.time:
-            raise Unread("I cannot follow an unrealised gain through time.", "Ask for it on one date.")
+            raise Unread(
+                "I cannot follow an unrealised gain through time.", "Ask for it on one date."
+            )
         target, day = self.currency or self.bench.home, self._valuation_date()
         self.bench.inexact = True
         rows = yield keep(rows, "cost_number IS NOT NULL")
@@ -180,7 +235,9 @@ class QuerySteps:
         if self.bench.currencies(table, "cost_currency") not in ([], [target]):
             table = yield Convert(target, day, "cost", source=table.name)
         table = yield add(table, "gain", "market - cost")
-        table = yield choose(table, *(k for k in self.keys if k != "currency"), "gain", currency="market_currency")
+        table = yield choose(
+            table, *(k for k in self.keys if k != "currency"), "gain", currency="market_currency"
+        )
         return (yield GroupBy(self._with_currency(), [total("gain")], source=table.name))
 
     def _fill(self, table: Table, period: str | None) -> Steps[Table]:
@@ -194,12 +251,17 @@ class QuerySteps:
         if self.filled and (period is None or self.bench.context.days(period).start is None):
             self.bench.note(f"{time.name}s are counted from the first one with a posting")
             period = period or "through today"
-        table = yield FillPeriods(name, time.name, period, series, source=table.name)  # type: ignore[arg-type]
+        table = yield FillPeriods(name, time.grain, period, series, source=table.name)
         return table if self.filled else (yield from self._without_empty_series(table))
 
     def _without_empty_series(self, table: Table) -> Steps[Table]:
         """Rows of zeros help in the main currency, and only clutter in a holiday's."""
-        if self.time and not self.per and "currency" in table.names and len(present := self.bench.currencies(table)) > 1:
+        if (
+            self.time
+            and not self.per
+            and "currency" in table.names
+            and len(present := self.bench.currencies(table)) > 1
+        ):
             main = self.bench.home if self.bench.home in present else present[0]
             table = yield keep(table, f"amount <> 0 OR currency = {written(main)}")
         return table
@@ -209,17 +271,38 @@ class QuerySteps:
         keys = [*keys_in(query.groups), *([] if query.count else ["currency"])]
         self.bench.inexact = True
         if not table.row_count:
-            raise Declined("Nothing matches, so there is no average.", "Ask for the total, or widen the period.")
+            raise Declined(
+                "Nothing matches, so there is no average.",
+                "Ask for the total, or widen the period.",
+            )
         days = self.bench.context.days(query.period) if query.period else None
-        if average == intent.Average(Dimension("week")) and days and days.start and days.end and not query.measure.stock:
+        if (
+            average == intent.Average(Dimension("week"))
+            and days
+            and days.start
+            and days.end
+            and not query.measure.stock
+        ):
             # Four weeks that end today touch five calendar weeks, and are still four weeks.
             if days.start.weekday() and ((days.end - days.start).days + 1) % 7 == 0:
                 period = written(str(query.period))
                 table = yield GroupBy(keys, [total(value, value)], source=table.name)
-                return (yield add(table, value, f"{value} * 7 / (last_day({period}) - first_day({period}) + 1)"))
+                return (
+                    yield add(
+                        table,
+                        value,
+                        f"{value} * 7 / (last_day({period}) - first_day({period}) + 1)",
+                    )
+                )
         if average.per.is_time:
-            self.bench.note(f"the average is over every calendar {average.per.name}, empty ones included")
-        table = yield GroupBy(list(dict.fromkeys(keys)), [Aggregate(value, average.function, value)], source=table.name)
+            self.bench.note(
+                f"the average is over every calendar {average.per.name}, empty ones included"
+            )
+        table = yield GroupBy(
+            list(dict.fromkeys(keys)),
+            [Aggregate(value, average.function, value)],
+            source=table.name,
+        )
         return (yield add(table, value, "round(count, 2)")) if query.count else table
 
     def _accumulated(self, table: Table) -> Steps[Table]:
@@ -230,37 +313,19 @@ class QuerySteps:
         window = Window("running_sum", value, series + (["currency"] if value == "amount" else []))
         return (yield AddColumn("cumulative", window=window, source=table.name))
 
-    def _unusual(self, rows: Table) -> Steps[Table]:
-        if "duplicate" in self.query.only:
-            same = ["date", "payee", "account", "number", "currency"]
-            self.bench.note("duplicates have the same day, payee, account and amount")
-            twins = yield GroupBy(same, [Aggregate("times", "count_distinct", "txn_id")], source=rows.name)
-            twins = yield keep(twins, "times > 1")
-            from beanchain.ops import Join
-
-            return (yield Join(twins.name, "semi", same, source=rows.name))
-        from beanchain.ops import Join
-
-        # The charge before the period's first is needed too, so the period is applied last.
-        history = yield from selected(replace(self.query, period=as_of(self.query)), self.bench, self.build)
-        history = yield GroupBy(["date", "txn_id", "currency"], [total("number")], source=history.name)
-        history = yield AddColumn("previous", window=Window("previous", "amount", ["currency"]), source=history.name)
-        rises = yield keep(history, "amount > previous")
-        return (yield Join(rises.name, "semi", ["txn_id"], source=rows.name))
-
 
 def ranked(table: Table, rank: intent.Rank, value: str) -> Steps[Table]:
     by = value
     if rank.by == "date":
         by = next((name for name in table.names if name in ("date", *intent.GRAINS)), "")
         if not by:
-            raise Unread("I can put only transactions and periods in order of date.", "Ask for the first or last transaction.")
+            raise Unread(
+                "I can put only transactions and periods in order of date.",
+                "Ask for the first or last transaction.",
+            )
     within = keys_in(rank.within)
     keys = [SortKey(by, rank.highest)]
     table = yield SortBy(keys, rank.limit, within, source=table.name)
     if rank.skip:
         table = yield SortBy([SortKey(by, not rank.highest)], 1, within, source=table.name)
     return table
-
-
-__all__ = ["ITEM", "QuerySteps", "keys_in", "quote", "ranked", "value_of"]

@@ -28,11 +28,6 @@ class Vocabulary:
     concepts: dict[Words, frozenset[str]]  # a phrase, and the kinds of account that it may name
     currencies: dict[Words, tuple[str, ...]]
     lists: dict[str, frozenset[Words]]
-    written: frozenset[str]
-
-    def spellings(self) -> frozenset[str]:
-        """Every word as it is written, for mending typos."""
-        return self.written
 
     def entry(self, spelled: Words, words: Words) -> Entry | None:
         return self.verbatim.get(spelled) or self.grammar.get(words)
@@ -56,28 +51,28 @@ def _phrases(text: str) -> Iterator[str]:
         yield from map("".join, product(*options))
 
 
+@cache
 def _read(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
 
 
 @cache
 def vocabulary() -> Vocabulary:
-    spellings: set[str] = set()
-
     def keyed(text: str) -> Iterator[tuple[Words, str]]:
         phrases = list(_phrases(text))
         for phrase, folded in zip(phrases, fold("\n".join(phrases)).split("\n"), strict=True):
             words = folded.split()
-            spellings.update(words)
             yield tuple(words if phrase[-1] == "!" else map(stem, words)), phrase[-1]
 
     grammar: dict[Words, Entry] = {}
     verbatim: dict[Words, Entry] = {}
     for meaning, text in _read("grammar").items():
         kinds = tuple(kind for kind in meaning.split() if kind != "filler")
-        entries = (Entry(kinds, False), Entry(kinds, True))
+        entries = (Entry(kinds, False), Entry(kinds or ("vague",), True))
         for words, mark in keyed(text):
-            (verbatim if mark == "!" else grammar)[words] = entries[mark in "?!"]
+            (verbatim if mark == "!" else grammar)[words] = entries[
+                mark == "?" or (mark == "!" and bool(kinds))
+            ]
     names = _read("names")
     concepts: dict[Words, frozenset[str]] = {}
     for concept, text in names["concepts"].items():
@@ -92,4 +87,12 @@ def vocabulary() -> Vocabulary:
         f"={concept}": frozenset(f"={other}" for other in _phrases(text))
         for concept, text in names["contexts"].items()
     }
-    return Vocabulary(grammar, verbatim, contexts, concepts, currencies, lists, frozenset(spellings))
+    return Vocabulary(grammar, verbatim, contexts, concepts, currencies, lists)
+
+
+@cache
+def spellings() -> frozenset[str]:
+    """Every word of the vocabulary as it is written, for mending typos."""
+    names = _read("names")
+    texts = (*_read("grammar").values(), *names["concepts"].values(), *names["currencies"].values())
+    return frozenset(fold(" ".join(texts)).split())

@@ -1,0 +1,132 @@
+"""The measure of a clause that has only a loose verb, or none: it follows from the names."""
+
+from collections import Counter
+
+from beanchain.planners.builtin import intent
+from beanchain.planners.builtin.intent import Measure
+from beanchain.planners.builtin.linking.evidence import touched
+from beanchain.planners.builtin.linking.link import Fit
+from beanchain.planners.builtin.reading.measures.cues import Cues, Measured
+from beanchain.planners.builtin.reading.names import (
+    FLOWS,
+    HOLDINGS,
+    SHEET,
+    account_kinds,
+    best_links,
+)
+from beanchain.planners.builtin.terms import Unread
+
+_OF_KIND = {"expenses": intent.SPENT, "income": intent.EARNED}
+_ROWS = "dim.transaction dim.occasion dim.payment stat.list stat.count ask.when"
+
+
+def implied(cues: Cues) -> Measured:
+    clause = cues.clause
+    paying = "paid" in cues.said or bool(clause.had("dim.bill costly"))
+    held = "held" in cues.said and not clause.had("dim.transaction dim.occasion")
+    if (held or clause.had("units")) and all(best_links(t, HOLDINGS) for t in cues.names):
+        if not cues.names and not clause.had("currency found dim ask.amount units"):
+            raise Unread("The question does not say what is held.", "Name an account.")
+        return Measured(Measure("balance", HOLDINGS if cues.kinds else ("assets",), stock=True))
+    if flow := _of_flow_accounts(cues, paying):
+        return Measured(flow)
+    if cues.names_a("commodity"):
+        return Measured(_of_commodity(cues, paying))
+    if cues.kinds and not paying and cues.holders() == cues.names:
+        return Measured(_of_holders(cues))
+    if clause.had("dim.holding") and not paying:
+        valued = clause.had("extreme stat.share")
+        return Measured(intent.WORTH if valued else intent.BALANCE, cues.accounts_with_holdings())
+    return Measured(_by_evidence(cues, paying) if cues.names else _of_nothing(cues, paying))
+
+
+def _of_flow_accounts(cues: Cues, paying: bool) -> Measure | None:
+    fitting = {k.kind for term in cues.names for k in term.links if k.fit >= Fit.PART}
+    for cue, kind in ((paying, "expenses"), ("got" in cues.said, "income")):
+        if cue and cues.kinds and kind in fitting:
+            return _OF_KIND[kind]
+    for term in cues.names:
+        options = [link for link in best_links(term) if link.kind in FLOWS]
+        if len({link.kind for link in options}) > 1 and cues.default not in _OF_KIND.values():
+            chosen = cues.context.settle(term.text, [link.label for link in options])
+            return _OF_KIND[options[chosen].kind]
+    if cues.kinds >= set(FLOWS) and cues.default:
+        return cues.default
+    return next((measure for kind, measure in _OF_KIND.items() if kind in cues.kinds), None)
+
+
+def _of_commodity(cues: Cues, paying: bool) -> Measure:
+    if paying or "got" in cues.said:
+        return intent.BOUGHT if paying else intent.EARNED
+    listed = cues.clause.had("dim.transaction stat.list")
+    return Measure("net movement", ("assets",)) if listed else intent.BALANCE
+
+
+def _of_holders(cues: Cues) -> Measure:
+    """An account of the balance sheet, with no verb."""
+    clause, wallet = cues.clause, cues.names_a_wallet()
+    card = wallet and cues.kinds == {"liabilities"}
+    charges = (
+        card and clause.had("dim.occasion extreme") and not clause.had("ask.which dim.payment")
+    )
+    inherits = cues.default == intent.SPENT and not cues.holders("prep.in")
+    if charges or (wallet and (inherits or clause.had("prep.using"))):
+        return intent.SPENT
+    if clause.had("dim.payment") and cues.kinds == {"liabilities"}:
+        return intent.DEBITS
+    if clause.had(_ROWS) and not clause.had("dim.holding"):
+        return intent.MOVEMENT
+    spans = [
+        t for t in clause.had("period") if t.period and t.period.start not in (None, t.period.end)
+    ]
+    if spans and not clause.had("by.ly by.each trend stat.average limit test versus ask.what"):
+        raise Unread(
+            f"That may ask for the balance at the end of {spans[0].text}, or for what moved in it.",
+            'Add "balance", "movement" or "spent".',
+        )
+    return Measure("balance", SHEET, stock=True)
+
+
+def _by_evidence(cues: Cues, paying: bool) -> Measure:
+    """For a payee, a tag or a narration: what the ledger has under that name."""
+    clause, postings = cues.clause, Counter[str]()
+    for term in (term for term in cues.names if not account_kinds(term)):
+        for link in best_links(term)[:3]:
+            postings.update(touched("kind", link.filter, cues.context.linker))
+    spent, earned = postings["expenses"], postings["income"]
+    if paying and (spent or not earned):
+        return intent.SPENT
+    if clause.had("dim.transaction") and not cues.said:
+        if clause.had("stat.count") or earned or not spent:
+            return intent.ACTIVITY
+    from_them = "got" in cues.said or any(clause.follows(t, "prep.from") for t in cues.names)
+    if clause.had("party.customer") or (earned and (not spent or from_them)):
+        return intent.EARNED
+    if cues.default:
+        return cues.default
+    if earned and not clause.had("prep.at") and not clause.had(_ROWS):
+        return _OF_KIND[FLOWS[cues.context.settle(cues.names[0].text, FLOWS)]]
+    return intent.SPENT if spent and (not earned or clause.had("prep.at")) else intent.ACTIVITY
+
+
+def _of_nothing(cues: Cues, paying: bool) -> Measure:
+    clause = cues.clause
+    if paying and not clause.had("party.customer"):
+        return intent.SPENT
+    if clause.had("dim.transaction") and not cues.said and not clause.had("party"):
+        return intent.ACTIVITY
+    if clause.had("party.customer") or (
+        "got" in cues.said and not clause.had("dim.occasion dim.payee")
+    ):
+        return intent.EARNED
+    if cues.default:
+        return cues.default
+    if clause.had("flag future stat.list ask.show") and not clause.had("dim by"):
+        return intent.ACTIVITY
+    if not clause.had("dim key found breakdown ask.where only days flag"):
+        raise Unread(
+            "The question does not say what to add up.",
+            'Name an account, or a measure such as "spending" or "income".',
+        )
+    cues.context.note("no measure was named, so this is spending")
+    return intent.SPENT

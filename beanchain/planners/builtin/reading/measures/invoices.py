@@ -1,0 +1,93 @@
+"""Invoices and bills: raised, paid or still open, in the receivable and payable accounts."""
+
+from beanchain.errors import Declined
+from beanchain.planners.builtin import intent
+from beanchain.planners.builtin.linking.evidence import touched
+from beanchain.planners.builtin.reading.measures.cues import Cues, Measured
+from beanchain.planners.builtin.reading.names import FLOWS, HOLDINGS, best_links
+
+_SIDES = {"receivables": "assets", "payables": "liabilities"}
+
+
+def of_sales_tax(cues: Cues) -> Measured | None:
+    """Tax that was charged to customers is what its liability was credited."""
+    clause = cues.clause
+    charged = any(term.says("charge charged") for term in clause.had("measure dim.occasion"))
+    if not (charged or cues.said & {"invoiced", "got"}):
+        return None
+    for term in cues.names:
+        owed = [k for k in term.links if k.kind == "liabilities"]
+        if owed := [k for k in owed if cues.accounts.is_a(k.label, "vat", "output_vat")]:
+            term.links = tuple(owed)
+            clause.use(*(t for t in clause.all("dim.payee") if not clause.follows(t, "by ask")))
+            return Measured(intent.CREDITS, subject=term)
+    return None
+
+
+def of_invoices(cues: Cues) -> Measured | None:
+    clause, linked = cues.clause, cues.names_a("link")
+    party = linked or cues.names_a("payee")
+    owed_to_someone = party or clause.had("party dim.bill dim.invoice ask.who")
+    if cues.main in ("open", "receivable") or (cues.main == "owed" and owed_to_someone):
+        return _owing(cues, named=bool(cues.kinds & set(HOLDINGS)) and not party)
+    if cues.main == "balance" and party and not cues.kinds and _side(cues):
+        return _owing(cues, named=False)
+    billed = clause.had("party.supplier") or ("got" in cues.said and not cues.kinds)
+    raised = linked or clause.had("dim.invoice") or (clause.had("dim.bill") and billed)
+    if cues.main in ("invoiced", "billed_us") or (raised and cues.main in ("", "worth")):
+        return _raised(cues)
+    return None
+
+
+def _book(side: str | None, cues: Cues) -> tuple[str, ...]:
+    found = cues.accounts.of_concept(side, _SIDES[side]) if side else []
+    return tuple(name for name in found if not cues.accounts.is_a(name, "vat", "tax", "salary"))
+
+
+def _side(cues: Cues) -> str | None:
+    """Whether the invoices are ours or our suppliers': as the ledger has it, else as it is said."""
+    clause = cues.clause
+    for link in (link for term in cues.names for link in best_links(term) if link.sort != "meta"):
+        used = touched("account", link.filter, cues.context.linker)
+        sides = [s for s in _SIDES if any(name.startswith(_book(s, cues)) for name in used)]
+        if len(sides) == 1 and not clause.had("party"):
+            return sides[0]
+    ours = cues.said & {"receivable", "invoiced"} and "billed_us" not in cues.said
+    if clause.had("party.supplier") or (cues.said & {"billed_us", "owed"} and not ours):
+        return "payables"
+    if cues.kinds & set(FLOWS):
+        return "receivables" if "income" in cues.kinds else "payables"
+    if ours or clause.had("party.customer dim.invoice"):
+        return "receivables"
+    return "payables" if clause.had("dim.bill") else None
+
+
+def _owing(cues: Cues, named: bool) -> Measured:
+    books = {name for side in _SIDES for name in _book(side, cues)}
+    if named and not any(k.label in books for term in cues.names for k in best_links(term)):
+        return Measured(intent.OWED if "liabilities" in cues.kinds else intent.BALANCE)
+    side = _side(cues)
+    if side is None and (kept := [side for side in _SIDES if _book(side, cues)]):
+        side = kept[cues.context.settle("unpaid", kept)]
+    if book := _book(side, cues):
+        cues.clause.take("tax.with")
+        return Measured(intent.RECEIVABLE if side == "receivables" else intent.PAYABLE, book)
+    if cues.main == "owed":
+        return Measured(intent.OWED)
+    raise Declined(
+        f"This ledger has no account for {side or 'receivables or payables'}.",
+        "Ask for the balance of the account that holds them.",
+    )
+
+
+def _raised(cues: Cues) -> Measured:
+    clause, side = cues.clause, _side(cues)
+    book, ours = _book(side, cues), side != "payables"
+    if clause.take("tax.without") or not book or cues.kinds & set(FLOWS):
+        return Measured(intent.EARNED if ours else intent.SPENT)
+    clause.take("tax.with")
+    paid = clause.had("dim.payment") or (cues.verb("pay paid") and not clause.had("costly"))
+    paid = paid or ("got" in cues.said and ours and not clause.had("dim.invoice"))
+    what = "payments of " * bool(paid) + ("invoices" if ours else "bills")
+    cues.context.note(f"{what} = postings to {', '.join(book)}, so tax is included")
+    return Measured(intent.DEBITS if ours != bool(paid) else intent.CREDITS, book)

@@ -1,0 +1,85 @@
+"""The measures that a word names outright."""
+
+from beanchain.planners.builtin import intent
+from beanchain.planners.builtin.intent import Measure
+from beanchain.planners.builtin.reading.measures.cues import Cues, Measured
+from beanchain.planners.builtin.reading.names import FLOWS, HOLDINGS, SHEET, best_links
+from beanchain.planners.builtin.reading.refusals import cannot_place
+from beanchain.planners.builtin.terms import Unread
+
+_PLAIN = {
+    "gain": intent.GAIN,
+    "cost_basis": intent.COST_BASIS,
+    "net_worth": intent.WORTH,
+    "profit": intent.PROFIT,
+    "refunds": intent.REFUNDS,
+    "purchases": intent.PURCHASES,
+    "debits": intent.DEBITS,
+    "credits": intent.CREDITS,
+    "movement": intent.MOVEMENT,
+    "spent": intent.SPENT,
+    "earned": intent.EARNED,
+    "owed": intent.OWED,
+}
+
+
+def named(cues: Cues) -> Measured | None:
+    main, clause = cues.main, cues.clause
+    commodity = cues.names_a("commodity") and not cues.only_flows
+    holdings = commodity or bool(clause.had("dim.holding units"))
+    if main in ("spent", "invested") and commodity:
+        return Measured(intent.BOUGHT)
+    if (
+        main == "earned"
+        and "income" not in cues.kinds
+        and cues.verb("get got")
+        and _is_subject(cues)
+    ):
+        return Measured(intent.SPENT)  # "did the rent get paid"
+    if main == "net_worth":
+        cues.context.note("net worth = assets plus liabilities, at market value")
+    if main in _PLAIN:
+        return Measured(_PLAIN[main])
+    if main == "gained" and (holdings or "assets" in cues.kinds):
+        return Measured(intent.GAIN)
+    if main == "worth":
+        return _worth(cues, holdings)
+    if main == "balance":
+        return _balance(cues)
+    if main == "saved":
+        return Measured(intent.BALANCE if cues.holders() else intent.PROFIT)
+    if main in ("gained", "invested", "settled"):
+        cannot_place(clause, *cues.terms)
+    return None
+
+
+def _is_subject(cues: Cues) -> bool:
+    return any(cues.clause.precedes(term, "measure.earned", "dim") for term in cues.names)
+
+
+def _worth(cues: Cues, holdings: bool) -> Measured | None:
+    if cues.clause.had("dim.occasion dim.transaction dim.payment"):
+        return None  # "the value of our purchases" is their sum
+    if not cues.names and not holdings:
+        cues.context.note("worth = assets plus liabilities, at market value")
+    some = holdings and not cues.kinds and not cues.names
+    return Measured(intent.WORTH, cues.accounts_with_holdings() if some else ())
+
+
+def _balance(cues: Cues) -> Measured:
+    if cues.only_flows and not any(best_links(term, HOLDINGS) for term in cues.names):
+        return Measured(Measure("balance", FLOWS, stock=True))
+    each = cues.clause.had("by extreme all ask.which found currency breakdown stat.list")
+    if not cues.names and not each and not any(term.plural for term in cues.terms):
+        raise Unread("The question names no account to take the balance of.", "Name one.")
+    debts = cues.names and all(
+        best_links(t, HOLDINGS)[:1] and best_links(t, HOLDINGS)[0].kind == "liabilities"
+        for t in cues.names
+    )
+    if (
+        debts
+        and not any("balance" in term.words for term in cues.terms)
+        and cues.verb("left remaining remain")
+    ):
+        return Measured(intent.OWED)
+    return Measured(Measure("balance", SHEET if cues.names else HOLDINGS, stock=True))

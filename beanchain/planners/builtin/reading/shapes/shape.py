@@ -1,0 +1,85 @@
+"""A shape while it is being read, and what each noun groups by."""
+
+from dataclasses import dataclass, field
+
+from beanchain.planners.builtin.intent import (
+    ACCOUNT,
+    PAYEE,
+    TRANSACTION,
+    Accounts,
+    Average,
+    Dimension,
+    Rank,
+    Threshold,
+)
+from beanchain.planners.builtin.reading.context import Context
+from beanchain.planners.builtin.reading.names import best_links, is_wallet
+from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.planners.builtin.vocabulary import vocabulary
+
+ROWS = "dim.transaction dim.occasion dim.payment dim.bill dim.invoice"
+NOUNS = "dim key name"
+# What may stand between "which", "each" or "top" and its noun.
+ADJECTIVES = """measure number party costly distinct stat.total stat.count period all extreme nth
+    flag only prep.of currency stat.average"""
+CATEGORY = Dimension("category")  # its depth is set once the accounts are known
+SUBCATEGORY = Dimension("subcategory")
+WALLET = Dimension("wallet")
+
+
+@dataclass
+class Shape:
+    clause: Clause
+    context: Context
+    cued: list[tuple[Term, Dimension]] = field(default_factory=list)  # each "by", and its noun
+    focus: Dimension | None = None  # what "which" or "top" asks for
+    count: Dimension | None = None
+    average: Average | None = None
+    having: list[Threshold] = field(default_factory=list)
+    sized: list[Threshold] = field(default_factory=list)
+    rank: Rank | None = None
+    judged: str = ""  # "best" or "worst": which end that is depends on the measure
+    tabled: bool = False
+    tally: bool = False
+
+    @property
+    def groups(self) -> list[Dimension]:
+        cued = (dimension for _, dimension in self.cued)
+        return list(dict.fromkeys([*cued, *filter(None, [self.focus])]))
+
+    def dimension(self, noun: Term | None) -> Dimension | None:
+        """Take a noun as a dimension. A name stays in the clause, to be a filter too."""
+        if noun is None or not noun.is_a(NOUNS) or not self.clause.is_free(noun):
+            return None
+        on_postings = noun.phrase in self.context.catalog.meta
+        if noun.is_a("name") and not on_postings:
+            return self._of_name(noun)
+        self.clause.use(noun)
+        if noun.is_a("key") or (on_postings and noun.is_a("name dim.trip")):
+            return Dimension(noun.phrase, key=noun.phrase, of_account=not on_postings)
+        return TRANSACTION if noun.is_a(ROWS) else Dimension(noun.value)
+
+    def _of_name(self, name: Term) -> Dimension | None:
+        """ "Which card", "which restaurant", "which utility"; else "which repair"."""
+        links = [link for link in best_links(name) if isinstance(link.filter, Accounts)]
+        if not links:
+            return None
+        if any(is_wallet(link, self.context) for link in links):
+            return WALLET
+        if vocabulary().listed("vendors", *name.words[-1:]):
+            return PAYEE
+        if self.context.linker.accounts.children(links[0].label):
+            return SUBCATEGORY
+        return ACCOUNT if len(links) > 1 else TRANSACTION
+
+
+def head_noun(clause: Clause, cue: Term) -> Term | None:
+    """The noun that a word such as "which" points at: the last of a run, as in "vet bills"."""
+    noun = clause.precedes(cue, NOUNS, past=ADJECTIVES)
+    while noun and noun.is_a("name dim.trip dim.payee"):
+        following = clause.precedes(noun, NOUNS, past="party measure.spent measure.earned")
+        between = clause.between(noun, following) if following else []
+        if not following or not (between[-1] if between else noun).touches(following):
+            break
+        noun = following
+    return noun
