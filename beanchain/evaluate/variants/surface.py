@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from beanchain.evaluate.variants.books import Books
 from beanchain.evaluate.variants.change import Change, of_question
 from beanchain.evaluate.variants.sheet import Sheet
-from beanchain.evaluate.variants.words import cased_like, lists, plain, roles, stem, stems
+from beanchain.evaluate.variants.words import cased_like, lists, plain, roles, stem, stems, words
 
 _ENCODINGS = ("utf-8-sig", "utf-16", "cp1252")
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -65,16 +65,17 @@ def _put(question: str, found: re.Match[str], new: str) -> str:
 
 def typo(books: Books, chance: Random) -> Change:
     """One slip of the fingers in a long word, which spares its first letter."""
-    taken = plain() | roles() | set(stems(" ".join([*books.tokens("account"), *books.payees])))
+    names = " ".join([*books.tokens("account"), *books.payees])
+    taken = plain() | roles() | {*stems(names), *words(names.lower())}
 
     def misspelt(word: str) -> bool:
         """A second slip would be more than the one thing that a variant changes."""
         return word not in taken and any(OSA.distance(word, each) == 1 for each in taken)
 
     def reword(question: str, chance: Random) -> str | None:
-        if not (words := [w for w in _LONG_WORD.finditer(question) if not misspelt(stem(w[0]))]):
+        if not (long := [w for w in _LONG_WORD.finditer(question) if not misspelt(stem(w[0]))]):
             return None
-        word = chance.choice(words)
+        word = chance.choice(long)
         slips = _slips(word[0], chance.randrange(1, len(word[0]) - 1), chance)
         slip = _another(word[0], [each for each in slips if stem(each) not in taken], chance)
         return question[: word.start()] + slip + question[word.end() :]
