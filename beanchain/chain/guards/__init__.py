@@ -7,6 +7,7 @@ from beanchain.chain.guards.emptied import emptied
 from beanchain.chain.guards.fan_out import fan_out
 from beanchain.chain.guards.left_out import no_label, no_price
 from beanchain.chain.guards.mixed_currency import mixed_currency
+from beanchain.chain.guards.oversights import future, sign
 from beanchain.chain.guards.unknown_value import unknown_value
 
 # In the order in which they run: the first to trip gives the reason.
@@ -18,6 +19,8 @@ GUARDS_BY_NAME: dict[str, Guard] = {
     "conservation": conservation,
     "no price": no_price,
     "no label": no_label,
+    "sign": sign,
+    "future": future,
     "emptied": emptied,
 }
 GUARDS: tuple[Guard, ...] = tuple(GUARDS_BY_NAME.values())
