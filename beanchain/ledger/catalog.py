@@ -3,8 +3,9 @@
 from datetime import date
 from typing import Any
 
-import duckdb
 from msgspec import Struct
+
+from beanchain.store.engine import duckdb
 
 KINDS = ("assets", "liabilities", "equity", "income", "expenses")
 # A key with more values than this holds identifiers; they are looked up when one is asked for.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 
 from beanchain.periods import names
 from beanchain.periods.calendar import DAY, DAYS_IN, Calendar, add_months, shift
@@ -44,9 +44,31 @@ def _rule(*patterns: str) -> Callable[[Reader], Reader]:
     return register
 
 
+_MONTH_NAME = re.compile(rf"(?<![a-z]){either(names.MONTHS)}(?![a-z])")
+_UNIT_NAME = re.compile("day|week|wk|fortnight|mo|m[n]?th|quarter|qtr|half|year|yr|fiscal|fy")
+
+
 @cache
-def _compiled() -> list[tuple[re.Pattern[str], Reader]]:
-    return [(re.compile(f"(?:the )?(?:{pattern}){END}"), reader) for pattern, reader in _RULES]
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(f"(?:the )?(?:{pattern}){END}")
+
+
+@lru_cache(maxsize=64)
+def _rules_for(text: str) -> list[tuple[re.Pattern[str], Reader]]:
+    """The rules that can match somewhere in a text. Compiling them all costs 20 ms a command."""
+    absent = [MONTH] * (not _MONTH_NAME.search(text)) + [UNIT] * (not _UNIT_NAME.search(text))
+    digits = any(character.isdecimal() for character in text)
+    return [
+        (_compiled(pattern), reader)
+        for pattern, reader in _RULES
+        if not any(part in pattern for part in absent) and (digits or not _needs_digits(pattern))
+    ]
+
+
+def _needs_digits(pattern: str) -> bool:
+    return pattern.startswith(
+        (r"(?P<year>\d", "(?P<year>(?:19", "(?P<day>", "(?P<a>", "(?P<month>0")
+    )
 
 
 def atoms_at(text: str, position: int, calendar: Calendar) -> Iterator[tuple[Atom, int]]:
@@ -54,7 +76,7 @@ def atoms_at(text: str, position: int, calendar: Calendar) -> Iterator[tuple[Ato
 
     Raises ValueError when the longest one names a day that does not exist.
     """
-    found = [(m, reader) for rule, reader in _compiled() if (m := rule.match(text, position))]
+    found = [(m, reader) for rule, reader in _rules_for(text) if (m := rule.match(text, position))]
     for match, reader in sorted(found, key=lambda pair: -pair[0].end()):
         yield reader(match, calendar), match.end()
 
@@ -187,7 +209,8 @@ def _edge_of_year(match: re.Match[str], calendar: Calendar) -> Atom:
 
 
 @_rule(
-    r"(?:calendar year |calendar |year |cy ?|(?:twelve|12) months of )?(?P<year>(?:19|20)\d\d|'\d\d)(?: calendar year)?",
+    r"(?:calendar year |calendar |year |cy ?|(?:twelve|12) months of )?"
+    r"(?P<year>(?:19|20)\d\d|'\d\d)(?: calendar year)?",
 )
 def _whole_year(match: re.Match[str], calendar: Calendar) -> Atom:
     return _months(_year(match["year"], calendar), 1, 12, "year")
@@ -210,7 +233,8 @@ def _numbered_week(match: re.Match[str], calendar: Calendar) -> Atom:
 
 
 @_rule(
-    rf"(?P<which>this past|this|current|next|{LAST})(?: full| complete| whole)? {UNIT}(?:s(?= \w|$))?",
+    rf"(?P<which>this past|this|current|next|{LAST})(?: full| complete| whole)?"
+    rf" {UNIT}(?:s(?= \w|$))?",
     rf"{UNIT} (?P<which>before last|just gone|just ended)",
 )
 def _relative(match: re.Match[str], calendar: Calendar) -> Atom:

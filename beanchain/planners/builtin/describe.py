@@ -7,7 +7,7 @@ from beanchain.planners.builtin import intent
 from beanchain.planners.builtin.intent import Dimension, Filter, Intent, Query, Rank, Threshold
 
 _OPERATORS = {
-    ">": "over", "<": "under", ">=": "at least", "<=": "at most", "=": "exactly", "<>": "other than",
+    ">": "over", "<": "under", ">=": "at least", "<=": "at most", "=": "exactly", "<>": "not",
 }  # fmt: skip
 _COLUMNS = {"payee": "payee", "currency": "held in", "flag": "flagged", "weekday": "on"}
 _ONLY = {

@@ -26,8 +26,14 @@ class Part:
 
 
 def _forms(word: str) -> set[str]:
-    plain = len(word) <= 6 or not word.endswith("ing") or (word[:-3],) in vocabulary().grammar
-    return {word} if plain else {word, word[:-3]}
+    """ "Printing" is also "print", but "training" is no train."""
+    base, known = word[:-3], vocabulary()
+    if len(word) <= 6 or not word.endswith("ing") or (base,) in known.grammar:
+        return {word}
+    other_thing = known.concepts.get((base,), frozenset()) - known.concepts.get(
+        (word,), frozenset()
+    )
+    return {word} if other_thing else {word, base}
 
 
 def _senses(words: Words) -> frozenset[str]:
@@ -123,16 +129,7 @@ class AccountIndex:
 
     def _unnamed_cards(self) -> list[str]:
         """Where no account says "card": the liabilities in use that are nothing else we know."""
-        others = (
-            "mortgage",
-            "loan",
-            "student_loan",
-            "credit_line",
-            "payables",
-            "vat",
-            "output_vat",
-        )
-        others += ("tax", "salary", "deposit", "social_security")
+        others = "mortgage loan student_loan credit_line payables vat output_vat tax salary".split()
         return [name for name in self._busy_liabilities if not self.is_a(name, *others)]
 
     def find(self, words: Words) -> Iterator[Link]:
@@ -174,6 +171,10 @@ def _fit(name: str, words: Words, spans: Mapping[tuple[int, int], frozenset[str]
     path -= _ruled_out(leaf, parts[:-1])
     if "and" in words:  # only where one part of the name has both: "Fonts-and-Stock"
         path &= leaf.senses
+        joint = words.index("and")
+        sides = [spans.get(span, frozenset()) for span in ((0, joint), (joint + 1, len(words)))]
+        if len({tuple(bool(word & side) for word in leaf.words) for side in sides}) < 2:
+            return None
     said: set[str] = set()
     reached = 0
     while reached < len(words):

@@ -44,7 +44,8 @@ class Linker:
     def words(self) -> set[str]:
         """The words of the ledger's names, for mending typos."""
         labels = (*self._tags.values(), *(words for *_, words in self._values))
-        return self.accounts.words.union(self.payees.words, *labels)
+        keys = map(name_stems, self.catalog.meta)
+        return self.accounts.words.union(self.payees.words, *labels, *keys)
 
     def _aliased(self, words: Words) -> Iterator[Link]:
         target = self._aliases.get(words, "")
@@ -162,7 +163,8 @@ class Linker:
         if loosely and text.isdecimal():
             test = f"regexp_matches(link, '(^|\\D)0*{int(text)}$')"
         found = self.database.query(
-            f"SELECT DISTINCT link FROM (SELECT unnest(links) AS link FROM transactions) WHERE {test}"
+            "SELECT DISTINCT link FROM (SELECT unnest(links) AS link FROM transactions)"
+            f" WHERE {test}"
         )
         if len(found) != 1:
             return None

@@ -38,6 +38,7 @@ _ZERO = Decimal(0)
 def read_claim(clause: Clause, context: Context) -> Verdict | None:
     if not _is_claim(clause):
         return None
+    context.claim = True
     clause = clause.without(clause.all("claim"))
     denied = _take_denial(clause)
     for reader in (_settled, _compared, _tested, _identified):

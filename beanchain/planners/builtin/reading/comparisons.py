@@ -77,7 +77,7 @@ def _is_side_by_side(clause: Clause) -> bool:
         return True
     if _lists_periods(clause) or _lists_names(clause):
         return True
-    if clause.had("join.or") and clause.had("extreme") and not clause.had("not"):
+    if clause.had("join.or") and clause.had("extreme.most extreme.least") and not clause.had("not"):
         return True
     return bool(_bare_each(clause) and (clause.had("join") or len(clause.all("name")) > 2))
 

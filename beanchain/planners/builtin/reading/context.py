@@ -19,6 +19,7 @@ class Context:
     choose: Callable[[str, Sequence[str]], int | None] | None = None
     notes: list[str] = field(default_factory=list)
     found: dict[Term, Filter] = field(default_factory=dict)  # for each term of kind "found"
+    claim: bool = False  # a yes or a no is asked for, so finding nothing is an answer
     guessed: bool = False  # some name was linked to something that it does not spell
     chosen: dict[tuple[str, ...], int] = field(default_factory=dict)
 

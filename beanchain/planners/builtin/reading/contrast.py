@@ -18,6 +18,16 @@ Sides = list[list[Term]]  # each side's own terms
 
 def spell_out_periods(clause: Clause, context: Context) -> None:
     """Make two periods of "from Q1 to Q2", and of "Q1 against a year earlier"."""
+    for cue in clause.all("anaphor.period"):  # "the same quarter of 2023"
+        first, year = clause.find("period"), clause.precedes(cue, "period", past="prep")
+        if first and year and first.period and year.period and year.period.unit == "year":
+            assert year.period.start
+            back = (first.period.start or year.period.start).year - year.period.start.year
+            if back > 0:
+                clause.replace(cue)
+                clause.replace(
+                    year, with_phrase(year, f"{first.phrase}, {back} years earlier", context)
+                )
     periods = clause.all("period")
     for cue in clause.all("previous"):
         if cue.says("year yoy") and (
@@ -80,7 +90,7 @@ def _different(clause: Clause, kinds: str) -> Sides:
 
 
 def _with_own_names(clause: Clause, measures: Sides) -> Sides:
-    """ "Spent on A against earned from B", if each measure has a name; else the names are shared."""
+    """ "Spent on A against earned from B", if each has a name; else the names are shared."""
     own = [
         clause.precedes(side[0], "name", past="prep") or clause.follows(side[0], "name")
         for side in measures

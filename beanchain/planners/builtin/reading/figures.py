@@ -8,6 +8,7 @@ from beanchain.planners.builtin.reading.nesting import read_nested
 from beanchain.planners.builtin.reading.queries import read_query
 from beanchain.planners.builtin.reading.shares import read_share
 from beanchain.planners.builtin.reading.special import read_special
+from beanchain.planners.builtin.reading.times import with_phrase
 from beanchain.planners.builtin.terms import Clause
 
 
@@ -19,7 +20,7 @@ def read_figure(clause: Clause, context: Context) -> Figure:
 
 
 def _read_flat(clause: Clause, context: Context, default: Measure | None) -> Figure:
-    clause = _change_as_movement(clause.without())
+    clause = _change_as_movement(_change_of_value(clause.without(), context))
     return (
         read_comparison(clause, context)
         or read_share(clause, context)
@@ -36,4 +37,18 @@ def _change_as_movement(clause: Clause) -> Clause:
     if change and level and not other and days and (days.unit or not days.end):
         clause.replace(change, change.as_a("measure.movement"))
         return clause.without(clause.all("change measure.balance"))
+    return clause
+
+
+def _change_of_value(clause: Clause, context: Context) -> Clause:
+    """How a value changed in one period: what it was before, against what it is at the end."""
+    periods = clause.all("period")
+    valued = clause.had("measure.net_worth measure.worth measure.owed") and clause.had("change")
+    if valued and len(periods) == 1 and not clause.had("previous by"):
+        phrase = periods[0].phrase
+        inner = phrase.lower().removeprefix("since ")
+        if context.days(inner).unit:
+            clause.replace(
+                periods[0], with_phrase(periods[0], f"before {inner}", context), periods[0]
+            )
     return clause

@@ -123,6 +123,9 @@ class _FilterReader:
             rivals = {c[0][1]: c[0][0] for c in self.choices if _sort(c[0][1]) == sort}
             if len(rivals) > 1 and not any(isinstance(f, intent.Numbered) for f in rivals):
                 cannot_place(self.clause, *rivals.values())
+        for term, found in (item for choice in self.choices for item in choice):
+            if Not(found) in self.others:
+                cannot_place(self.clause, term)
         for choice in self.choices:
             listed = {name: item[0] for item in choice for name in _account_names([item])}
             nested = [
@@ -144,7 +147,7 @@ class _FilterReader:
         ]
         if any(names.is_vague(t) and t.touches(part) for t in terms for part in parts):
             cannot_place(self.clause, *terms)  # two half-fitting words are one name that is missing
-        if len(plain) > 1 and (loose or self.measure.stock) and not self.measure.open_items:
+        if len(plain) > 1 and (loose or not self.context.claim) and not self.measure.open_items:
             if not footprint(plain, self.measure.kinds, self.context.linker).postings:
                 cannot_place(self.clause, *terms)
 

@@ -65,6 +65,10 @@ def _says_more(rest: list[Term], inner: list[Term]) -> bool:
         among(inner, "stat.count") and among(rest, "ask.amount")
     ):
         return True
+    head = next((term for term in inner if not term.is_a("prep period ask")), inner[0])
+    broader = head.is_a("dim") and not head.is_a(ROWS) and among(inner, "name")
+    if broader and among(rest, "measure.spent measure.earned"):
+        return True  # all spending, "on the day of the biggest repair"
     ranks_groups = any(not term.is_a(ROWS) for term in among(inner, "dim key"))
     ranks_groups = ranks_groups or bool(among(inner, "relative.who"))
     listed = ranks_groups and among(rest, "stat.list dim.transaction") and among(rest, ROWS)
@@ -152,6 +156,6 @@ def _hangs_on(clause: Clause, term: Term, phrase: list[Term], cue: Term) -> bool
         return previous.is_a("by extreme")
     if term.is_a("by"):
         return bool(clause.precedes(term, "measure stat.total"))
-    if term.is_a("name") and timed:
+    if term.is_a("name") and timed and timed[-1].start > cue.start:
         return previous.is_a("prep.for not")
     return not (term.is_a("prep.in") and clause.precedes(term, "currency"))

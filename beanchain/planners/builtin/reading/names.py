@@ -62,6 +62,8 @@ def resolve(term: Term, kinds: tuple[str, ...], clause: Clause, context: Context
     ]
     if 1 < len(options) <= _MOST_WEIGHED:
         options = _told_apart(options, kinds, context)
+    if 1 < len(options) <= _MOST_WEIGHED:
+        options = _met_by_others(options, term, clause, context)
     link = options[context.settle(term.text, [option.label for option in options])]
     if not link.exact:
         context.guessed = True
@@ -135,3 +137,14 @@ def _told_apart(options: list[Link], kinds: tuple[str, ...], context: Context) -
     widest = max(alive, key=lambda link: prints[link].postings)
     together = footprint([any_of([link.filter for link in alive])], kinds, context.linker)
     return [widest] if together == prints[widest] else alive
+
+
+def _met_by_others(options: list[Link], term: Term, clause: Clause, context: Context) -> list[Link]:
+    """In "Sam's activities" only the readings that Sam has postings in are left."""
+    others = [best_links(name) for name in clause.had("name") if name is not term]
+    sure = [links[0].filter for links in others if len(links) == 1 and links[0].sort != "account"]
+    if len(sure) != 1 or clause.had("not join"):
+        return options
+    return [
+        k for k in options if footprint([k.filter, *sure], (), context.linker).postings
+    ] or options

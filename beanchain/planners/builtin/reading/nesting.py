@@ -76,7 +76,8 @@ def _take_relation(clause: Clause, inner: list[Term]) -> tuple[Relation | None, 
     unit = clause.follows(cue, "dim.day dim.week")
     number = unit and clause.follows(unit, "number")
     clause.use(cue, unit, number)
-    days = unit and int(number.number or 1 if number else 1) * (7 if unit.is_a("dim.week") else 1)
+    count = int(number.number or 1) if number else 1
+    days = count * (7 if unit.is_a("dim.week") else 1) if unit else None
     return cast(Relation, "through" if cue.is_a("until") else cue.kind), days
 
 

@@ -158,11 +158,12 @@ def _take_echoes(clause: Clause, query: Query) -> None:
         clause.take("by.each")
     if "duplicate" in query.only:
         clause.take("anaphor.day")
-    if query.measure.stock:
+    if query.measure.stock or query.count == TRANSACTION:
         clause.take("dim.holding")
     for term in clause.all("dim.payee dim.holding dim.category dim.link units"):
         beside = clause.follows(term, "name") or clause.precedes(term, "name party", past="prep.of")
-        where = term.is_a("dim.payee") and clause.follows(term, "prep", past="all")
+        anyone = term.is_a("dim.payee") and (term.plural or clause.precedes(term, "party"))
+        where = anyone and clause.follows(term, "prep", past="all")
         clause.use(term if beside or where else None)
 
 

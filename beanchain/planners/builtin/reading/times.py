@@ -73,6 +73,7 @@ def read_period(clause: Clause, context: Context, stock: bool) -> tuple[str | No
     )
     if len(periods) > 1:
         periods = [term for term in periods if term.phrase.lower() != "today"]
+    phrase: str | None
     if len(periods) > 1:
         phrase = _combined(periods, clause, filters, context, stock)
     else:

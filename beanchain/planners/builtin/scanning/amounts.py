@@ -23,6 +23,8 @@ def read_number(text: str) -> Decimal | None:
     if re.fullmatch(r"\d+(\.\d+)?", digits):
         if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits) and not match[2]:
             plain = digits.replace(".", "")
+            if digits.endswith("00"):  # nobody writes 5.5 as 5.500
+                return Decimal(plain)
             raise Declined(
                 f'"{digits}" may have a decimal point or a thousands mark.',
                 f"Write {plain}, or {digits}0 for the fraction.",

@@ -29,7 +29,7 @@ def mend(text: str, terms: list[Term], linker: Linker, notes: list[str]) -> str:
 
 @cache
 def _dictionary() -> bytes:
-    """pyspellchecker's word list, as the JSON text that it is: parsing it takes ten times longer."""
+    """pyspellchecker's word list, left as JSON text: parsing it takes ten times longer."""
     package = find_spec("spellchecker")
     assert package and package.origin
     return gzip.decompress((Path(package.origin).parent / "resources/en.json.gz").read_bytes())

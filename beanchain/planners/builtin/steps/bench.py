@@ -20,7 +20,6 @@ class Bench:
     workspace: Workspace
     context: Context
     warnings: list[str]
-    claim: bool = False  # a yes or a no is asked for, so finding nothing is an answer
     inexact: bool = False  # something was converted or divided, so the answer is to be rounded
 
     def note(self, text: str) -> None:

@@ -74,6 +74,10 @@ def with_column(rows: Table, dimension: Dimension, query: Query, bench: Bench) -
     ):
         bench.note(f"postings with no {dimension.name} are left out")
         rows = yield keep(rows, f"{quote(name)} IS NOT NULL")
+        if not rows.row_count:
+            raise Declined(
+                f"None of those postings has a {dimension.name}.", "Group them otherwise."
+            )
     if dimension.name == "tag":
         bench.note("a posting with several tags counts under each")
     return rows

@@ -30,7 +30,6 @@ class Ending:
 
 def answer_steps(asked: intent.Intent, bench: Bench) -> Steps[Ending]:
     if isinstance(asked, intent.Verdict):
-        bench.claim = True
         return Ending((yield from _verdict(asked, bench)))
     table = yield from _figure(asked, bench)
     table = yield from rounded(table, bench)
@@ -116,13 +115,8 @@ def _comparison(comparison: Comparison, bench: Bench, single: bool) -> Steps[Tab
     if comparison.winner:
         best = f"{'greatest' if comparison.winner == 'higher' else 'least'}({', '.join(map(quote, labels))})"
         cases = " ".join(f"WHEN {quote(label)} = {best} THEN {written(label)}" for label in labels)
-        return (
-            yield add(
-                table,
-                comparison.winner,
-                f"CASE WHEN {first} = {second} AND {first} = {best} THEN 'equal' {cases} END",
-            )
-        )
+        tie = f"WHEN {first} = {second} AND {first} = {best} THEN 'equal'"
+        return (yield add(table, comparison.winner, f"CASE {tie} {cases} END"))
     if comparison.added:
         return (yield add(table, "total", " + ".join(map(quote, labels))))
     if len(labels) > 2:

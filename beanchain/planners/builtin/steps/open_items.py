@@ -41,7 +41,7 @@ def by_link(rows: Table, query: Query, bench: Bench) -> Steps[Table]:
         return rows
     if bench.has_rows(rows, "len(links) > 1"):
         raise Declined(
-            "A payment in that account carries several links, so I cannot tell what is open on each.",
+            "A payment carries several links, so I cannot tell what is open on each.",
             'Ask by payee instead, as in "who owes us".',
         )
     rows = yield add(rows, "link", "each(links)")

@@ -81,7 +81,7 @@ class QuerySteps:
         if query.having:
             table = yield from self._tested(table)
         if query.rank:
-            if not table.row_count and not self.bench.claim:
+            if not table.row_count and not self.bench.context.claim:
                 raise Declined("Nothing matches, so there is nothing to rank.", "Widen the period.")
             table = yield from ranked(
                 table, query.rank, "value" if "value" in table.names else value_of(query)

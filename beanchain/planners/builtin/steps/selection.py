@@ -42,7 +42,12 @@ def selected(query: Query, bench: Bench, build: Builder) -> Steps[Table]:
             if query.measure.open_items and "link" in rows.names:  # with its payments
                 narrowed = yield Join(narrowed.name, "semi", ["link"], source=rows.name)
             rows = narrowed
-    if not rows.row_count and bench.context.guessed and len(query.filters) > 1 and not bench.claim:
+    if (
+        not rows.row_count
+        and bench.context.guessed
+        and len(query.filters) > 1
+        and not bench.context.claim
+    ):
         _refuse_empty(query, bench)
     if query.measure.open_items:
         rows = yield from still_open(rows, query, bench)

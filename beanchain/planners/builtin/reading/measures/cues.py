@@ -20,7 +20,7 @@ LOOSE = frozenset({"paid", "got", "held", "sent"})
 # Of several measures the first here is meant, provided that the others are its usual company.
 _COMPANY = {
     "gain": "worth profit gained balance earned",
-    "cost_basis": "spent worth invested",
+    "cost_basis": "spent worth invested balance",
     "net_worth": "worth balance",
     "open": "owed receivable balance invoiced billed_us worth settled",
     "receivable": "balance owed worth",

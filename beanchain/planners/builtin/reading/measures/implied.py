@@ -74,7 +74,7 @@ def _of_holders(cues: Cues) -> Measure:
         return intent.SPENT
     if clause.had("dim.payment") and cues.kinds == {"liabilities"}:
         return intent.DEBITS
-    if clause.had(_ROWS) and not clause.had("dim.holding"):
+    if cues.kinds == {"equity"} or (clause.had(_ROWS) and not clause.had("dim.holding")):
         return intent.MOVEMENT
     spans = [
         t for t in clause.had("period") if t.period and t.period.start not in (None, t.period.end)
@@ -123,7 +123,8 @@ def _of_nothing(cues: Cues, paying: bool) -> Measure:
         return cues.default
     if clause.had("flag future stat.list ask.show") and not clause.had("dim by"):
         return intent.ACTIVITY
-    if not clause.had("dim key found breakdown ask.where only days flag"):
+    nouns = [term for term in clause.had("dim") if term.plural or not term.is_a("dim.occasion")]
+    if not (nouns or clause.had("key found breakdown ask.where only days flag")):
         raise Unread(
             "The question does not say what to add up.",
             'Name an account, or a measure such as "spending" or "income".',

@@ -53,6 +53,8 @@ def _side(cues: Cues) -> str | None:
         if len(sides) == 1 and not clause.had("party"):
             return sides[0]
     ours = cues.said & {"receivable", "invoiced"} and "billed_us" not in cues.said
+    if clause.had("party.customer") and not cues.verb("owe"):
+        return "receivables"
     if clause.had("party.supplier") or (cues.said & {"billed_us", "owed"} and not ours):
         return "payables"
     if cues.kinds & set(FLOWS):

@@ -26,6 +26,8 @@ def moved(cues: Cues) -> Measured | None:
     sources += [term for term in cues.names if account_kinds(term) == {"income"}]
     from_anywhere = cues.main == "transfer" and not sources and not debt
     measure = intent.TRANSFERS if from_anywhere else intent.DEBITS
+    if measure == intent.DEBITS and not sources and not debt:
+        cues.context.note(f"into {targets[0].text} = all that it received, interest included")
     return Measured(measure, subject=targets[0], sources=sources)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from beanchain.errors import Declined
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import HOLDINGS, account_kinds
-from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.planners.builtin.terms import Clause, Term, among
 
 Rule = Callable[[Clause, Term, Context], None]
 RULES: list[tuple[str, Rule]] = []
@@ -66,7 +66,8 @@ def _split_over(clause: Clause, term: Term, context: Context) -> None:
     """ "Spread over its sub-accounts", "divided into categories", "over 2024"."""
     noun = clause.precedes(term, "dim key name", past="anaphor.thing all")
     noun = None if noun and noun.is_a("name") and not noun.phrase else noun
-    splits = clause.had("breakdown") or term.says("across over under")
+    summed = clause.had("stat.total ask.amount")
+    splits = clause.had("breakdown") or (term.says("across over under") and not summed)
     if noun and noun.plural and splits and not noun.is_a("dim.transaction"):
         term.kind = "by"
         if noun.is_a("name"):
@@ -132,9 +133,8 @@ def _how_it_moved(clause: Clause, term: Term, context: Context) -> None:
 @_rule("compare")
 def _more_of_two(clause: Clause, term: Term, context: Context) -> None:
     """With nothing to compare to, "the card that we spent more on" is a ranking."""
-    compares = (
-        clause.had("than bound join.or versus change previous") or len(clause.had("period")) > 1
-    )
+    periods = among(clause.later(term, until="break"), "period")
+    compares = clause.had("than bound join.or versus change previous") or len(periods) > 1
     if not compares and not clause.follows(term, "ask.amount"):
         term.kind = "extreme.most" if term.value == "more" else "extreme.least"
 

@@ -117,13 +117,10 @@ def plural_nouns(shape: Shape) -> None:
         placed = clause.follows(
             noun, "prep.in prep.at prep.to prep.from prep.with prep.on", "all measure"
         )
-        placed = placed or (
-            clause.had("ask.amount")
-            and not asked
-            and not noun.opens
-            and not clause.had("ask.which ask.who")
+        summed = clause.had("ask.amount") and not (
+            asked or noun.opens or clause.had("ask.which ask.who")
         )
-        if noun.plural and not (noun.is_a("dim.trip") or placed or negated(clause, noun)):
+        if noun.plural and not (noun.is_a("dim.trip") or placed or summed or negated(clause, noun)):
             if (asked or not modifies) and (found := shape.dimension(noun)):
                 shape.cued += [(noun, found)] if shape.focus else []
                 shape.focus = shape.focus or found

@@ -9,7 +9,8 @@ from beanchain.planners.builtin.reading.shapes.shape import (
     Shape,
     head_noun,
 )
-from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.planners.builtin.terms import Clause, Term, among
+from beanchain.planners.builtin.vocabulary import vocabulary
 
 _WHEN_UNSAID = 10
 _MOST = 1000
@@ -91,18 +92,16 @@ def _ranked_noun(shape: Shape, cue: Term) -> Term | None:
         if term.is_a("dim key") and not term.is_a(ROWS):
             if not (term.is_a("dim.account") and clause.follows(term, "name")):
                 return term
+    later = [t for t in among(clause.later(cue), "dim") if clause.is_free(t) and not t.is_a(ROWS)]
+    if noun is None and later and clause.follows(later[0], "prep.in prep.on"):
+        return later[0]  # "the most that we spent in a single day"
     described = (t for t in earlier if clause.precedes(t, "relative prep.with measure"))
     return noun or next((term for term in described if term.is_a("name")), None)
 
 
 def _ranked(shape: Shape, cue: Term, noun: Term | None) -> Dimension:
     named = shape.dimension(noun)
-    if (
-        noun
-        and noun.is_a("name")
-        and not noun.phrase
-        and shape.clause.precedes(noun, "relative.who")
-    ):
+    if noun and named == TRANSACTION and _is_someone(shape.clause, noun):
         named = PAYEE  # "the coach who cost the most"
     if shape.focus:
         if named not in (None, shape.focus, TRANSACTION):
@@ -115,9 +114,17 @@ def _ranked(shape: Shape, cue: Term, noun: Term | None) -> Dimension:
         parts = named.name in ("subcategory", "account") and not (
             noun.plural and cue.value == "top"
         )
+        parts = parts or (named.name == "wallet" and not noun.plural and noun.start > cue.start)
         named = TRANSACTION if parts or cue.value in ("latest", "earliest") else named
     rates = [d for c, d in shape.cued if c.is_a("by.ly") and d.is_time]  # "highest monthly bill"
     if rates and (named is None or (noun and noun.is_a("dim.bill name"))):
         return rates[0]
     only = shape.groups[0] if len(shape.groups) == 1 and not shape.groups[0].is_time else None
     return named or only or TRANSACTION
+
+
+def _is_someone(clause: Clause, noun: Term) -> bool:
+    """A name before "who", or one that we "spent on" and that is no kind of expense we know."""
+    strange = noun.words not in vocabulary().concepts
+    after = "relative.who" + " measure.spent measure.paid" * strange
+    return noun.is_a("name") and not noun.phrase and bool(clause.precedes(noun, after))

@@ -21,7 +21,7 @@ ROWS = "dim.transaction dim.occasion dim.payment dim.bill dim.invoice"
 NOUNS = "dim key name"
 # What may stand between "which", "each" or "top" and its noun.
 ADJECTIVES = """measure number party costly distinct stat.total stat.count period all extreme nth
-    flag only prep.of currency stat.average"""
+    flag only prep.of currency stat.average anaphor.thing"""
 CATEGORY = Dimension("category")  # its depth is set once the accounts are known
 SUBCATEGORY = Dimension("subcategory")
 WALLET = Dimension("wallet")
@@ -66,9 +66,18 @@ class Shape:
             return None
         if any(is_wallet(link, self.context) for link in links):
             return WALLET
-        if vocabulary().listed("vendors", *name.words[-1:]):
+        # Only a payee is gone to, spent at or called "they".
+        dangling = any(
+            not self.clause.precedes(t, NOUNS + " period")
+            for t in self.clause.had("prep.at prep.to prep.with")
+        )
+        they = any(term.says("they them") for term in self.clause.had("anaphor.thing"))
+        parts = self.context.linker.accounts.children(links[0].label)
+        if vocabulary().listed("vendors", *name.words[-1:]) or (
+            not parts and (dangling or they or self.clause.had("stat.count"))
+        ):
             return PAYEE
-        if self.context.linker.accounts.children(links[0].label):
+        if parts:
             return SUBCATEGORY
         return ACCOUNT if len(links) > 1 else TRANSACTION
 
@@ -76,7 +85,7 @@ class Shape:
 def head_noun(clause: Clause, cue: Term) -> Term | None:
     """The noun that a word such as "which" points at: the last of a run, as in "vet bills"."""
     noun = clause.precedes(cue, NOUNS, past=ADJECTIVES)
-    while noun and noun.is_a("name dim.trip dim.payee"):
+    while noun and noun.is_a("name dim.trip dim.payee dim.holding"):
         following = clause.precedes(noun, NOUNS, past="party measure.spent measure.earned")
         between = clause.between(noun, following) if following else []
         if not following or not (between[-1] if between else noun).touches(following):

@@ -8,7 +8,7 @@ from beanchain.planners.builtin.terms import Clause, Term
 def above_average(clause: Clause) -> Term | None:
     """The "above" or "than" of "above that year's monthly average"."""
     cues = clause.had("stat.average")
-    past = "anaphor by.ly dim period name measure"
+    past = "anaphor by dim period name measure"
     return clause.follows(cues[0], "bound than", past) if len(cues) == 1 else None
 
 
