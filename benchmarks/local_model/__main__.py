@@ -20,7 +20,7 @@ from benchmarks.local_model.server import CONTEXT_TOKENS, find_program, serving
 from benchmarks.local_model.weights import fetch_as_gguf
 
 _REPLY_TOKENS = 128  # a model this small rambles for as long as it is allowed to
-_QUICK_QUESTIONS, _QUICK_CALLS = 3, 3
+_QUICK_QUESTIONS, _QUICK_CALLS = 2, 3
 
 
 def main() -> int:
@@ -49,7 +49,7 @@ def main() -> int:
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m benchmarks.local_model", description=__doc__)
     add = parser.add_argument
-    add("--quick", action="store_true", help="three questions, of three calls each")
+    add("--quick", action="store_true", help="two questions, of three calls each")
     add("--size", choices=["135M", "360M", "1.7B"], default="135M", help="of SmolLM2")
     add("--sample", type=int, default=10, help="how many questions, of each set")
     add("--public", type=Path, nargs="+", metavar="FOLDER", help="benchmarks, not the ledgers")

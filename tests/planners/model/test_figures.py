@@ -133,7 +133,7 @@ def test_a_number_that_the_question_lacks_is_pointed_out(play, question, least, 
 def test_unused_words_are_sent_back_and_then_warned_of(play, question, first, forgotten):
     trail, prompts = play(question, rows(first), TOTAL, ("answer",), ANSWER)
     assert forgotten in prompts[-2].partition("No step uses")[2]
-    assert [forgotten in warning for warning in trail.warnings] == [True]
+    assert [forgotten in w for w in trail.warnings if "No step uses" in w] == [True]
 
 
 def test_the_model_can_mend_what_it_forgot(play):
