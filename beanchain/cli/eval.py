@@ -45,9 +45,7 @@ class Trial:
     ] = None
     sample: Annotated[
         int | None,
-        Option(
-            min=1, metavar="N", help="Take N variants of each kind; else N cases."
-        ),
+        Option(min=1, metavar="N", help="Take N variants of each kind, N chains or N tables."),
     ] = None
     seed: Annotated[int, Option(metavar="N", help="Repeats the variants and the sample.")] = 0
     journal: Annotated[
@@ -103,8 +101,8 @@ class Results:
                 raise Misuse("Only --faults has a plot.", "Use .txt, .md or .json.")
             if not path.parent.is_dir():
                 raise Misuse(f"There is no folder {path.parent}.", "Make it first.")
-        if self.keep and self.keep.exists() and any(self.keep.iterdir()):
-            raise Misuse(f"{self.keep} is not empty.", "Give --keep a new folder.")
+        if self.keep and (self.keep.is_file() or any(self.keep.glob("*"))):
+            raise Misuse(f"{self.keep} is not an empty folder.", "Give --keep a new one.")
         if self.keep:
             self.keep.mkdir(parents=True, exist_ok=True)
 
@@ -123,17 +121,20 @@ def eval(
 ) -> int:
     """Measure how often a planner is right, on files of cases.
 
-    CASES is a file of questions with their answers, a file of statements with what reconciling them must find, or the folder of a public benchmark.
+    CASES is a file of questions with their answers, a file of statements with what reconciling
+    them must find, or the folder of a public benchmark.
 
     Examples:
       beanchain eval cases.jsonl --show --min-right 95 --max-wrong 0
       beanchain eval cases.jsonl --vary all --keep failed -o report.json
       beanchain eval cases.jsonl --faults -o faults.svg
       beanchain eval wikitq --model ollama:qwen3 --baseline sql --sample 50
-    """  # noqa: E501
+    """
     from beanchain.evaluate.cases import read_cases
     from beanchain.evaluate.public import is_public_folder
 
+    if results.keep and not trial.vary:
+        raise Misuse("--keep saves failed variants, and none is asked for.", "Add --vary all.")
     settings = Inputs().settings(**planning.flags())
     if any(map(is_public_folder, paths)):
         return _public(paths, trial, results, settings)

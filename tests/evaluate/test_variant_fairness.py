@@ -46,6 +46,7 @@ def test_a_renamed_account_is_renamed_in_the_question_in_its_own_number(vary):
         ("values/years", "spending last week", "1"),
         ("values/years", "spending on Saturdays", "1"),
         ("order/clauses", "what do we owe on the card that we used most in 2024", "1"),
+        ("values/date-spelling", "spending in 2024-25", "1"),  # a fiscal year, and no month
         ("order/columns", "a question with no statement", "1"),
         ("surface/typo", "top 100000 in #picnics", "1"),
         ("surface/typo", "grocerie", {"decline": True}),  # it has its slip already

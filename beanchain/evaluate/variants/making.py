@@ -1,5 +1,7 @@
 """Variants written to disk. One varied ledger serves all the cases on it."""
 
+import csv
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,7 +26,7 @@ class Generator:
     _books: dict[str, Books | None] = field(default_factory=dict)
     _changes: dict[tuple[str, str], Change] = field(default_factory=dict)
     _written: dict[tuple[str, str], str | None] = field(default_factory=dict)
-    _errors: dict[str, int] = field(default_factory=dict)
+    _errors: dict[str, float] = field(default_factory=dict)
 
     def variant(self, kind: str, case: Case) -> Case | None:
         """None where the kind does not apply: it would change nothing, or would not be fair."""
@@ -66,8 +68,12 @@ class Generator:
         for name, path in case.tables.items():
             if change.sheet is None:
                 break
-            old = Sheet.read(Path(path))
-            if not (new := old and change.sheet(old, chance)):
+            try:
+                old = Sheet.read(Path(path))
+                new = old and change.sheet(old, chance)
+            except (Problem, ValueError, csv.Error):  # no plain statement, such as a day 31.02.
+                return None
+            if not new:
                 return None
             if new != old:
                 file = Path(path).name
@@ -83,9 +89,12 @@ class Generator:
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return folder
 
-    def _load_errors(self, ledger: str) -> int:
+    def _load_errors(self, ledger: str) -> float:
         from beanchain.ledger.loading import load_entries
 
         if ledger not in self._errors:
-            self._errors[ledger] = len(load_entries(Path(ledger)).errors)
+            try:
+                self._errors[ledger] = len(load_entries(Path(ledger)).errors)
+            except Problem:
+                self._errors[ledger] = math.inf
         return self._errors[ledger]

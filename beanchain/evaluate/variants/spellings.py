@@ -14,6 +14,7 @@ from beanchain.evaluate.variants.words import MONTH, MONTHS
 _ORDINALS = ("first", "second", "third", "fourth")
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_NUMBERED = r"(?P<month>0?[1-9]|1[012])"
 _COUNTS = r"(?= (?:days|weeks|months|quarters|years|times|largest|biggest|priciest))"
 Speller = Callable[[re.Match[str]], Iterable[str]]
 
@@ -61,14 +62,14 @@ def _dollars(found: re.Match[str]) -> list[str]:
 
 # Only the first rule that fits is used: a later one would take a part of what it matches.
 _DATES: list[tuple[str, Speller]] = [
-    (rf"{_YEAR}-(?P<month>\d\d)-{_DAY}", _days),
-    (rf"{_DAY}\.(?P<month>\d\d?)\.{_YEAR}", _days),
-    (rf"(?P<month>0?\d|1[012])/{_DAY}/{_YEAR}", _days),
+    (rf"{_YEAR}-{_NUMBERED}-{_DAY}", _days),
+    (rf"{_DAY}\.{_NUMBERED}\.{_YEAR}", _days),
+    (rf"{_NUMBERED}/{_DAY}/{_YEAR}", _days),
     (rf"{_DAY} (?P<month>{MONTH}) {_YEAR}", _days),
     (rf"(?P<month>{MONTH}) {_DAY},? {_YEAR}", _days),
     (rf"(?<!to )(?P<month>{MONTH}) {_YEAR}", _months),
-    (rf"{_YEAR}-(?P<month>\d\d)", _months),
-    (rf"(?P<month>0\d|1[012])/{_YEAR}", _months),
+    (rf"{_YEAR}-{_NUMBERED}", _months),
+    (rf"{_NUMBERED}/{_YEAR}", _months),
     (rf"Q(?P<quarter>[1-4])(?:[ /]{_YEAR})?(?! ['\d])", _quarters),
     (rf"(?P<month>(?!may){MONTH})", _month_names),
     (
