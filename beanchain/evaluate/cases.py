@@ -1,5 +1,6 @@
 """Files of cases: a question on a ledger, or a statement to reconcile, and the answers that fit."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -86,9 +87,15 @@ def _read(path: Path) -> Iterator[Case]:
     text, place = read_text(path, "file of cases").text, str(path)
     try:
         if text.lstrip().startswith("["):
-            yield from (each.case() for each in msgspec.json.decode(text, type=list[_Statement]))
+            for each in msgspec.json.decode(text, type=list[dict[str, object]]):
+                asks = "statement" not in each
+                yield (
+                    msgspec.convert(each, Case)
+                    if asks
+                    else msgspec.convert(each, _Statement).case()
+                )
             return
-        for number, line in enumerate(text.split("\n"), 1):
+        for number, line in enumerate(re.split("\r\n?|\n", text), 1):
             place = f"{path}:{number}"
             if line.strip():
                 yield msgspec.json.decode(line, type=Case)

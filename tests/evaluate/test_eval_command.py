@@ -160,3 +160,12 @@ def test_a_bad_file_of_cases_is_explained(write_cases, evaluate, old, new, said)
     path.write_text(path.read_text().replace(old, new))
     code, _, complaint = evaluate(path)
     assert code == 1 and said in complaint
+
+
+@pytest.mark.parametrize(
+    ("form", "between"), [("{}", "\r"), ("\ufeff{}", "\r\n\r\n"), ("[{}]", ",")]
+)
+def test_cases_are_read_however_they_were_saved(write_cases, report, form, between):
+    path = write_cases(RIGHT, REFUSED)
+    path.write_bytes(form.format(between.join(path.read_text().splitlines())).encode())
+    assert report(path)["originals"]["right"] == 2
