@@ -9,6 +9,9 @@ from beanchain.chain.trail import Trail
 from beanchain.errors import Declined, Problem
 from beanchain.store.expressions import Days, walk
 
+# The phrases that stand for a period which the question did not name.
+_UNSAID = {"all dates": "no period", "through today": "now"}
+
 
 def run_chain(question: str, planner: Planner, chain: Chain) -> Trail:
     """Run to the end. A refusal or a failure is a trail too, with the steps so far."""
@@ -64,7 +67,7 @@ def _periods(chain: Chain) -> list[str]:
     ]
     periods = {days.phrase: days.period for days in used}
     return [
-        f"{phrase} = {period}{f' ({period.note})' if period.note else ''}"
+        f"{_UNSAID.get(phrase, phrase)} = {period}{f' ({period.note})' if period.note else ''}"
         for phrase, period in periods.items()
         if (period.note or phrase != str(period))
         # Of "today" and "through today", one is enough.

@@ -21,7 +21,7 @@ class Atom:
 
 
 Reader = Callable[[re.Match[str], Calendar], Atom]
-_RULES: list[tuple[str, Reader]] = []
+_RULES: list[tuple[str, list[str], Reader]] = []
 
 MONTH = rf"(?P<month>{either(names.MONTHS)})(?:\.(?= ?[\d'-]))?"
 UNIT = rf"(?P<unit>{either(names.UNITS)})"
@@ -32,43 +32,37 @@ _YEAR = (
     r"(?:(?:19|20)\d\d|'\d\d|(?:this|last|next|(?:the )?(?:current|previous|prior)) (?:year|yr))"
 )
 OF_YEAR = rf"(?:(?:,? (?:of |in |for )?|[-/,]|(?='))(?P<year>{_YEAR}))?"
+_DIGITS = "0 1 2 3 4 5 6 7 8 9"
+_BACK = "last past prev prior preceding trailing recent latest"
 # Nothing that would make the match the head of a longer word, number or name.
 END = r"(?![\w%]|[.,:/]\d)"
 
 
-def _rule(*patterns: str) -> Callable[[Reader], Reader]:
+def _rule(*patterns: str, needs: str = "") -> Callable[[Reader], Reader]:
+    """`needs` lists bits of text, one of which every match holds; see `_rules_for`."""
+
     def register(reader: Reader) -> Reader:
-        _RULES.extend((pattern, reader) for pattern in patterns)
+        _RULES.extend((pattern, needs.split(), reader) for pattern in patterns)
         return reader
 
     return register
 
 
-_MONTH_NAME = re.compile(rf"(?<![a-z]){either(names.MONTHS)}(?![a-z])")
-_UNIT_NAME = re.compile("day|week|wk|fortnight|mo|m[n]?th|quarter|qtr|half|year|yr|fiscal|fy")
+@lru_cache(maxsize=64)
+def _rules_for(text: str) -> list[tuple[re.Pattern[str], Reader]]:
+    """The rules that can match somewhere in a text. Compiling them all costs 20 ms a command."""
+    words = set(re.findall("[a-z]+", text))
+    has_month = bool(words & names.MONTHS.keys())
+    return [
+        (_compiled(pattern), reader)
+        for pattern, needs, reader in _RULES
+        if (has_month or MONTH not in pattern) and any(bit in text for bit in needs or [""])
+    ]
 
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(f"(?:the )?(?:{pattern}){END}")
-
-
-@lru_cache(maxsize=64)
-def _rules_for(text: str) -> list[tuple[re.Pattern[str], Reader]]:
-    """The rules that can match somewhere in a text. Compiling them all costs 20 ms a command."""
-    absent = [MONTH] * (not _MONTH_NAME.search(text)) + [UNIT] * (not _UNIT_NAME.search(text))
-    digits = any(character.isdecimal() for character in text)
-    return [
-        (_compiled(pattern), reader)
-        for pattern, reader in _RULES
-        if not any(part in pattern for part in absent) and (digits or not _needs_digits(pattern))
-    ]
-
-
-def _needs_digits(pattern: str) -> bool:
-    return pattern.startswith(
-        (r"(?P<year>\d", "(?P<year>(?:19", "(?P<day>", "(?P<a>", "(?P<month>0")
-    )
 
 
 def atoms_at(text: str, position: int, calendar: Calendar) -> Iterator[tuple[Atom, int]]:
@@ -142,6 +136,7 @@ def _unit(day: date, unit: str, calendar: Calendar) -> Atom:
     rf"{NTH}(?:\.? | of |-)?{MONTH}{OF_YEAR}",
     rf"{NTH}[ -]?{MONTH}[ -]?(?P<year>\d\d)",
     rf"{MONTH} (?:the )?{NTH}{OF_YEAR}",
+    needs=_DIGITS,
 )
 def _date(match: re.Match[str], calendar: Calendar) -> Atom:
     month, day = _month_number(match), int(match["day"])
@@ -151,6 +146,7 @@ def _date(match: re.Match[str], calendar: Calendar) -> Atom:
 @_rule(
     r"(?P<a>\d{1,2})/(?P<b>\d{1,2})(?:/(?P<year>\d{4}|\d\d))?",
     r"(?P<a>\d{1,2})-(?P<b>\d{1,2})-(?P<year>\d{4})",
+    needs="/ -",
 )
 def _slashed(match: re.Match[str], calendar: Calendar) -> Atom:
     a, b = int(match["a"]), int(match["b"])
@@ -183,6 +179,7 @@ def _month(match: re.Match[str], calendar: Calendar) -> Atom:
     rf"(?: of the year)?{OF_YEAR}",
     rf"(?P<nth>last) (?P<part>quarter|half) of (?P<year>{_YEAR})",
     rf"(?P<part>quarter) (?P<nth>[1-4]|one|two|three|four){OF_YEAR}",
+    needs="q1 q2 q3 q4 h1 h2 h3 1q 2q 3q 4q 1h 2h quarter qtr half",
 )
 def _part_of_year(match: re.Match[str], calendar: Calendar) -> Atom:
     size, unit = (3, "quarter") if match["part"][0] == "q" else (6, "half")
@@ -191,7 +188,7 @@ def _part_of_year(match: re.Match[str], calendar: Calendar) -> Atom:
     return _dated(match, calendar, lambda year: _months(year, (nth - 1) * size + 1, size, unit))
 
 
-@_rule(rf"{MONTH}{OF_YEAR} quarter")
+@_rule(rf"{MONTH}{OF_YEAR} quarter", needs="quarter")
 def _quarter_by_month(match: re.Match[str], calendar: Calendar) -> Atom:
     """ "The March quarter" ends in March."""
     first = _month_number(match) - 2
@@ -201,6 +198,7 @@ def _quarter_by_month(match: re.Match[str], calendar: Calendar) -> Atom:
 @_rule(
     rf"(?P<edge>first) {COUNT} (?P<unit>month|quarter)s(?: of the year)?{OF_YEAR}",
     rf"(?P<edge>last|final) {COUNT} (?P<unit>month|quarter)s of (?P<year>{_YEAR})",
+    needs="months quarters",
 )
 def _edge_of_year(match: re.Match[str], calendar: Calendar) -> Atom:
     size = names.count(match["count"]) * (3 if match["unit"] == "quarter" else 1)
@@ -211,6 +209,7 @@ def _edge_of_year(match: re.Match[str], calendar: Calendar) -> Atom:
 @_rule(
     r"(?:calendar year |calendar |year |cy ?|(?:twelve|12) months of )?"
     r"(?P<year>(?:19|20)\d\d|'\d\d)(?: calendar year)?",
+    needs="19 20 '",
 )
 def _whole_year(match: re.Match[str], calendar: Calendar) -> Atom:
     return _months(_year(match["year"], calendar), 1, 12, "year")
@@ -219,12 +218,17 @@ def _whole_year(match: re.Match[str], calendar: Calendar) -> Atom:
 @_rule(
     r"(?:fy ?|fiscal (?:year )?|financial year )(?:\d{2,4}[/-])?(?P<year>\d{4}|'?\d\d)",
     r"(?:\d{4}[/-])?(?P<year>\d{4}|(?<=[/-])\d\d) (?:fiscal|financial) year",
+    needs="fy fiscal financial",
 )
 def _fiscal_year(match: re.Match[str], calendar: Calendar) -> Atom:
     return _unit(date(_year(match["year"], calendar), 1, 1), "fiscal_year", calendar)
 
 
-@_rule(r"(?P<year>(?:19|20)\d\d)-?w(?P<week>\d\d)", rf"week (?P<week>\d\d?){OF_YEAR}")
+@_rule(
+    r"(?P<year>(?:19|20)\d\d)-?w(?P<week>\d\d)",
+    rf"week (?P<week>\d\d?){OF_YEAR}",
+    needs="week w0 w1 w2 w3 w4 w5",
+)
 def _numbered_week(match: re.Match[str], calendar: Calendar) -> Atom:
     def build(year: int) -> Atom:
         return _unit(date.fromisocalendar(year, int(match["week"]), 1), "week", calendar)
@@ -236,6 +240,7 @@ def _numbered_week(match: re.Match[str], calendar: Calendar) -> Atom:
     rf"(?P<which>this past|this|current|next|{LAST})(?: full| complete| whole)?"
     rf" {UNIT}(?:s(?= \w|$))?",
     rf"{UNIT} (?P<which>before last|just gone|just ended)",
+    needs=f"{_BACK} this current next just",
 )
 def _relative(match: re.Match[str], calendar: Calendar) -> Atom:
     unit, which = names.UNITS[match["unit"]], match["which"].removeprefix("this past")
@@ -244,7 +249,9 @@ def _relative(match: re.Match[str], calendar: Calendar) -> Atom:
     return _unit(shift(calendar.today, _direction(which), unit), unit, calendar)
 
 
-@_rule(rf"{UNIT}[ -]to[ -]date", r"(?:fiscal |f)(?P<unit>ytd)", r"(?P<unit>[ymqw]td)")
+@_rule(
+    rf"{UNIT}[ -]to[ -]date", r"(?:fiscal |f)(?P<unit>ytd)", r"(?P<unit>[ymqw]td)", needs="td date"
+)
 def _to_date(match: re.Match[str], calendar: Calendar) -> Atom:
     short = {"ytd": "year", "mtd": "month", "qtd": "quarter", "wtd": "week"}
     unit = "fiscal_year" if match[0][0] == "f" else (short | names.UNITS)[match["unit"]]
@@ -252,7 +259,7 @@ def _to_date(match: re.Match[str], calendar: Calendar) -> Atom:
     return Atom(whole.start, calendar.today, unit, whole.note)
 
 
-@_rule(rf"(?:these )?{LAST} {COUNT}(?: full| complete| whole)?[ -]?{UNIT}s?")
+@_rule(rf"(?:these )?{LAST} {COUNT}(?: full| complete| whole)?[ -]?{UNIT}s?", needs=_BACK)
 def _trailing(match: re.Match[str], calendar: Calendar) -> Atom:
     unit, count = names.UNITS[match["unit"]], names.count(match["count"])
     if count == 0:
@@ -263,30 +270,30 @@ def _trailing(match: re.Match[str], calendar: Calendar) -> Atom:
     return Atom(shift(current.start, -count, unit), current.start - DAY, note=current.note)
 
 
-@_rule(rf"(?:next|coming) {COUNT} (?P<unit>day|week)s")
+@_rule(rf"(?:next|coming) {COUNT} (?P<unit>day|week)s", needs="next coming")
 def _coming(match: re.Match[str], calendar: Calendar) -> Atom:
     end = shift(calendar.today, names.count(match["count"]), match["unit"])
     return Atom(calendar.today + DAY, end)
 
 
-@_rule(rf"(?:{COUNT}|an?) {UNIT}s? (?:ago|back)")
+@_rule(rf"(?:{COUNT}|an?) {UNIT}s? (?:ago|back)", needs="ago back")
 def _ago(match: re.Match[str], calendar: Calendar) -> Atom:
     unit = names.UNITS[match["unit"]]
     return _unit(shift(calendar.today, -names.count(match["count"] or "a"), unit), unit, calendar)
 
 
-@_rule(rf"new year(?:'?s)?(?: day)?{OF_YEAR}")
+@_rule(rf"new year(?:'?s)?(?: day)?{OF_YEAR}", needs="new")
 def _new_year(match: re.Match[str], calendar: Calendar) -> Atom:
     return _dated(match, calendar, lambda year: _day(date(year, 1, 1)))
 
 
-@_rule("today|yesterday|tomorrow|day before yesterday")
+@_rule("today|yesterday|tomorrow|day before yesterday", needs="day tomorrow")
 def _near_day(match: re.Match[str], calendar: Calendar) -> Atom:
     offset = {"today": 0, "yesterday": -1, "tomorrow": 1}.get(match[0], -2)
     return _day(calendar.today + offset * DAY)
 
 
-@_rule(rf"(?:last|this past) (?P<name>{either(names.WEEKDAYS)}|weekend)")
+@_rule(rf"(?:last|this past) (?P<name>{either(names.WEEKDAYS)}|weekend)", needs="day weekend")
 def _last_weekday(match: re.Match[str], calendar: Calendar) -> Atom:
     weekday = names.WEEKDAYS.get(match["name"], 7)
     day = calendar.today - ((calendar.today.isoweekday() - weekday - 1) % 7 + 1) * DAY

@@ -71,14 +71,17 @@ def find_period(text: str, position: int, calendar: Calendar) -> tuple[Period, i
     return found
 
 
-def _at(pattern: str, text: str, position: int) -> re.Match[str] | None:
+def _at(pattern: str, text: str, position: int, needs: str = "") -> re.Match[str] | None:
+    """`needs` spares compiling a long pattern: one of its words is in every match."""
+    if needs and not any(word in text for word in needs.split()):
+        return None
     return re.compile(pattern).match(text, position)
 
 
 def _readings(text: str, at: int, calendar: Calendar) -> Iterator[tuple[Period, int]]:
     for period, end in (*_closed(text, at, calendar), *_open_ended(text, at, calendar)):
         yield period, end
-        if earlier := _at(_EARLIER + END, text, end):
+        if earlier := _at(_EARLIER + END, text, end, needs="earlier before prior ago"):
             yield _moved_back(period, earlier, calendar), earlier.end()
 
 
@@ -134,7 +137,9 @@ def _points(text: str, at: int, calendar: Calendar) -> Iterator[tuple[Atom, int]
         for inner, end in _longest(text, week.end(), calendar):
             if inner.unit == "day":
                 yield Atom(*calendar.containing(inner.start, "week"), "week"), end
-    if span := _at(_ENDING + "(?:on |in )?", text, at):
+    if span := _at(
+        _ENDING + "(?:on |in )?", text, at, needs="ended ending beginning starting commencing"
+    ):
         count, unit = names.count(span["count"] or "a"), names.UNITS[span["unit"]]
         for inner, end in _longest(text, span.end(), calendar):
             if span["edge"].startswith("end"):

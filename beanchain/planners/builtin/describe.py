@@ -101,8 +101,12 @@ class _Describer:
             else query.measure.name
         )
         if query.count:
-            plain = query.measure == intent.ACTIVITY or (accounts and not query.measure.side)
+            plain = query.measure == intent.ACTIVITY or (
+                accounts and not (query.measure.side or query.measure.stock)
+            )
             head = f"number of {_plural(query.count)}" + ("" if plain else f" with {head}")
+        if query.count == intent.TRANSACTION and query.measure.open_items:
+            head = f"number of {query.measure.name}"
         if query.average:
             head = f"{query.average.function} {head} per {_noun(query.average.per)}"
         head = " ".join(["cumulative"] * query.running + [head, *accounts])

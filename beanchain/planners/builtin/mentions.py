@@ -32,6 +32,8 @@ def mentions(question: str, workspace: Workspace) -> list[Mention]:
     for term in terms:
         if term.is_a("period"):
             found.append(Mention(term.text, "period", (term.phrase,), context.days(term.phrase)))
+        elif term.is_a("number") and (numbered := context.linker.accounts.numbers.get(term.text)):
+            found.append(Mention(term.text, "account", tuple(numbered)))
         elif term.is_a("not"):
             found.append(Mention(term.text, "negation"))
         elif term.is_a("name") and (links := [k for k in best_links(term) if k.fit >= Fit.PART]):

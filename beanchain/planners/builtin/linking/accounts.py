@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -14,6 +14,7 @@ from beanchain.planners.builtin.words import Words, name_stems, stem, stems
 
 _NUMBER = re.compile(r"(\d+)(?:\W|$)")
 _SHORTEST_COMPOUND_PART = 3
+Spans = Mapping[tuple[int, int], frozenset[str]]  # the senses of each run of a question's words
 
 
 @dataclass(frozen=True)
@@ -28,18 +29,17 @@ class Part:
 def _forms(word: str) -> set[str]:
     """ "Printing" is also "print", but "training" is no train."""
     base, known = word[:-3], vocabulary()
-    if len(word) <= 6 or not word.endswith("ing") or (base,) in known.grammar:
+    if len(word) <= 6 or not word.endswith("ing") or known.entry((base,)):
         return {word}
-    other_thing = known.concepts.get((base,), frozenset()) - known.concepts.get(
-        (word,), frozenset()
-    )
+    other_thing = known.concepts((base,)) - known.concepts((word,))
     return {word} if other_thing else {word, base}
 
 
 def _senses(words: Words) -> frozenset[str]:
     known = vocabulary()
-    codes = (code.lower() for code in known.currencies.get(words, ()))
-    return known.concepts.get(words, frozenset()).union(_forms("".join(words)), codes)
+    codes = (code.lower() for code in known.currencies(words))
+    concepts = known.concepts(words) or known.concepts(("".join(words),))
+    return concepts.union(_forms("".join(words)), codes)
 
 
 def _asked_senses(words: Words) -> frozenset[str]:
@@ -49,12 +49,12 @@ def _asked_senses(words: Words) -> frozenset[str]:
 def _split_compound(word: str) -> Words:
     """ "hausratversicherung" as its two known words, if it has such."""
     concepts = vocabulary().concepts
-    if len(word) >= 8 and (word,) not in concepts:
+    if len(word) >= 8 and not concepts((word,)):
         for cut in range(_SHORTEST_COMPOUND_PART, len(word) - 3):
             tail = word[cut:]
-            if (tail,) in concepts or vocabulary().listed("generic", tail):
+            if concepts((tail,)) or vocabulary().listed("generic", tail):
                 heads = (word[:cut], stem(word[:cut]), word[:cut].removesuffix("en"))
-                if head := next((head for head in heads if (head,) in concepts), None):
+                if head := next((head for head in heads if concepts((head,))), None):
                     return head, tail
     return (word,)
 
@@ -164,16 +164,14 @@ class AccountIndex:
                 yield self.link(name, Fit.MENTION)
 
 
-def _fit(name: str, words: Words, spans: Mapping[tuple[int, int], frozenset[str]]) -> Fit | None:
+def _fit(name: str, words: Words, spans: Spans) -> Fit | None:
     """Every word must be found on the account's path, and one at least in its last part."""
     parts = [_part(part) for part in name.split(":")[1:]]
     leaf, path = parts[-1], frozenset().union(*(part.senses for part in parts))
     path -= _ruled_out(leaf, parts[:-1])
-    if "and" in words:  # only where one part of the name has both: "Fonts-and-Stock"
+    if "and" in words:  # only where one part of the name has both: "Heat-and-Light"
         path &= leaf.senses
-        joint = words.index("and")
-        sides = [spans.get(span, frozenset()) for span in ((0, joint), (joint + 1, len(words)))]
-        if len({tuple(bool(word & side) for word in leaf.words) for side in sides}) < 2:
+        if not _each_side_has_a_word(leaf, words.index("and"), spans):
             return None
     said: set[str] = set()
     reached = 0
@@ -194,6 +192,14 @@ def _fit(name: str, words: Words, spans: Mapping[tuple[int, int], frozenset[str]
     if leaf.words[leaf.needed[-1]] & said:
         return Fit.PART
     return Fit.FRAGMENT if any(leaf.words[i] & said for i in leaf.needed) else None
+
+
+def _each_side_has_a_word(leaf: Part, joint: int, spans: Spans) -> bool:
+    def hit(side: Iterable[tuple[int, int]]) -> set[int]:
+        return {i for span in side for i, word in enumerate(leaf.words) if word & spans[span]}
+
+    left, right = hit(s for s in spans if s[1] <= joint), hit(s for s in spans if s[0] > joint)
+    return bool(left and right and not left & right)
 
 
 def _ruled_out(leaf: Part, parents: list[Part]) -> set[str]:

@@ -58,11 +58,11 @@ class Linker:
 
     def _tags_named(self, words: Words) -> Iterator[Link]:
         known = vocabulary()
-        concepts = known.concepts.get(words, frozenset())
+        concepts = known.concepts(words)
         for tag, parts in self._tags.items():
             if "".join(parts) == "".join(words):
                 yield tag_link(tag, Fit.WHOLE)
-            elif concepts and any(concepts & known.concepts.get((p,), frozenset()) for p in parts):
+            elif concepts and any(concepts & known.concepts((p,)) for p in parts):
                 if not known.listed("trip_words", *words):
                     yield tag_link(tag, Fit.PART)
             elif len(words) == 1 and len(words[0]) > 1 and words[0] == _initials(parts):
@@ -85,7 +85,7 @@ class Linker:
             if self.is_money(code):
                 continue
             named = name_stems(self.catalog.commodity_names.get(code, ""))
-            known = code in vocabulary().currencies.get(words, ())
+            known = code in vocabulary().currencies(words)
             if known or stems(code) == words or named == words:
                 yield Link(
                     "commodity", OneOf("currency", (code,)), Fit.WHOLE, code, exact=not known
@@ -97,14 +97,14 @@ class Linker:
         return code not in self.catalog.holdings and (
             code in self.catalog.operating_currencies
             or code == self.catalog.home_currency
-            or any(code in codes for codes in vocabulary().currencies.values())
+            or code in vocabulary().money
         )
 
     def currency(self, words: Words) -> str | None:
         """The money that a code, a sign or a name such as "dollars" means in this ledger."""
         words = tuple(_SIGNS.get(word, word) for word in words)
         home, known = self.catalog.home_currency, self.catalog.currencies
-        named = vocabulary().currencies.get(words, ())
+        named = vocabulary().currencies(words)
         codes = [code for code in (*known, home) if code and stems(code) == words]
         fitting = codes or [code for code in named if code == home or code in known]
         chosen = home if home in fitting else next(iter(fitting), None)
@@ -114,10 +114,8 @@ class Linker:
         """The metadata key of that name, or of a synonym."""
         known = vocabulary()
         keys = {key: name_stems(key) for key in (*self.catalog.meta, *self.account_keys)}
-        concepts = known.concepts.get(words, frozenset())
-        alike = (
-            k for k, parts in keys.items() if concepts & known.concepts.get(parts, frozenset())
-        )
+        concepts = known.concepts(words)
+        alike = (k for k, parts in keys.items() if concepts & known.concepts(parts))
         sorts = [s for s in ("people", "vehicles") if known.listed(s, *words) and words != ("who",)]
         people = (k for k, parts in keys.items() for sort in sorts if known.listed(sort, *parts))
         same = (key for key, parts in keys.items() if parts == words)

@@ -81,7 +81,8 @@ def _take_denial(clause: Clause) -> bool:
 
 def _settled(clause: Clause, context: Context) -> Verdict | None:
     linked = any(link.sort == "link" for term in clause.all("name") for link in term.links)
-    cues = clause.all("measure.settled" + " measure.paid measure.earned" * linked)
+    whole = linked or bool(clause.had("all.rows"))  # "have they paid everything"
+    cues = clause.all("measure.settled" + " measure.paid measure.earned" * whole)
     cues += [
         t for t in clause.all("measure.repaid") if "off" in t.words and not clause.had("limit")
     ]

@@ -28,6 +28,9 @@ def spell_out_periods(clause: Clause, context: Context) -> None:
                 clause.replace(
                     year, with_phrase(year, f"{first.phrase}, {back} years earlier", context)
                 )
+    for term in clause.all("period")[1:]:  # "Q2 against the preceding quarter"
+        if {"previous", "preceding", "prior"} & set(term.words) and term.words[-1] != "year":
+            clause.replace(term, term.as_a("previous.period"))
     periods = clause.all("period")
     for cue in clause.all("previous"):
         if cue.says("year yoy") and (

@@ -13,6 +13,7 @@ def doubt(query: Query, clause: Clause) -> None:
         _unanswered_which,
         _stray_noun,
         _two_questions,
+        _no_antecedent,
         _rows_for_a_sum,
         _maybe_a_claim,
         _senseless,
@@ -61,6 +62,26 @@ def _two_questions(query: Query, clause: Clause) -> list[Term]:
     return among(later, "anaphor.thing") if len(clause.had("period")) > 1 else []
 
 
+def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
+    """ "What did she spend there?" and "… on that?" point at something that was never named."""
+    if query.filters or query.groups:
+        return []
+    people = [
+        term
+        for term in clause.had("anaphor.thing")
+        if term.says("he she they him her them spend spent")
+    ]
+    last = next((term for term in reversed(clause.terms) if not term.is_a("break period")), None)
+    points = [
+        t for t in clause.had("anaphor.thing relative") if clause.follows(t, "prep.on prep.at")
+    ]
+    return (
+        people
+        + points
+        + among(filter(None, [last]), "prep.on prep.at") * (last is clause.terms[-1])
+    )
+
+
 def _rows_for_a_sum(query: Query, clause: Clause) -> list[Term]:
     """ "How much did …" wants one sum, unless something asks for more."""
     asking = [term for term in clause.had("ask.amount") if term.start == 0]
@@ -74,7 +95,7 @@ def _maybe_a_claim(query: Query, clause: Clause) -> list[Term]:
     tests = clause.had("limit test")
     if query.having and not query.groups:
         return tests
-    bare = not clause.had("ask stat by extreme dim") and not any(t.plural for t in clause.terms)
+    bare = not clause.had("ask stat by extreme dim")
     return tests if bare and clause.terms[-1].text == "?" else []
 
 

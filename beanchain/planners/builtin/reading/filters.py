@@ -79,6 +79,8 @@ class _FilterReader:
             if clause.follows(term, "not", past="any prep aux"):
                 self._add([term], OneOf(_COLUMNS[term.kind], (), term.phrase * term.is_a("key")))
             elif term.is_a("key") and (marked := self.context.linker.marked(term.phrase, None)):
+                if marked.label.startswith("any ") and not clause.follows(term, "prep aux any"):
+                    cannot_place(clause, term)
                 self.context.note(f"{term.text} = {marked.label}")
                 self._add([term], marked.filter)
 
@@ -197,6 +199,8 @@ class _FilterReader:
     def _check_evidence(self, term: Term, link: Link) -> None:
         """A name that never meets the measure would give a zero that only looks like an answer."""
         kinds = self.measure.kinds
+        if link.fit == Fit.MENTION and link.sort != "account" and self.measure.stock:
+            cannot_place(self.clause, term)  # a narration has no balance
         if link.sort == "account":
             closer = [k for k in names.best_links(term) if k.kind and k.fit >= Fit.SYNONYM]
             if link.fit <= Fit.FRAGMENT and closer and link.kind in FLOWS:

@@ -109,7 +109,9 @@ def _relative(clause: Clause, cue: Term) -> list[Term]:
     index = clause.terms.index(cue)
     for position in range(index - 1, -1, -1):
         noun = clause.terms[position]
-        if noun.is_a("break ask.amount stat.share"):
+        if noun.is_a("break ask.amount stat.share") or clause.follows(
+            noun, "stat.share", "prep.of"
+        ):
             break
         dated = clause.follows(noun, "period") if noun.is_a("dim") else None  # "the 2024 month"
         lead = clause.follows(dated or noun, _BEFORE_A_NOUN, past="measure.spent measure.earned")

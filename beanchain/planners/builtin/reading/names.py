@@ -80,10 +80,13 @@ def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]
     if payees and (cue := clause.follows(term, "prep.at prep.to prep.from prep.with")):
         if payees[0].fit == Fit.WHOLE or (cue.is_a("prep.at") and payees[0].fit == links[0].fit):
             return payees
+    noun = clause.precedes(term, "dim.account")
+    if noun and noun.plural and links and links[0].kind in HOLDINGS:  # "all bank accounts"
+        return [replace(k, fit=Fit.SPELLED_OUT) for k in term.links if k.kind == links[0].kind]
     if commodities := [link for link in links if link.sort == "commodity"]:
         others = [link for link in links if link.sort != "commodity"]
         return (others or links) if set(kinds) & set(FLOWS) else commodities
-    if term.words in vocabulary().concepts and any(link.sort == "account" for link in links):
+    if vocabulary().concepts(term.words) and any(link.sort == "account" for link in links):
         # An everyday word in an account's name outweighs the same word in a firm's.
         return [link for link in links if link.sort != "payee" or link.fit >= Fit.WHOLE]
     return links

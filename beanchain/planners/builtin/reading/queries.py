@@ -33,13 +33,15 @@ from beanchain.planners.builtin.reading.refusals import cannot_place, require_al
 from beanchain.planners.builtin.reading.shapes import Shape, read_shape
 from beanchain.planners.builtin.reading.shapes.shape import CATEGORY, SUBCATEGORY, WALLET
 from beanchain.planners.builtin.reading.times import join_years, read_period
-from beanchain.planners.builtin.terms import Clause
+from beanchain.planners.builtin.terms import Clause, Unread
 
 _UNWELCOME = (intent.SPENT, intent.OWED, intent.PAYABLE)  # of these, less is better
 
 
 def read_query(clause: Clause, context: Context, default: Measure | None = None) -> Query:
     clause = clause.copy()
+    if not clause.terms:
+        raise Unread("A part of the question is missing.", "Ask for one figure at a time.")
     join_years(clause, context)
     combine_names(clause, context)
     measured = read_measure(clause, context, default)
@@ -162,7 +164,8 @@ def _take_echoes(clause: Clause, query: Query) -> None:
         clause.take("dim.holding")
     for term in clause.all("dim.payee dim.holding dim.category dim.link units"):
         beside = clause.follows(term, "name") or clause.precedes(term, "name party", past="prep.of")
-        anyone = term.is_a("dim.payee") and (term.plural or clause.precedes(term, "party"))
+        ours = term.says("shop store") and clause.follows(term, "prep.of")
+        anyone = term.is_a("dim.payee") and (term.plural or ours or clause.precedes(term, "party"))
         where = anyone and clause.follows(term, "prep", past="all")
         clause.use(term if beside or where else None)
 

@@ -14,6 +14,7 @@ GLUE = """prep ask.what ask.which ask.amount ask.show aux relative break join.an
 _UNKNOWABLE = {
     "advice": "That asks for advice, which a ledger cannot give.",
     "future": "That asks about the future, which a ledger cannot know.",
+    "rule": "That depends on which accounts count, and the ledger does not say.",
     "cause": "That asks for a cause or a what-if, which a ledger does not record.",
 }
 
@@ -21,7 +22,7 @@ _UNKNOWABLE = {
 def refuse_unknown(clause: Clause, context: Context) -> None:
     for term in clause.take("unknowable"):
         if term.value != "future" or not clause.had("future"):
-            raise Declined(_UNKNOWABLE[term.value], "Ask about what has been recorded.")
+            raise Declined(_UNKNOWABLE[term.value], "Ask about what is recorded, by its accounts.")
     if not (unknown := clause.all("unknown")):
         return
     words, catalog = _phrases(unknown), context.catalog
@@ -36,7 +37,7 @@ def refuse_unknown(clause: Clause, context: Context) -> None:
 
 def _is_missing_thing(term: Term, clause: Clause) -> bool:
     """A capital, a kind of account or a place after "on" or "at" names a thing."""
-    named = term.words in vocabulary().concepts or (term.text[0].isupper() and not term.opens)
+    named = bool(vocabulary().concepts(term.words)) or (term.text[0].isupper() and not term.opens)
     return named or bool(clause.follows(term, "prep.on prep.at", past="unknown"))
 
 

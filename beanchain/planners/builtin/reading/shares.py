@@ -29,6 +29,7 @@ def read_share(clause: Clause, context: Context) -> Share | None:
         return None
     if limits := [limit for cue in cues if (limit := clause.follows(cue, "limit number"))]:
         cannot_place(clause, *limits)
+    clause.use(*(clause.follows(cue, "ask.what ask.which") for cue in cues))
     whole = _whole(clause, cues)
     own = _own_terms(clause, whole)
     rest = [term for term in clause if term not in whole]

@@ -88,6 +88,7 @@ def _combined(
 ) -> str:
     days = [context.days(term.phrase) for term in periods]
     listed = all(clause.follows(t, "join break.pause", past="prep") for t in periods[1:])
+    listed = listed and bool(clause.follows(periods[-1], "join", past="prep"))
     if stock:
         cannot_place(clause, *periods)
     if listed and all(period.start for period in days):
@@ -96,10 +97,15 @@ def _combined(
         ordered = sorted(zip(days, periods, strict=True), key=lambda pair: str(pair[0].start))
         filters.append(AnyOf(tuple(During(term.phrase) for term in periods)))
         return f"{ordered[0][0].start} to {ordered[-1][0].end}"
-    if len(periods) > 2 or all(period.unit for period in days):
+    if len(periods) > 2 or (all(period.start for period in days) and not _narrow_each_other(periods)):
         cannot_place(clause, *periods)
     filters.append(During(periods[1].phrase))
     return periods[0].phrase
+
+
+def _narrow_each_other(periods: list[Term]) -> bool:
+    """ "In 2024, after March" is one period. "Last quarter, May to July" is a contradiction."""
+    return any(term.says("since after before until") for term in periods)
 
 
 def _ahead(phrase: str | None, clause: Clause, context: Context) -> str | None:

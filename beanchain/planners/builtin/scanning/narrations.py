@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from beanchain.planners.builtin.linking.evidence import footprint
 from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.planners.builtin.linking.linker import Linker
 from beanchain.planners.builtin.terms import Term
@@ -9,6 +10,7 @@ from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.planners.builtin.words import stems
 
 _NEIGHBOURS = "unknown name key measure.refunds measure.outflow measure.inflow"
+_OFTEN = 3
 
 
 def with_narrations(terms: list[Term], text: str, linker: Linker) -> list[Term]:
@@ -16,7 +18,8 @@ def with_narrations(terms: list[Term], text: str, linker: Linker) -> list[Term]:
         weak = term.kind == "name" and max(link.fit for link in term.links) <= Fit.PART
         if term not in terms or not (weak or term.kind == "unknown") or len(term.text) < 3:
             continue
-        if link := linker.narration(term.text):
+        link = linker.narration(term.text)
+        if link and not _is_passing_mention(term, link, linker):
             found = replace(term, kind="name", links=(*term.links, link, *_pets(term, linker)))
             found = _widened(found, terms.index(term), terms, text, linker)
             covered = [t for t in terms if t.start < found.end and t.end > found.start]
@@ -26,7 +29,7 @@ def with_narrations(terms: list[Term], text: str, linker: Linker) -> list[Term]:
 
 
 def _widened(found: Term, position: int, terms: list[Term], text: str, linker: Linker) -> Term:
-    """Take in each neighbour that narrations have beside the word: "late fee", not "late"."""
+    """Take in each neighbour that narrations have beside the word: "boat hire", not "boat"."""
     for neighbours in (terms[position + 1 :], reversed(terms[:position])):
         for other in neighbours:
             start, end = min(found.start, other.start), max(found.end, other.end)
@@ -39,6 +42,11 @@ def _widened(found: Term, position: int, terms: list[Term], text: str, linker: L
 
 def _pets(term: Term, linker: Linker) -> list[Link]:
     """A dog that narrations know of is not in every one of them: the pets' account is wider."""
-    animal = vocabulary().concepts.get(term.words, frozenset()) & {"=dog", "=cat"}
+    animal = vocabulary().concepts(term.words) & {"=dog", "=cat"}
     pets = linker.accounts.of_concept("pets", "expenses") if animal else []
     return [linker.accounts.link(name, Fit.MENTION) for name in pets]
+
+
+def _is_passing_mention(term: Term, link: Link, linker: Linker) -> bool:
+    owned = term.owned and vocabulary().listed("possessions", *term.words)
+    return owned and footprint([link.filter], ("expenses",), linker).postings < _OFTEN

@@ -71,7 +71,7 @@ class Scanner:
     def _concept_end(self, index: int) -> int:
         for last in self._ends(index)[:-1]:
             words = self._words(index, last)
-            if words in vocabulary().concepts and vocabulary().listed("heads", words[-1]):
+            if vocabulary().concepts(words) and vocabulary().listed("heads", words[-1]):
                 return last
         return 0
 
@@ -159,8 +159,8 @@ class Scanner:
         return not self._is_near(int(token.text[:4])) and (account or before not in _BEFORE_A_YEAR)
 
     def _entry(self, first: int, last: int) -> Entry | None:
-        spelled = tuple(token.text.lower() for token in self.tokens[first:last])
-        return vocabulary().entry(spelled, self._words(first, last))
+        spelled = " ".join(token.text.lower() for token in self.tokens[first:last])
+        return vocabulary().entry(self._words(first, last), spelled)
 
     def _grammar(self, index: int, soft: bool) -> Iterator[Reading]:
         for last in self._ends(index):
@@ -225,7 +225,7 @@ class Scanner:
         if len(entries) == 1:
             return True
         if link.fit >= Fit.SYNONYM:  # but "is a" is no account called ISA
-            known = link.exact or self._words(first, last) in vocabulary().concepts
+            known = link.exact or bool(vocabulary().concepts(self._words(first, last)))
             return known or link.sort != "account" or not all(firm)
         if link.sort in ("account", "tag"):
             return not firm[0] and not firm[-1]

@@ -106,6 +106,6 @@ def _can_go(text: str, terms: list[Term], question: list[Term]) -> bool:
 
 def _is_proper(name: Term) -> bool:
     """A name that only this ledger has, as against an everyday word such as "bank"."""
-    everyday = name.words in vocabulary().concepts or name.otherwise is not None
+    everyday = bool(vocabulary().concepts(name.words)) or name.otherwise is not None
     marked = name.text[0].isupper() and not name.opens
     return not everyday and (marked or any(link.fit >= Fit.SYNONYM for link in name.links))

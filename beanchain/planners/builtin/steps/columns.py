@@ -20,6 +20,7 @@ _TAKEN = (
     "meta",
     "rate",
 )
+_MOST_NAMED = 5
 
 
 def column_of(dimension: Dimension) -> str:
@@ -106,8 +107,8 @@ def _usual_spellings(rows: Table, bench: Bench) -> Steps[Table]:
     merged = bench.context.linker.payees.usual_spellings(bench.distinct(rows, "payee"))
     if not merged:
         return rows
-    for usual, others in list(merged.items())[:8]:
-        bench.note(f"{usual} includes {', '.join(others)}")
+    some = ", ".join(list(merged)[:_MOST_NAMED]) + ", …" * (len(merged) > _MOST_NAMED)
+    bench.note(f"the different spellings of a payee count as one ({some})")
     cases = " ".join(
         f"WHEN payee IN ({', '.join(map(written, others))}) THEN {written(usual)}"
         for usual, others in merged.items()

@@ -105,15 +105,15 @@ def _comparison(comparison: Comparison, bench: Bench, single: bool) -> Steps[Tab
     for query in _in_one_currency(queries, bench) if single else queries:
         tables.append((yield from QuerySteps(query, bench, _inner, single).steps()))
     groups = tuple(group for group in queries[0].groups if group != TRANSACTION)
-    if (
-        len({query.period for query in queries}) > 1 and any(group.is_time for group in groups)
-    ) or queries[0].groups != groups:
-        return (yield Union([t.name for t in tables[1:]], labels, "side", source=tables[0].name))
     stacked = yield Union([t.name for t in tables[1:]], labels, "side", source=tables[0].name)
+    other_times = len({query.period for query in queries}) > 1 and any(g.is_time for g in groups)
+    if other_times or queries[0].groups != groups:  # the sides have no rows in common
+        return stacked
     table = yield Pivot(keys_in(groups), "side", value_of(queries[0]), labels, source=stacked.name)
     first, second = map(quote, labels[:2])
     if comparison.winner:
-        best = f"{'greatest' if comparison.winner == 'higher' else 'least'}({', '.join(map(quote, labels))})"
+        pick = "greatest" if comparison.winner == "higher" else "least"
+        best = f"{pick}({', '.join(map(quote, labels))})"
         cases = " ".join(f"WHEN {quote(label)} = {best} THEN {written(label)}" for label in labels)
         tie = f"WHEN {first} = {second} AND {first} = {best} THEN 'equal'"
         return (yield add(table, comparison.winner, f"CASE {tie} {cases} END"))

@@ -13,6 +13,7 @@ from beanchain.planners.builtin.reading.names import (
     SHEET,
     account_kinds,
     best_links,
+    is_vague,
 )
 from beanchain.planners.builtin.terms import Unread
 
@@ -24,6 +25,7 @@ def implied(cues: Cues) -> Measured:
     clause = cues.clause
     paying = "paid" in cues.said or bool(clause.had("dim.bill costly"))
     held = "held" in cues.said and not clause.had("dim.transaction dim.occasion")
+    held = held and not any(map(is_vague, cues.names)) and not clause.had("dim.payee")
     if (held or clause.had("units")) and all(best_links(t, HOLDINGS) for t in cues.names):
         if not cues.names and not clause.had("currency found dim ask.amount units"):
             raise Unread("The question does not say what is held.", "Name an account.")
@@ -74,11 +76,13 @@ def _of_holders(cues: Cues) -> Measure:
         return intent.SPENT
     if clause.had("dim.payment") and cues.kinds == {"liabilities"}:
         return intent.DEBITS
-    if cues.kinds == {"equity"} or (clause.had(_ROWS) and not clause.had("dim.holding")):
-        return intent.MOVEMENT
     spans = [
         t for t in clause.had("period") if t.period and t.period.start not in (None, t.period.end)
     ]
+    if cues.kinds == {"equity"} and (spans or clause.had("by trend")):
+        return intent.MOVEMENT
+    if clause.had(_ROWS) and not clause.had("dim.holding"):
+        return intent.MOVEMENT
     if spans and not clause.had("by.ly by.each trend stat.average limit test versus ask.what"):
         raise Unread(
             f"That may ask for the balance at the end of {spans[0].text}, or for what moved in it.",
@@ -94,6 +98,9 @@ def _by_evidence(cues: Cues, paying: bool) -> Measure:
         for link in best_links(term)[:3]:
             postings.update(touched("kind", link.filter, cues.context.linker))
     spent, earned = postings["expenses"], postings["income"]
+    they_pay = earned and any(clause.precedes(term, "measure.paid") for term in cues.names)
+    if they_pay and cues.verb("pay paid"):
+        return intent.EARNED
     if paying and (spent or not earned):
         return intent.SPENT
     if clause.had("dim.transaction") and not cues.said:

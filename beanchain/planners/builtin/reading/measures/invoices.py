@@ -34,6 +34,9 @@ def of_invoices(cues: Cues) -> Measured | None:
         return _owing(cues, named=False)
     billed = clause.had("party.supplier") or ("got" in cues.said and not cues.kinds)
     raised = linked or clause.had("dim.invoice") or (clause.had("dim.bill") and billed)
+    collected = cues.verb("collect collected") or ("got" in cues.said and clause.had("dim.payment"))
+    if collected and not cues.kinds and _book("receivables", cues) and _side(cues) != "payables":
+        raised = True
     if cues.main in ("invoiced", "billed_us") or (raised and cues.main in ("", "worth")):
         return _raised(cues)
     return None
@@ -83,7 +86,7 @@ def _owing(cues: Cues, named: bool) -> Measured:
 
 
 def _raised(cues: Cues) -> Measured:
-    clause, side = cues.clause, _side(cues)
+    clause, side = cues.clause, _side(cues) or "receivables"
     book, ours = _book(side, cues), side != "payables"
     if clause.take("tax.without") or not book or cues.kinds & set(FLOWS):
         return Measured(intent.EARNED if ours else intent.SPENT)

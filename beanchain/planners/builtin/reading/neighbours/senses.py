@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from beanchain.planners.builtin.linking.accounts import is_under
 from beanchain.planners.builtin.linking.link import Fit
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import account_kinds, best_links
+from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.terms import Clause, Term
 
 _POINTERS = "by ask.which extreme stat.count distinct"
@@ -24,22 +26,28 @@ def name_or_word(clause: Clause, term: Term, context: Context) -> None:
     ):
         return
     if term.is_a("key") or not _is_needed(clause, term):
+        for link in best_links(term)[:1]:
+            if link.fit == Fit.WHOLE and link.sort == "account" and ":" in link.label:
+                context.note(f'"{term.text}" is read as a plain word, not as {link.label}')
         clause.replace(term, *map(term.as_a, term.otherwise))
 
 
 def _is_needed(clause: Clause, term: Term) -> bool:
     others = [name for name in clause.had("name") if name is not term and name.otherwise is None]
-    accounts = [name for name in others if account_kinds(name)]
+    accounts = [name for name in others if _rivals(name, term) and not negated(clause, name)]
     if not any(link.fit >= Fit.WHOLE for link in term.links):
         return _synonym_is_needed(clause, term, others)
     listed = clause.follows(term, "join versus") or clause.precedes(term, "join versus")
     noun = any(kind.startswith("dim.") for kind in term.otherwise or ())
-    if (
-        noun
-        and (_pointer(clause, term) or clause.had("extreme ask.who"))
-        and not term.text.istitle()
-    ):
+    party = "dim.payee" in (term.otherwise or ()) and not term.text.istitle()
+    if party and (_pointer(clause, term) or clause.had("extreme ask.who")):
         return False
+    if (
+        term.otherwise
+        and term.otherwise[0].startswith("dim.")
+        and not any(":" in k.label for k in best_links(term))
+    ):
+        return term.text.istitle()  # a root called "Charges" is not meant by "charges"
     if term.otherwise == ("measure.owed",) and not clause.had("measure.balance"):
         return False  # "total liabilities" is what is owed
     if listed or (term.plural and not noun) or clause.follows(term, "not prep", past="all"):
@@ -48,6 +56,12 @@ def _is_needed(clause: Clause, term: Term) -> bool:
         term.opens and term.otherwise == ("vague",) and clause.precedes(term, "stat measure ask")
     )
     return not accounts and not (commands and others)
+
+
+def _rivals(name: Term, term: Term) -> bool:
+    """Whether a name is an account that lies neither above nor below the term's."""
+    mine, theirs = ([k.label for k in best_links(t) if k.sort == "account"] for t in (term, name))
+    return bool(theirs) and not any(is_under(a, b) or is_under(b, a) for a in mine for b in theirs)
 
 
 def _synonym_is_needed(clause: Clause, term: Term, others: list[Term]) -> bool:

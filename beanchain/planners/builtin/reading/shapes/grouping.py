@@ -1,6 +1,7 @@
 """What rows are grouped by: after "by" or "each", after "which", or as a table's axes."""
 
 from beanchain.planners.builtin.intent import ACCOUNT, GRAINS, PAYEE, TRANSACTION, Dimension
+from beanchain.planners.builtin.reading.names import FLOWS, account_kinds
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.shapes.shape import CATEGORY, ROWS, WALLET, Shape, head_noun
 from beanchain.planners.builtin.terms import Clause, Term, among
@@ -17,7 +18,11 @@ def axes(shape: Shape) -> None:
     clause = shape.clause
     nouns = _dimension_nouns(clause)
     crossed = any(cue.says("x") for cue in clause.all("by"))
-    if (clause.take("stat.pivot axis") or crossed) and len(nouns) >= 2:
+    tabled = clause.take("stat.pivot axis")
+    accounts = [term for term in clause.all("name") if account_kinds(term) & set(FLOWS)]
+    if tabled and len(nouns) == 1 and len(accounts) > 1:  # the names go down the side
+        shape.cued.append((tabled[0], CATEGORY))
+    if (tabled or crossed) and len(nouns) >= 2:
         shape.tabled = True
         clause.take("by versus")
         shape.cued += [(noun, found) for noun in nouns if (found := shape.dimension(noun))]
@@ -27,6 +32,8 @@ def groupings(shape: Shape) -> None:
     clause = shape.clause
     for cue in clause.all("by"):
         noun, count = _noun_after(clause, cue), len(shape.cued)
+        if (key := clause.follows(cue, "key")) and (found := shape.dimension(key)):
+            shape.cued.append((cue, found))  # "child by year"
         while noun and (found := shape.dimension(noun)):
             if found != TRANSACTION or not noun.is_a("name"):
                 shape.cued.append((cue, found))

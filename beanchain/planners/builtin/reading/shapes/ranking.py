@@ -19,7 +19,9 @@ _MOST = 1000
 def rank(shape: Shape) -> None:
     clause = shape.clause
     order, cues = clause.take("order"), clause.take("extreme")
-    if len({cue.value for cue in cues} - {"top"}) > 1:
+    if len([cue for cue in cues if cue.value != "top"]) > 1 and not clause.precedes(
+        cues[0], "extreme"
+    ):
         cannot_place(clause, *cues)
     if not cues:
         if order:
@@ -65,7 +67,7 @@ def _how_many(clause: Clause, cues: list[Term]) -> int | None:
         counts = (
             beside
             or clause.precedes(term, "extreme")
-            or (leads and clause.precedes(term, NOUNS, ADJECTIVES))
+            or (leads and (clause.precedes(term, NOUNS, ADJECTIVES) or term.text.isalpha()))
         )
         if (
             counts
@@ -125,6 +127,6 @@ def _ranked(shape: Shape, cue: Term, noun: Term | None) -> Dimension:
 
 def _is_someone(clause: Clause, noun: Term) -> bool:
     """A name before "who", or one that we "spent on" and that is no kind of expense we know."""
-    strange = noun.words not in vocabulary().concepts
+    strange = not vocabulary().concepts(noun.words)
     after = "relative.who" + " measure.spent measure.paid" * strange
     return noun.is_a("name") and not noun.phrase and bool(clause.precedes(noun, after))

@@ -1,0 +1,12 @@
+from beanchain.planners.builtin.vocabulary import phrases, read_file
+from beanchain.planners.builtin.words import stems
+
+
+def test_no_phrase_has_two_meanings():
+    """The later one would win in silence, and plurals and punctuation make no difference."""
+    meanings = {}
+    for meaning, text in read_file("grammar").items():
+        for phrase in phrases(text):
+            key = phrase if phrase.endswith("!") else stems(phrase)
+            assert key, f"{phrase!r} has no word"
+            assert meanings.setdefault(key, meaning) == meaning, phrase

@@ -1,0 +1,35 @@
+import pytest
+
+from beanchain.errors import Problem
+from beanchain.settings import load_settings
+
+
+@pytest.fixture
+def settings_file(tmp_path, monkeypatch):
+    path = tmp_path / "settings.toml"
+    monkeypatch.setenv("BEANCHAIN_SETTINGS", str(path))
+    return path
+
+
+def test_the_environment_comes_before_the_file(settings_file, monkeypatch):
+    settings_file.write_text('fiscal_year_start = 4\ndate_order = "dmy"\n', encoding="utf-16")
+    monkeypatch.setenv("BEANCHAIN_FISCAL_YEAR_START", "7")
+    settings = load_settings()
+    assert (settings.fiscal_year_start, settings.date_order) == (7, "dmy")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("fiscal_year_start = 13", "fiscal_year_start"), ("colour = 1", "colour"), ("= 1", "TOML")],
+)
+def test_a_mistake_names_the_file_and_the_key(settings_file, text, said):
+    settings_file.write_text(text)
+    with pytest.raises(Problem) as caught:
+        load_settings()
+    assert said in caught.value.reason
+    assert str(settings_file) in caught.value.reason
+
+
+def test_a_named_file_that_is_missing_is_an_error(settings_file):
+    with pytest.raises(Problem, match="no settings file"):
+        load_settings()
