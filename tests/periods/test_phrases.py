@@ -99,7 +99,7 @@ def test_what_is_no_period_is_declined(phrase):
 
 
 def test_any_run_of_period_words_is_read_or_declined():
-    words = READINGS.replace("|", " ").split() + ["9999", "0", "-", "'", "0000-00-00"]
+    words = (READINGS.replace("|", " ") + "9999 0 - ' 0000-00-00").split()
     rng, read = random.Random(1), 0
     for _ in range(3000):
         try:

@@ -78,7 +78,7 @@ def read_period(clause: Clause, context: Context, stock: bool) -> tuple[str | No
         phrase = _combined(periods, clause, filters, context, stock)
     else:
         phrase = periods[0].phrase if periods else None
-    if phrase and (opened := _OPEN_START.fullmatch(phrase)) and clause.had("by.ly"):
+    if phrase and (opened := _OPEN_START.fullmatch(phrase)) and clause.had("by trend"):
         phrase = opened[1] if context.days(opened[1]).unit == "year" else phrase
     return _ahead(phrase, clause, context), filters
 
@@ -97,7 +97,8 @@ def _combined(
         ordered = sorted(zip(days, periods, strict=True), key=lambda pair: str(pair[0].start))
         filters.append(AnyOf(tuple(During(term.phrase) for term in periods)))
         return f"{ordered[0][0].start} to {ordered[-1][0].end}"
-    if len(periods) > 2 or (all(period.start for period in days) and not _narrow_each_other(periods)):
+    closed = all(period.start for period in days) and not _narrow_each_other(periods)
+    if len(periods) > 2 or closed:
         cannot_place(clause, *periods)
     filters.append(During(periods[1].phrase))
     return periods[0].phrase

@@ -175,9 +175,8 @@ class Scanner:
         capital = (
             term.text.istitle() and not term.opens and len(term.text) > 3 and "'" not in term.text
         )
-        return capital and any(
-            token.text.islower() and len(token.text) > 3 for token in self.tokens
-        )
+        long = [token.text for token in self.tokens if len(token.text) > 3 and token.text.isalpha()]
+        return capital and any(word.islower() for word in long)
 
     def _currency(self, index: int) -> Iterator[Reading]:
         for last in [index + 1] if self.tokens[index].kind == "sign" else self._ends(index)[-3:]:
