@@ -3,7 +3,8 @@
 For each question that is declined over an unknown word, the word is made an alias of the account
 whose name is nearest in the model's space, and the question is asked again.
 
-Run: pip install onnxruntime tokenizers; python -m benchmarks.embeddings CASES... [--model NAME]
+Run: pip install onnxruntime "tokenizers>=1"
+     python -m benchmarks.embeddings CASES... [--model NAME]
 """
 
 import argparse
@@ -35,7 +36,7 @@ class Embedder:
         from onnxruntime import InferenceSession
         from tokenizers import Tokenizer
 
-        self._tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json")).compile()
         self._model = InferenceSession(hf_hub_download(model, "onnx/model.onnx"))
         self._known: dict[str, Any] = {}
 

@@ -95,10 +95,9 @@ def test_leaving_out_a_payee_keeps_transactions_that_have_none(ask):
 def test_any_run_of_words_is_answered_or_declined(ask):
     words = """how much many which when did we spend earn owe on at in from to by per each not
         except and or vs than more over under top 3 50 €20 2025 March Q1 last month year since
-        average
-        share of total list balance worth biggest first groceries food restaurants giro card salary
-        #birthday Osteria trip payee category account pending, ? . ( ) " is was any every it that
-        invoices unpaid transfer refunds change""".split()
+        average share of total list balance worth biggest first groceries food restaurants giro
+        card salary #birthday Osteria trip payee category account pending, ? . ( ) " is was any
+        every it that invoices unpaid transfer refunds change""".split()
     rng = random.Random(2)
     statuses = [ask(" ".join(rng.choices(words, k=rng.randint(1, 8)))).status for _ in range(600)]
     assert set(statuses) == {"answered", "declined"}
