@@ -176,7 +176,8 @@ def _ranges(text: str, at: int, calendar: Calendar) -> Iterator[tuple[Atom, int]
         if now := _at("(?:now|date|(?:the )?present)" + END, text, link.end()):
             yield Atom(first.start, calendar.today, note=first.note), now.end()
         day = _at(rf"{_FIRST_DAY_ONLY}(?:,? (\d{{4}}))?{END}", text, link.end())
-        if day and first.unit == "day":  # "March 1-15, 2025"
+        alone = not any(_points(text, link.end(), calendar))
+        if day and alone and first.unit == "day":  # "March 1-15, 2025"
             start = first.start.replace(year=int(day[2] or first.start.year))
             yield Atom(start, start.replace(day=int(day[1]))), day.end()
     if day := _at(_FIRST_DAY_ONLY + to, text, opening.end()):  # "1-15 March"

@@ -27,6 +27,10 @@ def _event(clause: Clause) -> list[Term]:
         inner = clause.later(cue, until="break ask.amount ask.what stat.count by")
         if among(inner, "name only extreme"):
             return inner
+    for day in clause.all("dim.day"):  # "on the day the bonus came in"
+        told = clause.precedes(day, "name", past="relative measure.paid measure.got prep.of")
+        if told and day.owned and clause.follows(day, "prep.on edge") and not clause.had("extreme"):
+            return [day, *clause.later(day, until="break ask")]
     return []
 
 

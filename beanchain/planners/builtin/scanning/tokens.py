@@ -29,6 +29,7 @@ _SPELLED_OUT = {
     r"\b(what|how|where|who|when)'d\b": r"\1 did",
     r"\b(we|they|you)'re\b": r"\1 are",  # or "we're" would be "were"
     r"(?<=\d)'s\b": "",
+    r"\b(first|second|third) (and|or|vs) (?:the )?(\w+) quarters?\b": r"\1 quarter \2 \3 quarter",
     r"\b([ie])\.([eg])\.": r"\1 \2",
 }
 _SIGN_WORDS = {

@@ -92,6 +92,8 @@ def _asked_noun(clause: Clause, cue: Term) -> Term | None:
     if noun is None or clause.follows(noun, "by"):
         return None
     between = clause.between(cue, noun)
+    if cue.is_a("ask.what") and not cue.touches([*between, noun][0]):
+        return None  # "what would the account fetch"
     if among(between, "stat.total stat.count stat.average") or (
         among(between, "measure.owed") and cue.is_a("ask.what")
     ):
