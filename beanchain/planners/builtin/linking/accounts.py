@@ -68,7 +68,9 @@ def _part(name: str) -> Part:
         for last in range(first + 1, min(first + 4, len(words)) + 1):
             for index in range(first, last):
                 senses[index] |= _senses(words[first:last])
-    needed = tuple(i for i, word in enumerate(words) if not vocabulary().listed("generic", word))
+    spare = {i for i, word in enumerate(words) if vocabulary().listed("generic", word)}
+    spare |= {len(words) - 1} if vocabulary().listed("generic_endings", words[-1]) else set()
+    needed = tuple(i for i in range(len(words)) if i not in spare)
     return Part(tuple(map(frozenset, senses)), needed or (0,), frozenset().union(*senses))
 
 

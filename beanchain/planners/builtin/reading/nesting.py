@@ -85,8 +85,8 @@ def _completed(inner: list[Term], outer: list[Term], relation: Relation | None) 
     """What an inner question leaves unsaid, it takes from the outer one."""
     terms = list(inner)
     noun = next((term for term in among(terms, "dim") if not term.is_a(ROWS)), None)
-    dated = among(terms, "extreme.earliest extreme.latest") and among(terms, ROWS)
-    if relation or (noun and noun.is_a("dim.payee") and (dated or among(terms, "dim.invoice"))):
+    one_row = any(not term.plural for term in among(terms, ROWS)) and not among(terms, "stat")
+    if relation or (noun and noun.is_a("dim.payee") and one_row):
         terms = [term for term in terms if not term.is_a("dim.day ask.when dim.payee same_as")]
     if relation and not among(terms, "extreme"):
         terms.append(inner[0].as_a("stat.list"))

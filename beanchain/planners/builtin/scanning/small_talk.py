@@ -78,7 +78,9 @@ def _can_go(text: str, terms: list[Term], question: list[Term]) -> bool:
     known, words = vocabulary(), _words(text)
     if among(terms, _BINDING) or re.search(r"n't\b|\b(?:only|mean|meant)\b", text.lower()):
         return False
-    if among(terms[:1], "since after before until numbered") and among(terms, "dim extreme measure"):
+    if among(terms[:1], "since after before until numbered") and among(
+        terms, "dim extreme measure"
+    ):
         return False
     if len(among(terms, "extreme dim measure stat")) > 2:  # more of a question than a remark
         return False

@@ -14,7 +14,8 @@ from beanchain.planners.builtin.steps import special
 from beanchain.planners.builtin.steps.bench import Bench, Steps, add, choose, keep, total
 from beanchain.planners.builtin.steps.columns import column_of
 from beanchain.planners.builtin.steps.money import rounded, tests_in_words
-from beanchain.planners.builtin.steps.queries import QuerySteps, keys_in, ranked, value_of
+from beanchain.planners.builtin.steps.outline import keys_in, value_of
+from beanchain.planners.builtin.steps.queries import query_steps, ranked
 from beanchain.planners.builtin.terms import Unread
 from beanchain.store import Table, quote
 from beanchain.store.expressions import written
@@ -45,7 +46,7 @@ def answer_steps(asked: intent.Intent, bench: Bench) -> Steps[Ending]:
 def _figure(figure: intent.Figure, bench: Bench, single: bool = False) -> Steps[Table]:
     match figure:
         case Query():
-            return (yield from QuerySteps(figure, bench, _inner, single, filled=single).steps())
+            return (yield from query_steps(figure, bench, _inner, single, filled=single))
         case Comparison():
             return (yield from _comparison(figure, bench, single))
         case Share():
@@ -103,7 +104,7 @@ def _comparison(comparison: Comparison, bench: Bench, single: bool) -> Steps[Tab
     single = single or bool(comparison.rank or comparison.winner or comparison.percent)
     tables = []
     for query in _in_one_currency(queries, bench) if single else queries:
-        tables.append((yield from QuerySteps(query, bench, _inner, single).steps()))
+        tables.append((yield from query_steps(query, bench, _inner, single)))
     groups = tuple(group for group in queries[0].groups if group != TRANSACTION)
     stacked = yield Union([t.name for t in tables[1:]], labels, "side", source=tables[0].name)
     other_times = len({query.period for query in queries}) > 1 and any(g.is_time for g in groups)
@@ -137,11 +138,11 @@ def _comparison(comparison: Comparison, bench: Bench, single: bool) -> Steps[Tab
 def _share(share: Share, bench: Bench) -> Steps[Table]:
     part, whole = _in_one_currency([share.part, share.whole], bench)
     value, keys = value_of(part), keys_in(whole.groups)
-    wholes = yield from QuerySteps(whole, bench, _inner, single=True).steps()
+    wholes = yield from query_steps(whole, bench, _inner, single=True)
     if not bench.has_rows(wholes, f"{value} <> 0"):
         raise Declined("The whole is zero, so there is no percentage of it.", "Check the period.")
     wholes = yield choose(wholes, *keys, whole=value)
-    parts = yield from QuerySteps(part, bench, _inner, single=True).steps()
+    parts = yield from query_steps(part, bench, _inner, single=True)
     shared = [*keys, *(["currency"] if "currency" in parts.names else [])]
     table = yield Join(wholes.name, "inner", list(dict.fromkeys(shared)), source=parts.name)
     table = yield add(table, "percent", f"round({value} * 100 / whole, 2)")

@@ -24,11 +24,13 @@ def comparable(rows: Table, currency: str | None, at: str, bench: Bench) -> Step
     if currency is None:
         bench.note(f"amounts are compared in {target}")
     rows = yield from converted(rows, target, at, bench)
-    if unpriced := [other for other in bench.currencies(rows) if other != target]:
-        bench.warnings.append(
-            f"Left out of the comparison, having no price in {target}: {', '.join(unpriced)}."
-        )
-        rows = yield keep(rows, f"currency = {written(target)}")
+    return (yield from only_priced(rows, target, bench))
+
+
+def only_priced(rows: Table, target: str, bench: Bench, column: str = "currency") -> Steps[Table]:
+    if unpriced := ", ".join(other for other in bench.currencies(rows, column) if other != target):
+        bench.warnings.append(f"Left out of the comparison, with no price in {target}: {unpriced}.")
+        rows = yield keep(rows, f"{column} = {written(target)}")
     return rows
 
 

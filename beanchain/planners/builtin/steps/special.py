@@ -5,7 +5,7 @@ from beanchain.ops import Aggregate, GroupBy, Join, Match, SelectRow, SortBy, So
 from beanchain.planners.builtin import intent
 from beanchain.planners.builtin.conditions import as_of, condition, during
 from beanchain.planners.builtin.steps.bench import Bench, Steps, add, choose, keep, total
-from beanchain.planners.builtin.steps.queries import QuerySteps
+from beanchain.planners.builtin.steps.queries import query_steps
 from beanchain.planners.builtin.steps.selection import Builder, selected
 from beanchain.store import Table
 from beanchain.store.expressions import written
@@ -50,7 +50,7 @@ def _price(price: intent.Price) -> Steps[Table]:
 
 
 def _days_to_settle(asked: intent.DaysToSettle, bench: Bench, build: Builder) -> Steps[Table]:
-    invoices = yield from QuerySteps(asked.query, bench, build).steps()
+    invoices = yield from query_steps(asked.query, bench, build)
     book = next(found for found in asked.query.filters if isinstance(found, intent.Accounts))
     rows = yield SelectRow(
         f"{condition(book)} AND {during(None)} AND length(links) = 1", source="postings"

@@ -25,7 +25,8 @@ def implied(cues: Cues) -> Measured:
     clause = cues.clause
     paying = "paid" in cues.said or bool(clause.had("dim.bill costly"))
     held = "held" in cues.said and not clause.had("dim.transaction dim.occasion")
-    held = held and not any(map(is_vague, cues.names)) and not clause.had("dim.payee")
+    had = any(map(is_vague, cues.names)) or (clause.had("dim.payee") and clause.had("period"))
+    held = held and not had
     if (held or clause.had("units")) and all(best_links(t, HOLDINGS) for t in cues.names):
         if not cues.names and not clause.had("currency found dim ask.amount units"):
             raise Unread("The question does not say what is held.", "Name an account.")

@@ -126,7 +126,11 @@ def _cleared_a_sum(clause: Clause, term: Term, context: Context) -> None:
 
 @_rule("measure.transfer")
 def _how_it_moved(clause: Clause, term: Term, context: Context) -> None:
-    if term.says("move moved") and clause.had("by.ly") and clause.had("measure.spent measure.earned"):
+    if (
+        term.says("move moved")
+        and clause.had("by.ly")
+        and clause.had("measure.spent measure.earned")
+    ):
         term.kind = "trend"
     elif term.says("move moved") and clause.had("period") and clause.had("stat.share"):
         term.kind = "change"
