@@ -56,9 +56,8 @@ def synonyms(books: Books, chance: Random) -> Change:
 
 def _put(question: str, found: re.Match[str], new: str) -> str:
     before, after = question[: found.start()], question[found.end() :]
-    if new.startswith("in the") and re.search(r"\b(?:of|in|for|month|far) $", before):
-        new = new.removeprefix("in ") if re.search(r"\b(?:of|in|for) $", before) else new
-    elif new.startswith("in the") and after.startswith("'"):
+    governed = re.search(r"\b(?:of|in|for) $", before) or after.startswith("'")
+    if new.startswith("in the current") and governed:
         new = new.removeprefix("in ")
     return before + (new if before else cased_like(found[0][0], new)) + after
 
