@@ -20,6 +20,7 @@ def eur(number):
     [
         ("supermarket in February", 50, "supermarket = Expenses:Food:Groceries"),
         ("grocereis in February", 50, '"grocereis" read as "groceries"'),
+        ("returants in February", 90, 'read as "restaurants"'),  # and not as "returns"
         ("what did the dinghy cost", 300, "Expenses:Leisure:Sailing"),
         ("spent at corner larder", 50, "CORNER LARDER 0042"),
         ("groceries", 50, "after today are left out"),

@@ -3,133 +3,129 @@
 Every word may have found a place and the reading still be wrong. These checks decline then.
 """
 
+from collections.abc import Callable
+
 from beanchain.planners.builtin.intent import TRANSACTION, Query, Sized
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Clause, Term, among
 
+Check = Callable[[Query, Clause], list[Term]]  # returns the terms that are in doubt
+_CHECKS: list[Check] = []
+
 
 def doubt(query: Query, clause: Clause) -> None:
-    for check in (
-        _unanswered_which,
-        _stray_noun,
-        _two_questions,
-        _no_antecedent,
-        _rows_for_a_sum,
-        _maybe_a_claim,
-        _senseless,
-    ):
+    for check in _CHECKS:
         if terms := check(query, clause):
             cannot_place(clause, *terms)
 
 
+def _check(check: Check) -> Check:
+    _CHECKS.append(check)
+    return check
+
+
+@_check
 def _unanswered_which(query: Query, clause: Clause) -> list[Term]:
     """ "Which" is not answered by one sum."""
-    asking = [
-        term
-        for term in clause.had("ask.which")
-        if term.opens and not clause.precedes(term, "measure")
-    ]
-    return [] if query.groups or query.tally or clause.had("found") else asking
+    if query.groups or query.tally or clause.had("found"):
+        return []
+    return [t for t in clause.had("ask.which") if t.opens and not clause.precedes(t, "measure")]
 
 
-def _stray_noun(query: Query, clause: Clause) -> list[Term]:
-    """ "Accounts" that neither group the rows nor belong to a name."""
+@_check
+def _stray_accounts(query: Query, clause: Clause) -> list[Term]:
+    """The word "account", where it neither groups the rows nor belongs to a name."""
     beside = "name found measure numbered relative prep.for period stat.total"
-    first = clause.terms[0]
-    if (
-        first.is_a("dim.account")
-        and clause.is_free(first)
-        and not clause.precedes(first, "name measure", "prep")
-    ):
-        return [first]
-    return [
-        term
-        for term in clause.all("dim.account")
-        if term.plural and not query.groups and not query.measure.stock
-        if not (clause.follows(term, beside) or clause.precedes(term, beside, past="prep break"))
-    ]
+    summed = not query.groups and not query.measure.stock
+
+    def strays(term: Term) -> bool:
+        if term is clause.terms[0] and not clause.precedes(term, "name measure", past="prep"):
+            return True
+        placed = clause.follows(term, beside) or clause.precedes(term, beside, past="prep break")
+        return term.plural and summed and not placed
+
+    return list(filter(strays, clause.all("dim.account")))
 
 
+@_check
 def _two_questions(query: Query, clause: Clause) -> list[Term]:
     """A ranking, and then a question about "it" that was not read as an outer one."""
     cues = clause.had("extreme")
     later = clause.later(cues[-1]) if cues and query.rank else []
-    refers = [
-        term for term in later if term.is_a("anaphor.thing") and term.says("their its his her them")
-    ]
-    if any(term.is_a("ask") and term.opens for term in later):
-        return refers
-    return among(later, "anaphor.thing") if len(clause.had("period")) > 1 else []
+    pronouns = among(later, "anaphor.thing")
+    if any(term.opens for term in among(later, "ask")):
+        return [term for term in pronouns if term.says("their its his her them")]
+    return pronouns if len(clause.had("period")) > 1 else []
 
 
+@_check
 def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
     """ "What did she spend there?" and "… on that?" point at something that was never named."""
     if query.filters or query.groups:
         return []
-    people = [
-        term
-        for term in clause.had("anaphor.thing")
-        if term.says("he she they him her them spend spent")
-    ]
-    last = next((term for term in reversed(clause.terms) if not term.is_a("break period")), None)
-    points = [
-        t for t in clause.had("anaphor.thing relative") if clause.follows(t, "prep.on prep.at")
-    ]
-    return (
-        people
-        + points
-        + among(filter(None, [last]), "prep.on prep.at") * (last is clause.terms[-1])
-    )
+    pronouns = clause.had("anaphor.thing relative")
+    people = [term for term in pronouns if term.says("he she they him her them spend spent")]
+    things = [term for term in pronouns if clause.follows(term, "prep.on prep.at")]
+    return people + things + among(clause.terms[-1:], "prep.on prep.at")
 
 
+@_check
 def _rows_for_a_sum(query: Query, clause: Clause) -> list[Term]:
     """ "How much did …" wants one sum, unless something asks for more."""
-    asking = [term for term in clause.had("ask.amount") if term.start == 0]
     more = "by breakdown trend extreme order stat.list stat.pivot ask.which ask.when ask.where"
-    rows = query.groups and not clause.had(more) and not any(t.opens for t in clause.had("ask.who"))
-    return asking if rows else []
+    if not query.groups or clause.had(more) or any(term.opens for term in clause.had("ask.who")):
+        return []
+    return [term for term in clause.had("ask.amount") if term.start == 0]
 
 
+@_check
 def _maybe_a_claim(query: Query, clause: Clause) -> list[Term]:
     """A test with nothing to pick from: "power over 200 in May?" may want a yes or a no."""
-    tests = clause.had("limit test")
-    if query.having and not query.groups:
-        return tests
-    bare = not clause.had("ask stat by extreme dim")
-    return tests if bare and clause.terms[-1].text == "?" else []
+    bare = not clause.had("ask stat by extreme dim") and clause.terms[-1].text == "?"
+    of_days = _is_level(query) and not clause.had("dim ask.when ask.which by")
+    untested = query.having and (of_days or not query.groups)
+    return clause.had("limit test") if bare or untested else []
 
 
-def _senseless(query: Query, clause: Clause) -> list[Term]:
-    """Combinations that can be computed, and that nobody asks for."""
-    level = query.measure.stock and not query.measure.open_items
-    if query.count and (
-        (level and query.count.name not in ("account", "holding", "day", "month"))
-        or clause.had("ask.amount")
-    ):
-        return clause.had("stat.count")
-    exact = [t for f in query.filters if isinstance(f, Sized) for t in f.tests if t.operator == "="]
-    if exact and query.rank and query.rank.by == "value":
-        return clause.had("extreme")
-    if level and query.having and not clause.had("dim ask.when ask.which by"):
-        return clause.had("limit test")
-    if (query.average or query.count) and TRANSACTION in query.groups:
-        return clause.had("stat.average stat.median stat.count")
-    if query.average and query.rank and not _ranks_averages(clause):
-        return clause.had("stat.average")
-    if len({group.name for group in query.groups}) < len(query.groups):
-        return clause.had("by")
-    if len(query.groups) > 2 and not query.rank:
-        return clause.had("by")
-    whole_ledger = not query.measure.kinds and not query.filters and not query.groups
-    return (
-        clause.had("measure")
-        if whole_ledger and not query.count and not clause.had("stat.total period")
-        else []
-    )
+@_check
+def _senseless_count(query: Query, clause: Clause) -> list[Term]:
+    if not query.count:
+        return []
+    of_a_level = _is_level(query) and query.count.name not in ("account", "holding", "day", "month")
+    senseless = of_a_level or clause.had("ask.amount") or TRANSACTION in query.groups
+    return clause.had("stat.count") if senseless else []
 
 
-def _ranks_averages(clause: Clause) -> bool:
-    """ "The highest average", as against "the average at the place with the highest"."""
+@_check
+def _senseless_average(query: Query, clause: Clause) -> list[Term]:
+    """ "The highest average" is a ranking; "the average at the dearest place" is two questions."""
+    cues = clause.had("stat.average stat.median")
     past = "measure costly by.ly dim"
-    averages = clause.had("stat.average stat.median")
-    return any(clause.follows(t, "extreme by order", past) or t.says("on") for t in averages)
+    ranked = any(clause.follows(cue, "extreme by order", past) or cue.says("on") for cue in cues)
+    senseless = TRANSACTION in query.groups or (query.rank and not ranked)
+    return cues if query.average and senseless else []
+
+
+@_check
+def _ranked_equals(query: Query, clause: Clause) -> list[Term]:
+    """Transactions of exactly one amount have no largest."""
+    tests = [test for found in query.filters if isinstance(found, Sized) for test in found.tests]
+    exact = any(test.operator == "=" for test in tests)
+    return clause.had("extreme") if exact and query.rank and query.rank.by == "value" else []
+
+
+@_check
+def _too_many_groups(query: Query, clause: Clause) -> list[Term]:
+    twice = len({group.name for group in query.groups}) < len(query.groups)
+    return clause.had("by") if twice or (len(query.groups) > 2 and not query.rank) else []
+
+
+@_check
+def _whole_ledger(query: Query, clause: Clause) -> list[Term]:
+    """All credits of all time are more likely a word misread, as in "my credit"."""
+    narrowed = query.measure.kinds or query.filters or query.groups or query.count
+    return [] if narrowed or clause.had("stat.total period") else clause.had("measure")
+
+
+def _is_level(query: Query) -> bool:
+    return query.measure.stock and not query.measure.open_items

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from beanchain.errors import Declined
 from beanchain.planners.builtin import intent
 from beanchain.planners.builtin.intent import (
     ACCOUNT,
@@ -15,8 +14,6 @@ from beanchain.planners.builtin.intent import (
     Dimension,
     Filter,
     Measure,
-    Not,
-    OneOf,
     Query,
     Rank,
     Sized,
@@ -27,12 +24,12 @@ from beanchain.planners.builtin.reading.currencies import read_currency
 from beanchain.planners.builtin.reading.doubts import doubt
 from beanchain.planners.builtin.reading.filters import read_filters
 from beanchain.planners.builtin.reading.measures import read_measure
-from beanchain.planners.builtin.reading.names import HOLDINGS
-from beanchain.planners.builtin.reading.negation import negated
+from beanchain.planners.builtin.reading.names import FLOWS, HOLDINGS
 from beanchain.planners.builtin.reading.refusals import cannot_place, require_all_used
 from beanchain.planners.builtin.reading.shapes import Shape, read_shape
 from beanchain.planners.builtin.reading.shapes.shape import CATEGORY, SUBCATEGORY, WALLET
 from beanchain.planners.builtin.reading.times import join_years, read_period
+from beanchain.planners.builtin.reading.trips import read_trips
 from beanchain.planners.builtin.terms import Clause, Unread
 
 _UNWELCOME = (intent.SPENT, intent.OWED, intent.PAYABLE)  # of these, less is better
@@ -53,11 +50,14 @@ def read_query(clause: Clause, context: Context, default: Measure | None = None)
     period, other_periods = read_period(clause, context, measure.stock)
     currency, of_currency = read_currency(clause, measure)
     filters = [*read_filters(clause, measured, context), *of_currency, *other_periods]
-    filters += _trips(clause, shape, context)
+    filters += read_trips(clause, shape, context)
     groups = tuple(_placed(group, filters) for group in shape.groups)
     if shape.groups == [CATEGORY] and not clause.had("dim") and _is_one_leaf(filters, context):
         groups = (intent.PAYEE,)  # there is nothing else to break it down by
-    only = {term.value for term in clause.take("only")}
+    only = {
+        term.value for term in clause.take("only.overdue only.part_paid only.duplicate only.dearer")
+    }
+    crossed = len(groups) == 2 and (shape.tabled or any(group.is_time for group in groups))
     query = Query(
         measure=measure,
         filters=(*filters, *[Sized(tuple(shape.sized))] * bool(shape.sized)),
@@ -69,24 +69,16 @@ def read_query(clause: Clause, context: Context, default: Measure | None = None)
         rank=_rank(shape, measure, filters, context),
         currency=currency,
         running=bool(clause.take("stat.running")),
-        pivot=len(groups) == 2
-        and not shape.rank
-        and not shape.having
-        and (shape.tabled or any(g.is_time for g in groups)),
-        only=tuple(sorted(only - {"same"})),
+        pivot=crossed and not shape.rank and not shape.having,
+        only=tuple(sorted(only)),
         days_old=next((int(t.number or 0) for t in clause.take("age" * measure.open_items)), None),
         tally=shape.tally,
     )
     _take_echoes(clause, query)
     require_all_used(clause)
     query = _with_wallets(query, context)
-    query = (
-        _open_items(query, clause)
-        if measure.open_items
-        else _levels(query, clause)
-        if measure.stock
-        else query
-    )
+    if measure.stock:
+        query = (_open_items if measure.open_items else _levels)(query, clause)
     doubt(query, clause)
     return query
 
@@ -114,52 +106,23 @@ def _rank(shape: Shape, measure: Measure, filters: list[Filter], context: Contex
     rank = replace(shape.rank, within=tuple(_placed(group, filters) for group in shape.rank.within))
     if shape.judged:
         rank = replace(rank, highest=(shape.judged == "best") != (measure in _UNWELCOME))
-        if (
-            shape.judged == "best"
-            and measure in _UNWELCOME
-            and not (shape.focus and shape.focus.is_time)
-        ):
+        of_periods = shape.focus and shape.focus.is_time
+        if shape.judged == "best" and measure in _UNWELCOME and not of_periods:
             cannot_place(shape.clause, *shape.clause.had("extreme"))
         context.note(f"{shape.judged} = {'highest' if rank.highest else 'lowest'} {measure.name}")
     return rank
 
 
-def _trips(clause: Clause, shape: Shape, context: Context) -> list[Filter]:
-    """Grouping by trip keeps to the trips' tags. "The trip" must be the only one."""
-    if not (terms := clause.had("dim.trip")):
-        return []
-    term, trips = terms[0], context.linker.trips()
-    grouped = Dimension("trip") in (*shape.groups, shape.count, shape.average and shape.average.per)
-    if not grouped and not clause.is_free(term):
-        return []
-    cue = negated(clause, term)
-    clause.use(term, cue)
-    if not grouped and (clause.follows(term, "name") or clause.precedes(term, "prep.to")):
-        cannot_place(clause, term)  # the place is no tag
-    travel = context.linker.accounts.of_concept("travel", "expenses")
-    found: Filter
-    if travel and not grouped and (term.plural or not trips) and not term.says("trip"):
-        found, label = Accounts(tuple(travel)), ", ".join(travel)
-    elif not trips:
-        raise Declined(
-            f'No tag in this ledger looks like a "{term.text}".', "Name a tag, as in #name."
-        )
-    else:
-        if not (grouped or term.plural):
-            trips = (trips[context.settle(term.text, [f"#{tag}" for tag in trips])],)
-        found, label = OneOf("tags", trips), ", ".join(f"#{tag}" for tag in trips)
-    context.note(f"{term.text} = {label}")
-    return [Not(found) if cue else found]
-
-
 def _take_echoes(clause: Clause, query: Query) -> None:
     """Nouns that only repeat what the measure or a name has said."""
     if query.measure != intent.ACTIVITY:
-        clause.take("dim.invoice tax.without")
+        clause.take("dim.invoice")
+    if set(query.measure.kinds) & set(FLOWS):  # sales tax is booked apart from these
+        clause.take("tax.without")
     if query.groups or query.measure.open_items:
         clause.take("by.each")
     if "duplicate" in query.only:
-        clause.take("anaphor.day")
+        clause.take("anaphor.day only.same")
     if query.measure.stock or query.count == TRANSACTION:
         clause.take("dim.holding")
     for term in clause.all("dim.payee dim.holding dim.category dim.link units"):
@@ -194,14 +157,10 @@ def _levels(query: Query, clause: Clause) -> Query:
     filters = tuple(found for found in query.filters if found not in sized)
     having = (*query.having, *(test for found in sized for test in found.tests))
     named = any(isinstance(found, Accounts) for found in filters) or clause.had("measure.net_worth")
-    rows = (
-        Dimension("day") if named and (query.rank or having or clause.had("ask.when")) else ACCOUNT
-    )
+    by_day = named and (query.rank or having or clause.had("ask.when"))
+    rows = Dimension("day") if by_day else ACCOUNT
     groups = tuple(rows if group == TRANSACTION else group for group in query.groups)
-    daily = query.average and query.average.per == TRANSACTION
-    average = (
-        Average(Dimension("day"), query.average.function)
-        if daily and query.average
-        else query.average
-    )
+    average = query.average
+    if average and average.per == TRANSACTION:
+        average = Average(Dimension("day"), average.function)
     return replace(query, filters=filters, having=having, groups=groups, average=average)

@@ -64,7 +64,7 @@ def _meant(word: str, linker: Linker) -> str | None:
 def _is_slip(word: str, other: str, edits: int) -> bool:
     """Short names that differ in a letter are mostly other names."""
     if edits == 2:
-        return len(word) >= _SHORTEST_FOR_TWO_SLIPS and word[:3] == other[:3]
+        return min(len(word), len(other)) >= _SHORTEST_FOR_TWO_SLIPS and word[:2] == other[:2]
     if sorted(word) == sorted(other):
         return len(word) >= _SHORTEST or other == "the"
     same_length = len(word) == len(other)

@@ -58,7 +58,8 @@ def _grouped(outline: Outline, build: Builder) -> Steps[Table]:
         rows = yield from unusual(rows, query, bench, build)
     for dimension in (*outline.dimensions, *filter(None, [query.count])):
         rows = yield from with_column(rows, dimension, query, bench)
-    among_payees = query.count == PAYEE or (PAYEE in query.groups and (query.rank or query.count))
+    picks = query.rank or query.count or query.having
+    among_payees = query.count == PAYEE or (PAYEE in query.groups and picks)
     if among_payees and bench.has_rows(rows, "payee IS NULL"):
         bench.note("transactions with no payee are left out")
         rows = yield keep(rows, "payee IS NOT NULL")

@@ -21,6 +21,7 @@ _RULES = (  # each with the kinds of term that it looks at
     ("dim.trip dim.tag", labels.trip),
     ("name", labels.dated_tag),
     ("name", senses.key_or_name),
+    ("name", senses.key_and_name),
     ("name", senses.said_twice),
     ("unknown", senses.explained),
     ("hearsay", senses.speaker),

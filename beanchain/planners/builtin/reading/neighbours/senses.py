@@ -10,6 +10,7 @@ from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.terms import Clause, Term
 
 _POINTERS = "by ask.which extreme stat.count distinct"
+_QUALIFIED = "measure.spent measure.earned dim.payee dim.trip dim.payment dim.bill"
 _BEFORE_A_NOUN = "number measure costly nth"
 
 
@@ -21,41 +22,33 @@ def _pointer(clause: Clause, term: Term) -> Term | None:
 
 def name_or_word(clause: Clause, term: Term, context: Context) -> None:
     """A word of the grammar is a name only where the question needs one."""
-    if term.otherwise is None or (
-        term.phrase in context.catalog.meta and term.otherwise != ("vague",)
-    ):
+    a_key = term.phrase in context.catalog.meta and term.otherwise != ("vague",)
+    if term.otherwise is None or a_key or (term.is_a("name") and _is_needed(clause, term)):
         return
-    if term.is_a("key") or not _is_needed(clause, term):
-        for link in best_links(term)[:1]:
-            if link.fit == Fit.WHOLE and link.sort == "account" and ":" in link.label:
-                context.note(f'"{term.text}" is read as a plain word, not as {link.label}')
-        clause.replace(term, *map(term.as_a, term.otherwise))
+    for link in best_links(term)[:1]:
+        if link.fit == Fit.WHOLE and link.sort == "account" and ":" in link.label:
+            context.note(f'"{term.text}" is read as a plain word, not as {link.label}')
+    clause.replace(term, *map(term.as_a, term.otherwise))
 
 
 def _is_needed(clause: Clause, term: Term) -> bool:
+    kinds = term.otherwise or ()
     others = [name for name in clause.had("name") if name is not term and name.otherwise is None]
-    accounts = [name for name in others if _rivals(name, term) and not negated(clause, name)]
     if not any(link.fit >= Fit.WHOLE for link in term.links):
         return _synonym_is_needed(clause, term, others)
-    listed = clause.follows(term, "join versus") or clause.precedes(term, "join versus")
-    noun = any(kind.startswith("dim.") for kind in term.otherwise or ())
-    party = "dim.payee" in (term.otherwise or ()) and not term.text.istitle()
-    if party and (_pointer(clause, term) or clause.had("extreme ask.who")):
-        return False
-    if (
-        term.otherwise
-        and term.otherwise[0].startswith("dim.")
-        and not any(":" in k.label for k in best_links(term))
-    ):
-        return term.text.istitle()  # a root called "Charges" is not meant by "charges"
-    if term.otherwise == ("measure.owed",) and not clause.had("measure.balance"):
+    noun = any(kind.startswith("dim.") for kind in kinds)
+    ranked = _pointer(clause, term) or clause.had("extreme ask.who")
+    only_a_root = not any(":" in link.label for link in best_links(term))
+    if ("dim.payee" in kinds and ranked) or (noun and only_a_root):
+        return term.text.istitle()  # "top clients" and "charges" are not Clients and Charges
+    if kinds == ("measure.owed",) and not clause.had("measure.balance"):
         return False  # "total liabilities" is what is owed
+    listed = clause.follows(term, "join versus") or clause.precedes(term, "join versus")
     if listed or (term.plural and not noun) or clause.follows(term, "not prep", past="all"):
         return True
-    commands = (
-        term.opens and term.otherwise == ("vague",) and clause.precedes(term, "stat measure ask")
-    )
-    return not accounts and not (commands and others)
+    commands = term.opens and kinds == ("vague",) and clause.precedes(term, "stat measure ask")
+    rivals = any(_rivals(name, term) and not negated(clause, name) for name in others)
+    return not rivals and not (commands and others)
 
 
 def _rivals(name: Term, term: Term) -> bool:
@@ -81,19 +74,13 @@ def _synonym_is_needed(clause: Clause, term: Term, others: list[Term]) -> bool:
 def vague_word(clause: Clause, term: Term, context: Context) -> None:
     """ "Work" in "repair work" says nothing. In "work expenses" or "spent on work" it is a name."""
     beside = clause.follows(term, "name") or clause.precedes(term, "name")
-    noun = clause.precedes(
-        term, "measure.spent measure.earned dim.payee dim.trip dim.payment dim.bill"
-    )
-    qualifies = (
-        noun
-        and term.touches(noun)
-        and not term.says("state")
-        and not clause.follows(term, "aux ask")
-    )
-    if beside or not (qualifies or clause.follows(term, "prep.on prep.at prep.to")):
-        clause.replace(term)
-    else:
+    noun = clause.precedes(term, _QUALIFIED)
+    verb = term.says("state") or clause.follows(term, "aux ask")
+    qualifies = noun and term.touches(noun) and not verb
+    if not beside and (qualifies or clause.follows(term, "prep.on prep.at prep.to")):
         _as_narration(term, context)
+    else:
+        clause.replace(term)
 
 
 def lone_noun(clause: Clause, term: Term, context: Context) -> None:
@@ -104,11 +91,10 @@ def lone_noun(clause: Clause, term: Term, context: Context) -> None:
         clause.replace(term)
     if noun is None or clause.follows(noun, "name") or clause.precedes(noun, "name", past="prep"):
         return
-    named = clause.had("name") and not clause.follows(noun, "prep.on")
-    if (specific and not named) or (
-        noun.plural
-        and clause.follows(noun, "prep.on")
-        and not clause.had("limit flag party measure.open")
+    spent_on = clause.follows(noun, "prep.on")
+    narrowed = clause.had("limit flag party measure.open")
+    if (specific and (spent_on or not clause.had("name"))) or (
+        spent_on and noun.plural and not narrowed
     ):
         _as_narration(noun, context)
 
@@ -121,29 +107,25 @@ def _as_narration(term: Term, context: Context) -> None:
 def key_or_name(clause: Clause, term: Term, context: Context) -> None:
     """ "Per car" is the metadata key, even where "car" is an account too."""
     if term.phrase not in context.catalog.meta:
-        return _key_and_name(clause, term, context)
-    pointer = _pointer(clause, term)
+        return
+    pointer, others = _pointer(clause, term), len(clause.had("name")) > 1
     if pointer and pointer.is_a("extreme") and clause.precedes(term, "measure.spent name"):
-        return None
-    described = clause.precedes(term, "relative prep.with ask.who") and clause.had(
-        "extreme compare"
-    )
-    axis = clause.had("stat.pivot axis") or (
-        clause.precedes(term, "by") and clause.follows(term, "break")
-    )
-    if pointer or described or (axis and len(clause.had("name")) > 1):
+        return  # "the biggest car expense"
+    described = clause.precedes(term, "relative prep.with ask.who")
+    crossed = clause.precedes(term, "by") and clause.follows(term, "break")
+    axis = others and (crossed or clause.had("stat.pivot axis"))
+    if pointer or axis or (described and clause.had("extreme compare")):
         term.kind, term.links = "key", ()
-    elif term.plural and clause.follows(term, "all") and len(clause.had("name")) > 1:
+    elif others and term.plural and clause.follows(term, "all"):
         clause.replace(term)  # "for all properties but X"
-    return None
 
 
-def _key_and_name(clause: Clause, term: Term, context: Context) -> None:
+def key_and_name(clause: Clause, term: Term, context: Context) -> None:
     """ "Each child's activities" is no account Children:Activities, but a key and a name."""
     key = context.linker.meta_key(term.words[:1])
-    if key in context.catalog.meta and clause.follows(term, "by.each by.every ask.which"):
-        if len(term.words) > 1 and "'" in term.text:
-            clause.replace(term, replace(term.as_a("key"), phrase=str(key)), term)
+    owns = key in context.catalog.meta and len(term.words) > 1 and "'" in term.text
+    if owns and clause.follows(term, "by.each by.every ask.which"):
+        clause.replace(term, replace(term.as_a("key"), phrase=str(key)), term)
 
 
 def said_twice(clause: Clause, term: Term, context: Context) -> None:

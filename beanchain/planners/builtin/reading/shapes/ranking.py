@@ -19,34 +19,24 @@ _MOST = 1000
 def rank(shape: Shape) -> None:
     clause = shape.clause
     order, cues = clause.take("order"), clause.take("extreme")
-    if len([cue for cue in cues if cue.value != "top"]) > 1 and not clause.precedes(
-        cues[0], "extreme"
-    ):
-        cannot_place(clause, *cues)
+    if order and not cues:
+        shape.rank = Rank(order[0].value == "down", None)
+        shape.focus = shape.focus or (None if shape.groups else _first_noun(shape))
     if not cues:
-        if order:
-            shape.rank = Rank(order[0].value == "down", None)
-            shape.focus = shape.focus or (None if shape.groups else _first_noun(shape))
         return
-    cue, number = cues[-1], _how_many(clause, cues)
+    two_rankings = len([cue for cue in cues if cue.value != "top"]) > 1
+    if two_rankings and not clause.precedes(cues[0], "extreme"):
+        cannot_place(clause, *cues)
+    cue, number = cues[-1], _how_many(clause)
     noun = _ranked_noun(shape, cue)
     shape.focus = _ranked(shape, cue, noun)
-    plural = noun or clause.precedes(cue, "measure.spent")
-    several = plural and plural.plural and plural.start > cue.start and not clause.had("ask.which")
-    if (
-        number is None
-        and several
-        and (shape.focus == TRANSACTION or not plural or plural.is_a("dim key name"))
-    ):
+    if number is None and _wants_several(clause, cue, noun):
         number = _WHEN_UNSAID
         shape.context.note(f"no number was given, so the first {number} are shown")
     within = tuple(group for group in shape.groups if group != shape.focus)
-    if (
-        number is None
-        and shape.focus != TRANSACTION
-        and any(c.says("by") and d in within for c, d in shape.cued)
-    ):
-        cannot_place(clause, cue)
+    split = any(by.says("by") and group in within for by, group in shape.cued)
+    if split and number is None and shape.focus != TRANSACTION:
+        cannot_place(clause, cue)  # "the dearest trip by account" may be one trip, split up
     skip = sum(int(nth.value) - 1 for nth in clause.take("nth"))
     highest = cue.value not in ("least", "earliest")
     by_date = cue.value in ("latest", "earliest")
@@ -54,31 +44,32 @@ def rank(shape: Shape) -> None:
     shape.judged = cue.value if cue.value in ("best", "worst") else ""
 
 
+def _wants_several(clause: Clause, cue: Term, noun: Term | None) -> bool:
+    """ "Our biggest expenses", as against "which of our expenses is biggest"."""
+    noun = noun or clause.precedes(cue, "measure.spent")
+    return bool(noun and noun.plural and noun.start > cue.start and not clause.had("ask.which"))
+
+
 def _first_noun(shape: Shape) -> Dimension:
     return shape.dimension(shape.clause.find("dim key")) or TRANSACTION
 
 
-def _how_many(clause: Clause, cues: list[Term]) -> int | None:
+def _how_many(clause: Clause) -> int | None:
     for term in clause.all("number"):
-        beside = clause.follows(
-            term, "extreme ask.which ask.what", past="measure costly stat.count"
-        )
-        leads = term is clause.terms[0] or term.opens or clause.follows(term, "ask stat.list aux")
-        counts = (
-            beside
-            or clause.precedes(term, "extreme")
-            or (leads and (clause.precedes(term, NOUNS, ADJECTIVES) or term.text.isalpha()))
-        )
-        if (
-            counts
-            and not term.phrase
-            and term.number
-            and term.number % 1 == 0
-            and 0 < term.number <= _MOST
-        ):
+        number = term.number or 0
+        if not term.phrase and number % 1 == 0 and 0 < number <= _MOST and _counts(clause, term):
             clause.use(term)
-            return int(term.number)
+            return int(number)
     return None
+
+
+def _counts(clause: Clause, number: Term) -> bool:
+    """ "Top 3", "3 biggest", "the 3 months with the most"."""
+    after_a_cue = clause.follows(number, "extreme ask.which ask.what", "measure costly stat.count")
+    if after_a_cue or clause.precedes(number, "extreme"):
+        return True
+    leads = number is clause.terms[0] or number.opens or clause.follows(number, "ask stat.list aux")
+    return bool(leads and (clause.precedes(number, NOUNS, ADJECTIVES) or number.text.isalpha()))
 
 
 def _ranked_noun(shape: Shape, cue: Term) -> Term | None:
@@ -113,9 +104,8 @@ def _ranked(shape: Shape, cue: Term, noun: Term | None) -> Dimension:
         return TRANSACTION if one and shape.focus == PAYEE and not shape.average else shape.focus
     if noun and named and noun.is_a("name") and not noun.phrase:
         # "Our biggest repair" is one transaction; "top utilities" and "top restaurant" are not.
-        parts = named.name in ("subcategory", "account") and not (
-            noun.plural and cue.value == "top"
-        )
+        tops = noun.plural and cue.value == "top"
+        parts = named.name in ("subcategory", "account") and not tops
         parts = parts or (named.name == "wallet" and not noun.plural and noun.start > cue.start)
         named = TRANSACTION if parts or cue.value in ("latest", "earliest") else named
     rates = [d for c, d in shape.cued if c.is_a("by.ly") and d.is_time]  # "highest monthly bill"
