@@ -132,6 +132,6 @@ def test_a_cached_answer_imports_nothing_heavy(process, ledger):
     process("ask", ledger, QUESTION, *TODAY)
     code, _, err = process("ask", ledger, QUESTION, *TODAY, python=["-X", "importtime"])
     imported = {line.rpartition("|")[2].strip() for line in err.splitlines()}
-    assert code == 0 and "duckdb" in imported
+    assert code == 0 and "_duckdb" in imported
     heavy = {"beancount", "beanquery", "httpx", "rich", "prompt_toolkit", "beanchain.cli.schema"}
     assert not imported & heavy

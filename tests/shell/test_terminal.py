@@ -80,7 +80,7 @@ def test_a_conversation_follows_edits_to_the_ledger(start, ledger):
     shell.say(".why", r"read again.*answer has changed.*\n8\.00 USD")
     kept = ledger.read_text()
     ledger.unlink()
-    shell.say("rent this year", r"rent this year\n.*main\.beancount")
+    shell.say("rent this year", r"rent this year\nThere is no ledger at")
     assert "900.00" not in shell.text
     ledger.write_text(kept)
     shell.say("rent this year", r"900\.00 USD")

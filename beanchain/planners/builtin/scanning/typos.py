@@ -53,7 +53,9 @@ def _meant(word: str, linker: Linker) -> str | None:
         close = [other for other in alike if OSA.distance(word, other, score_cutoff=2) == edits]
         close = [other for other in close if _is_slip(word, other, edits)]
         swapped = [other for other in close if sorted(other) == sorted(word)]
-        for choice in (swapped, close, [other for other in close if len(other) > len(word)]):
+        named = [other for other in close if stem(other) in linker.words]
+        longer = [other for other in close if len(other) > len(word)]
+        for choice in (swapped, close, named, longer):
             if len({stem(other) for other in choice}) == 1:
                 return min(choice)
         if close:
