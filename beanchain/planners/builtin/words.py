@@ -18,7 +18,9 @@ def fold(text: str) -> str:
     text = text.casefold()
     if not text.isascii():
         text = _MARKS.sub("", unicodedata.normalize("NFKD", text)).translate(_LIGATURES)
-    return _NOT_WORD.sub(" ", _POSSESSIVE.sub("", text))
+    if any(mark in text for mark in "'’("):
+        text = _POSSESSIVE.sub("", text)
+    return _NOT_WORD.sub(" ", text)
 
 
 @cache

@@ -23,6 +23,7 @@ from beanchain.planners.builtin import follow_up, mentions
         ),
         ("how much do we owe", ["130.00 EUR"]),
         ("what share of February's spending was groceries", ["50.00 EUR 140.00 35.71"]),
+        ("how much of March's leisure was sailing, as a percentage", ["300.00 EUR 325.00 92.31"]),
         ("groceries vs restaurants in February", ["50.00 90.00 EUR -40.00"]),
         ("in the month with the highest grocery spend, what did restaurants cost", ["90.00 EUR"]),
         ("second biggest category in March", ["Expenses:Car 200.00 EUR"]),

@@ -55,6 +55,7 @@ def test_a_reading_that_is_not_literal_is_stated(ask, question, figure, stated):
         ("expenses tagged #holiday", "#holiday"),
         ("expenses over 1.250", "thousands"),
         ("giro in February", "balance"),
+        ("what did that one cost?", "that one"),
         ("", "no question"),
     ],
 )

@@ -31,8 +31,10 @@ def _forms(word: str) -> set[str]:
     base, known = word[:-3], vocabulary()
     if len(word) <= 6 or not word.endswith("ing") or known.entry((base,)):
         return {word}
-    other_thing = known.concepts((base,)) - known.concepts((word,))
-    return {word} if other_thing else {word, base}
+    own = known.concepts((word,))
+    if (with_e := known.concepts((f"{base}e",))) and with_e <= own:
+        base += "e"
+    return {word, base} if known.concepts((base,)) <= own else {word}
 
 
 def _senses(words: Words) -> frozenset[str]:

@@ -66,7 +66,20 @@ def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
     pronouns = clause.had("anaphor.thing relative")
     people = [term for term in pronouns if term.says("he she they him her them spend spent")]
     things = [term for term in pronouns if clause.follows(term, "prep.on prep.at")]
+    things += [term for term in among(pronouns, "anaphor") if term.says("that")]
     return people + things + among(clause.terms[-1:], "prep.on prep.at")
+
+
+@_check
+def _command_or_name(query: Query, clause: Clause) -> list[Term]:
+    """In "report total income", the first word may be a verb though an account has its name."""
+    names = [term for term in clause.had("name") if term.opens and term.otherwise == ("vague",)]
+    totals = [clause.precedes(name, "stat.total") for name in names]
+    return [
+        name
+        for name, total in zip(names, totals, strict=True)
+        if total and clause.precedes(total, "measure name")
+    ]
 
 
 @_check

@@ -63,7 +63,8 @@ def _whole(clause: Clause, cues: list[Term]) -> list[Term]:
     starts = [*among(clause.terms[:2], "prep.of prep.outof"), *later, *filter(None, after_cue)]
     start = starts[0] if starts else cues[0]
     clause.use(start)
-    if start in clause.terms[:2] and clause.terms.index(start) < clause.terms.index(cues[0]):
+    opening = start in clause.terms[:2] and clause.terms.index(start) < clause.terms.index(cues[0])
+    if opening and not clause.follows(start, "ask.amount"):
         return [
             t for t in clause.later(start, until="break ask.what stat.share") if not t.is_a("prep")
         ]
