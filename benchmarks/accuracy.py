@@ -11,7 +11,7 @@ from pathlib import Path
 
 PAGE = Path("docs/accuracy.md")
 CASES = ["fixtures/cases.jsonl", "fixtures/traps", "fixtures/statements.json"]
-SEED = 7  # CI's variants, from which faults are mended, have seed 0
+SEED = 11  # CI's variants, from which faults are mended, have seed 0
 
 
 def start(*options: str) -> subprocess.Popen[str]:
