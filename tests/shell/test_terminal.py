@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import socket
 import sys
 import time
@@ -19,7 +20,13 @@ class Terminal:
         self.stream = pyte.Stream(self.screen)
         command = ["-m", "beanchain", *map(str, arguments), "--today", "2025-11-14"]
         self.child = pexpect.spawn(
-            sys.executable, command, env=variables, dimensions=(200, 80), encoding="utf-8"
+            sys.executable,
+            command,
+            env=variables,
+            dimensions=(200, 80),
+            encoding="utf-8",
+            # A background job ignores Ctrl-C, and its children would inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.screen.write_process_input = self.child.send  # to say where the cursor is
 
