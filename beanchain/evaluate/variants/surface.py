@@ -15,11 +15,12 @@ _ENCODINGS = ("utf-8-sig", "utf-16", "cp1252")
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 # Six letters or more, and no part of a tag, a link or an account's full name.
 _LONG_WORD = re.compile(r"(?<![\w#^:\"-])[A-Za-z][a-z]{5,}(?![\w:\"-])")
+_CLOSING = re.compile(r"(?<=\S)[?.!]+$")  # a "!" that stands alone is a flag
 _PUNCTUATIONS = (
-    lambda text: text.rstrip("?.!"),
-    lambda text: text.rstrip("?.!") + "??",
-    lambda text: text.rstrip("?.!") + " ?",
-    lambda text: text.rstrip("?.!") + "...",
+    lambda text: _CLOSING.sub("", text),
+    lambda text: _CLOSING.sub("", text) + "??",
+    lambda text: _CLOSING.sub("", text) + " ?",
+    lambda text: _CLOSING.sub("", text) + "...",
     lambda text: re.sub(r'"([^"]*)"', r"“\1”", text).replace("'", "’"),
     lambda text: re.sub(r"(?<=[a-z])'(?=[st]\b)", "", text),
     lambda text: f" {text.replace(' ', '  ')} ",

@@ -11,6 +11,7 @@ from beanchain.planners.builtin import follow_up, mentions
         ("food in February paid by card", ["130.00 EUR"]),
         ("food in February without #birthday, by payee", ["Corner Larder 50.00 EUR"]),
         ("average monthly groceries in Q1", ["16.67 EUR"]),
+        ("February spending minus groceries and sailing", ["90.00 EUR"]),
         ("restaurants in EUR", ["200.00 EUR"]),
         ("how many food purchases over 20 EUR in Q1", ["3"]),
         (

@@ -56,6 +56,7 @@ def test_a_reading_that_is_not_literal_is_stated(ask, question, figure, stated):
         ("expenses over 1.250", "thousands"),
         ("giro in February", "balance"),
         ("what did that one cost?", "that one"),
+        ("show everything flagged with", "flagged with"),
         ("", "no question"),
     ],
 )

@@ -60,6 +60,9 @@ def spell_out_periods(clause: Clause, context: Context) -> None:
 
 def contrast(clause: Clause) -> Sides:
     names, periods = _different(clause, "name found"), _different(clause, "period")
+    left_out = [term for term in clause.all("name") if negated(clause, term)]
+    if len(left_out) > 1 and clause.follows(left_out[0], "join.minus"):
+        names = []  # "spending minus A and B" leaves both out
     sorts = {_sort(side[0]) for side in names}
     alike = ([side for side in names if _sort(side[0]) == sort] for sort in sorted(sorts))
     rivals = next((sides for sides in alike if len(sides) > 1 and _opposed(clause, sides)), [])
@@ -77,6 +80,8 @@ def contrast(clause: Clause) -> Sides:
     if len(measures) > 1:
         return _with_own_names(clause, measures)
     unlike = names if len(names) == 2 else [*names, *measures] if len(names) == 1 else []
+    if len(names) == 1 and names[0][0].is_a("found"):
+        return []  # "the top customers and what each brought in" compares nothing
     if len(unlike) == 2 and _opposed(clause, unlike) and not any(is_vague(s[0]) for s in unlike):
         return sorted(unlike, key=lambda side: side[0].start)
     return []

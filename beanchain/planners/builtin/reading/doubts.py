@@ -71,6 +71,19 @@ def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
 
 
 @_check
+def _others_buying(query: Query, clause: Clause) -> list[Term]:
+    """What "they bought" is not what we spent."""
+    verbs = [term for term in clause.had("measure.spent measure.paid") if term.says("buy bought")]
+    return [term for term in verbs if clause.follows(term, "found anaphor.thing")]
+
+
+@_check
+def _lost_flag(query: Query, clause: Clause) -> list[Term]:
+    """A shell may swallow the mark in "flagged with !"."""
+    return [] if clause.had("flag") or query.groups != (TRANSACTION,) else clause.had("flagword")
+
+
+@_check
 def _command_or_name(query: Query, clause: Clause) -> list[Term]:
     """In "report total income", the first word may be a verb though an account has its name."""
     names = [term for term in clause.had("name") if term.opens and term.otherwise == ("vague",)]

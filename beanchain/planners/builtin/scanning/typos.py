@@ -48,7 +48,9 @@ def _meant(word: str, linker: Linker) -> str | None:
         return None
     alike = [other for other in known if other[0] in word[:2] and abs(len(other) - len(word)) < 4]
     alike += [other[:-1] + "ies" for other in alike if other.endswith("y") and word.endswith("s")]
-    alike += [other + "s" for other in alike if "s" in word[-2:] and not other.endswith("s")]
+    alike += [
+        other + "s" for other in alike if "s" in word[-2:] and not other.endswith(("s", "ed"))
+    ]
     for edits in (1, 2):
         close = [other for other in alike if OSA.distance(word, other, score_cutoff=2) == edits]
         close = [other for other in close if _is_slip(word, other, edits)]
