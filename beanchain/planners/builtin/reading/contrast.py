@@ -79,9 +79,9 @@ def contrast(clause: Clause) -> Sides:
             return sides
     if len(measures) > 1:
         return _with_own_names(clause, measures)
-    unlike = names if len(names) == 2 else [*names, *measures] if len(names) == 1 else []
     if len(names) == 1 and names[0][0].is_a("found"):
         return []  # "the top customers and what each brought in" compares nothing
+    unlike = names if len(names) == 2 else [*names, *measures] if len(names) == 1 else []
     if len(unlike) == 2 and _opposed(clause, unlike) and not any(is_vague(s[0]) for s in unlike):
         return sorted(unlike, key=lambda side: side[0].start)
     return []

@@ -87,11 +87,10 @@ def _lost_flag(query: Query, clause: Clause) -> list[Term]:
 def _command_or_name(query: Query, clause: Clause) -> list[Term]:
     """In "report total income", the first word may be a verb though an account has its name."""
     names = [term for term in clause.had("name") if term.opens and term.otherwise == ("vague",)]
-    totals = [clause.precedes(name, "stat.total") for name in names]
     return [
         name
-        for name, total in zip(names, totals, strict=True)
-        if total and clause.precedes(total, "measure name")
+        for name in names
+        if (total := clause.precedes(name, "stat.total")) and clause.precedes(total, "measure name")
     ]
 
 
