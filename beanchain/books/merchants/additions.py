@@ -1,0 +1,93 @@
+"""Names that are a shorter name with something added: a town, a kind of outlet, a trade."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from beanchain.books.merchants.common_words import DIVISIONS, NUMBERED, OUTLETS, TRADES
+from beanchain.books.merchants.names import Name
+from beanchain.books.merchants.scripts import is_branch, is_unspaced
+from beanchain.books.merchants.tokens import Words
+
+_COMMON = TRADES | OUTLETS | NUMBERED
+
+
+class Additions:
+    def __init__(self, names: Sequence[Name], by_key: dict[str, Name], places: set[str]) -> None:
+        self._by_key = by_key
+        self._starts: dict[Name, list[tuple[Name, Words]]] = {}
+        self._trades: dict[Name, set[str]] = defaultdict(set)
+        self._behind_star: dict[Name, int] = defaultdict(int)
+        follows: dict[str, set[Name]] = defaultdict(set)
+        for name in names:
+            if starts := list(self._find_starts(name)):
+                self._starts[name] = starts
+            for start, added in starts:
+                if added[0] in TRADES and name.may_share_account(start):
+                    self._trades[start].add(added[0])
+                if _star_follows(name, len(name.words) - len(added)):
+                    self._behind_star[start] += 1
+                if name.from_bank and len(added) == 1 and name.shares_account(start):
+                    follows[added[0]].add(start)
+        recurring = {word for word, starts in follows.items() if len(starts) > 1}
+        self.places = (places | recurring) - TRADES - DIVISIONS
+
+    def _find_starts(self, name: Name) -> Iterator[tuple[Name, Words]]:
+        """The names that this one starts with, longest first, each with the words that follow."""
+        words = name.words
+        for count in range(len(words) - 1, 0, -1):
+            if start := self._by_key.get("".join(words[:count])):
+                yield start, words[count:]
+        if is_unspaced(name.key) and is_branch(name.key):
+            for length in range(len(name.key) - 3, 1, -1):
+                if start := self._by_key.get(name.key[:length]):
+                    yield start, (name.key[length:],)
+
+    def shorter_form(self, name: Name) -> Name | None:
+        for start, added in self._starts.get(name, ()):
+            if start.key not in _COMMON and self._adds_nothing(name, start, added):
+                return start
+        for reading in name.spellings.values():
+            if reading.before_star:
+                shop = self._by_key.get("".join(name.words[reading.before_star :]))
+                if shop and shop.key not in _COMMON and shop.may_share_account(name):
+                    return shop
+        return None
+
+    def _adds_nothing(self, name: Name, start: Name, added: Words) -> bool:
+        """Whether the added words leave it the same party."""
+        if not DIVISIONS.isdisjoint(added) or start.key in self.places:
+            return False
+        count = len(name.words) - len(added)
+        unknown = [
+            word
+            for word in added
+            if not (word in OUTLETS or word in self.places or (word.isdigit() and len(word) > 2))
+        ]
+        if not unknown and name.from_bank:
+            return name.may_share_account(start) or self.places.issuperset(added)
+        if not name.shares_account(start):
+            return False
+        if not unknown or is_branch(added[-1]):
+            return True
+        if all(word.isdigit() for word in unknown):
+            return added[0] in OUTLETS or (name.from_bank and name.by_card)
+        if unknown[0] in TRADES and len(self._trades[start]) > 1:
+            return False
+        if _star_follows(name, count):
+            return self._behind_star[start] == 1 or TRADES.issuperset(unknown)
+        if name.from_bank or any(_starts_in_capitals(text) for text in name.spellings):
+            if unknown[0] in TRADES or added[0] in OUTLETS:
+                return True
+            # One word and another may be a person's name, unless a card paid.
+            return name.from_bank and (count > 1 or (name.by_card and not start.from_bank))
+        return False
+
+
+def _star_follows(name: Name, count: int) -> bool:
+    return any(reading.before_star == count for reading in name.spellings.values())
+
+
+def _starts_in_capitals(text: str) -> bool:
+    """Whether a person added a word to what the bank wrote, as in "ACME Rentals"."""
+    first = text.partition(" ")[0]
+    return len(first) > 4 and first.isupper()
