@@ -3,22 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from beanchain.books.merchants.common_words import DIVISIONS, NUMBERED, OUTLETS, TRADES
-from beanchain.books.merchants.names import Name
-from beanchain.books.merchants.scripts import is_branch, is_unspaced
+from beanchain.books.merchants.common_words import CHAIN_ARMS, DIVISIONS, NUMBERED, OUTLETS, TRADES
+from beanchain.books.merchants.names import NOTHING, Name
+from beanchain.books.merchants.scripts import has_unspaced, is_branch
 from beanchain.books.merchants.tokens import Words
 
 _COMMON = TRADES | OUTLETS | NUMBERED
+_RUN_ON_ENDINGS = ("com", "inc", "llc", "ltd", "usa")
+# A word that stands before this many other names is the bank's own, and after them a town.
+_FEWEST_NAMES = 3
 
 
 class Additions:
+    """Finds the shorter name in a name. What follows other names is evidence too."""
+
     def __init__(self, names: Sequence[Name], by_key: dict[str, Name], places: set[str]) -> None:
         self._by_key = by_key
         self._starts: dict[Name, list[tuple[Name, Words]]] = {}
         self._trades: dict[Name, set[str]] = defaultdict(set)
         self._behind_star: dict[Name, int] = defaultdict(int)
         follows: dict[str, set[Name]] = defaultdict(set)
+        self._opened_by: dict[str, set[Name]] = defaultdict(set)
         for name in names:
+            if name.from_bank and (shop := self._after_first_word(name)):
+                self._opened_by[name.words[0]].add(shop)
             if starts := list(self._find_starts(name)):
                 self._starts[name] = starts
             for start, added in starts:
@@ -28,7 +36,7 @@ class Additions:
                     self._behind_star[start] += 1
                 if name.from_bank and len(added) == 1 and name.shares_account(start):
                     follows[added[0]].add(start)
-        recurring = {word for word, starts in follows.items() if len(starts) > 1}
+        recurring = {word for word, starts in follows.items() if len(starts) >= _FEWEST_NAMES}
         self.places = (places | recurring) - TRADES - DIVISIONS
 
     def _find_starts(self, name: Name) -> Iterator[tuple[Name, Words]]:
@@ -37,15 +45,26 @@ class Additions:
         for count in range(len(words) - 1, 0, -1):
             if start := self._by_key.get("".join(words[:count])):
                 yield start, words[count:]
-        if is_unspaced(name.key) and is_branch(name.key):
+        if has_unspaced(name.key) and is_branch(name.key):
             for length in range(len(name.key) - 3, 1, -1):
                 if start := self._by_key.get(name.key[:length]):
                     yield start, (name.key[length:],)
 
+    def _after_first_word(self, name: Name) -> Name | None:
+        shop = self._by_key.get(name.key[len(name.words[0]) :])
+        return shop if shop and shop.key not in _COMMON and shop.shares_account(name) else None
+
     def shorter_form(self, name: Name) -> Name | None:
         for start, added in self._starts.get(name, ()):
-            if start.key not in _COMMON and self._adds_nothing(name, start, added):
+            if self._adds_nothing(name, start, added):
                 return start
+        if name.from_bank and (shop := self._after_first_word(name)):
+            if len(self._opened_by[name.words[0]]) >= _FEWEST_NAMES:
+                return shop
+        if name.from_bank and name.key.endswith(_RUN_ON_ENDINGS):
+            shop = self._by_key.get(name.key[:-3])
+            if shop and len(shop.key) > 4 and shop.may_share_account(name):
+                return shop
         for reading in name.spellings.values():
             if reading.before_star:
                 shop = self._by_key.get("".join(name.words[reading.before_star :]))
@@ -57,14 +76,20 @@ class Additions:
         """Whether the added words leave it the same party."""
         if not DIVISIONS.isdisjoint(added) or start.key in self.places:
             return False
+        if start.key in _COMMON:
+            return name.from_bank and CHAIN_ARMS.issuperset(added) and name.shares_account(start)
         count = len(name.words) - len(added)
+        if any(reading.before_star > count for reading in name.spellings.values()):
+            return False
+        # Many towns are also surnames, and a transfer often goes to a person.
+        places = NOTHING if name.by_transfer else self.places
         unknown = [
             word
             for word in added
-            if not (word in OUTLETS or word in self.places or (word.isdigit() and len(word) > 2))
+            if not (word in OUTLETS or word in places or (word.isdigit() and len(word) > 2))
         ]
         if not unknown and name.from_bank:
-            return name.may_share_account(start) or self.places.issuperset(added)
+            return name.may_share_account(start) or places.issuperset(added)
         if not name.shares_account(start):
             return False
         if not unknown or is_branch(added[-1]):

@@ -11,30 +11,31 @@ def _phrases(text: str) -> frozenset[tuple[str, ...]]:
 
 # Openings that say that a card paid, so that the party is a business and a town may follow it.
 CARD_OPENINGS = _phrases("""
-    pos, eftpos, checkcard, chkcard, chk card, check card, debit card, credit card, dbt crd,
-    card purchase, card payment, card transaction, contactless, point of sale, visa debit,
-    visa purchase, visa dda pur, dda purchase, debit purchase, pin purchase, retail purchase,
-    purchase authorized on, purchase return authorized on, recurring payment authorized on,
-    interac purchase, idp purchase, mastercard debit, debit mastercard, aplpay, gglpay, apple pay,
-    google pay, kartenzahlung, girocard, karteneinsatz, kartenumsatz, paiement par carte,
-    paiement cb, paiement carte, achat cb, facture carte, carte du, compra en, compra tarjeta,
-    pago en, compra cartao, pagamento pos, betaalautomaat, kortkop, varekjop
+    pos, eftpos, checkcard, chkcard, chk card, check card, debit card, credit card, dbt crd, card
+    purchase, card payment, card transaction, contactless, point of sale, visa debit, visa purchase,
+    visa dda pur, dda purchase, debit purchase, pin purchase, retail purchase, purchase authorized
+    on, purchase return authorized on, recurring payment authorized on, interac purchase, idp
+    purchase, mastercard debit, debit mastercard, aplpay, gglpay, apple pay, google pay,
+    kartenzahlung, girocard, karteneinsatz, kartenumsatz, paiement par carte, paiement cb, paiement
+    carte, achat cb, facture carte, carte du, compra en, compra tarjeta, pago en, compra cartao,
+    pagamento pos, betaalautomaat, bea betaalpas, kortkop, varekjop
 """)
 OTHER_OPENINGS = _phrases("""
     ach, corporate ach, sepa, bacs, chaps, bgc, fpo, fpi, bpay, osko, payid, zelle, quickpay, neft,
     imps, direct debit, direct credit, direct deposit, direct dep, standing order, faster payment,
-    faster payments, bill payment, bill pay, online payment, online transfer, online banking,
-    bank giro credit, bank credit, bank transfer, wire transfer, wire in, wire out, incoming wire,
-    electronic deposit, electronic withdrawal, external deposit, external withdrawal,
-    automated credit, payment to, payment from, payment received, transfer to, transfer from,
-    preauthorized, pre authorized, preauthorised, pre auth, recurring payment, recurring debit,
-    recurring check card, interac, etransfer, e transfer, send e tfr, e tfr, internet banking,
-    lastschrift, basislastschrift, folgelastschrift, erstlastschrift, uberweisung, ueberweisung,
-    dauerauftrag, gutschrift, prlv, prelevement, virement, vir inst, incasso, overboeking,
-    transferencia, adeudo, bonifico, addebito, reversal
+    faster payments, bill payment, bill pay, online payment, online transfer, online banking, bank
+    giro credit, bank credit, bank transfer, wire transfer, wire in, wire out, incoming wire,
+    electronic deposit, electronic withdrawal, external deposit, external withdrawal, automated
+    credit, payment to, payment from, payment received, transfer to, transfer from, preauthorized,
+    pre authorized, preauthorised, pre auth, recurring payment, recurring debit, recurring check
+    card, interac, etransfer, e transfer, send e tfr, e tfr, internet banking, lastschrift,
+    basislastschrift, folgelastschrift, erstlastschrift, uberweisung, ueberweisung, dauerauftrag,
+    gutschrift, prlv, prelevement, virement, vir inst, incasso, overboeking, transferencia, adeudo,
+    bonifico, addebito, reversal, sepa lastschrift, sepa basislastschrift, sepa uberweisung, sepa
+    ueberweisung, sepa dauerauftrag, sepa gutschrift, sepa credit transfer
 """)
 # Openings only in capitals: "So Good Bakery" begins with a word, "SO A SMITH" with a code.
-CAPITAL_CARD_OPENINGS = _words("cb carte vis visa deb purchase compra achat bea sp sq tst")
+CAPITAL_CARD_OPENINGS = _words("cb carte vis visa purchase compra achat sp sq tst")
 CAPITAL_OPENINGS = _words("""
     so sto dd ddr tfr trf eft pad vir upi pix payment pmt debit refund recurring check chq cheque
     chk deposit withdrawal transfer xfer recibo
@@ -42,17 +43,28 @@ CAPITAL_OPENINGS = _words("""
 # Words that go on with an opening, but are no opening by themselves.
 OPENING_TAILS = _words("""
     to from at on by with via for du an von aan payment payments purchase purch pur debit withdrawal
-    deposit return refund recurring received receipt sent transfer trans transaction pmt pymt wdl
-    wd dr cr websingle inst xfer echeck iat ref no nr number recu emis authorized pending
+    deposit return refund recurring received receipt sent transfer trans transaction pmt pymt wdl wd
+    dr cr websingle inst xfer echeck iat ref no nr number recu emis authorized pending merchandise
+    verifybank acctverify
 """)
-# "CREDIT" ends these openings, but after any other it begins a name, as in "SEPA CREDIT MUTUEL".
-TAKE_CREDIT = _words("ach card pos eft")
+# These also begin names, as in "SEPA CREDIT MUTUEL", so they go on with only some openings.
+TAILS_ONLY_AFTER = {
+    "credit": _words("ach card pos eft"),
+    "card": _words("debit check credit visa"),
+}
+# Words that are an opening when a reference, "PMT" or the like follows them.
+BANKING = _words("""
+    invoice inv order receipt ref reference check cheque chq card bank banking online web internet
+    mobile electronic remote branch counter credit debit payment purchase transfer deposit
+    withdrawal transaction txn posting bill misc miscellaneous international foreign domestic wire
+    funds pos paid automatic auto scheduled instant return refund rechnung facture zahlung paiement
+""")
 
 # Marks that stand before a star and the shop's name.
 PROCESSORS = _words("""
     sq squ sqc tst sp pp paypal in int py pay sumup zettle iz izettle ztl crv curve stripe wpy wepay
-    clv cko fs dri 2co paddle paddlenet gumroad klarna afterpay dd ic ls blt bt eb act amz cke
-    mol mollie ccv nya sml smp zlr lsp dnh mp pag ebanx payu venmo gocardless toast
+    clv cko fs dri 2co paddle paddlenet gumroad klarna afterpay dd ic ls blt bt eb act amz cke mol
+    mollie ccv nya sml smp zlr lsp dnh mp pag ebanx payu venmo gocardless toast
 """)
 # Payees that only carry the money, so that the narration may name the shop.
 WALLETS = _words(
@@ -68,16 +80,18 @@ ENDINGS = _words("""
 # These are dropped only from the end: "PAYROLL" also stands inside names.
 LAST_WORDS = _words("""
     payroll salary wages payment payments payout transfer deposit dep dir directdep debit purchase
-    refund recurring bill so sto dd ddr bgc fpo fpi cr dr on com www card and of sale
+    refund recurring bill so sto dd ddr bgc fpo fpi cr dr on com www card and of sale cashout
 """)
-OUTLETS_BEFORE_NUMBER = _words("store stores str shop branch fil filiale no nr whse")
+# These only say what the number after them is.
+NUMBER_LABELS = _words("store stores str shop branch fil filiale no nr whse card")
 LEGAL_FORMS = _words("""
     inc incorporated llc llp pllc ltd limited plc corp corporation gmbh mbh ohg gbr sarl sasu eurl
     srl pty ltda ltee pte nfp cic sca
 """)
 # Legal forms that are also words or initials, and so count only at the end.
 SHORT_LEGAL_FORMS = _words("co company cie lp ag kg ug se ev eg sa sas sl bv nv ab oy aps ооо")
-TITLES = _words("mr mrs ms miss mx herr frau mme mlle")
+MALE_TITLES = _words("mr herr")
+TITLES = MALE_TITLES | _words("mrs ms miss mx frau mme mlle")
 MONTHS = _words("jan feb mar apr may jun jul aug sep sept oct nov dec")
 
 REGIONS = _words("""
@@ -94,36 +108,14 @@ TOWN_ENDS = _words("city park hills heights falls springs beach grove brook ridg
 DOMAIN_ENDS = _words("com net org io co uk de fr ca au nz eu nl es it ie ch app ai tv us cn jp")
 
 # In scripts without spaces these are matched as text, not as words.
-WALLET_PREFIXES = (
-    "支付宝",
-    "支付寶",
-    "财付通",
-    "微信支付",
-    "京东支付",
-    "美团支付",
-    "云闪付",
-    "银联",
-    "消费",
-    "振込",
-    "カード",
+WALLET_PREFIXES = tuple(
+    "支付宝 支付寶 财付通 微信支付 京东支付 美团支付 云闪付 银联 消费 振込 カード".split()
 )
 UNSPACED_LEGAL_FORMS = (
-    "股份有限公司", "有限责任公司", "有限公司", "株式会社", "有限会社", "合同会社", "(株)", "(有)", "주식회사", "(주)"
-)  # fmt: skip
+    "股份有限公司 有限责任公司 有限公司 株式会社 有限会社 合同会社 (株) (有) 주식회사 (주)".split()
+)
 BRANCH_ENDS = ("店", "分行", "支行", "分公司", "营业厅", "점")
 # Kinds of business that end like a branch: bookshop, hotel, restaurant, chemist and so on.
-NOT_BRANCH_ENDS = (
-    "书店",
-    "書店",
-    "酒店",
-    "饭店",
-    "飯店",
-    "药店",
-    "商店",
-    "花店",
-    "便利店",
-    "水果店",
-    "理发店",
-    "咖啡店",
-    "喫茶店",
+NOT_BRANCH_ENDS = tuple(
+    "书店 書店 酒店 饭店 飯店 药店 商店 花店 便利店 水果店 理发店 美发店 咖啡店 喫茶店".split()
 )

@@ -5,13 +5,17 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# After a name, these mean a shop or a national arm of the same business.
-OUTLETS = _words("""
-    store stores shop market markets mkt mkts markt supermarket supermarkets smkt smkts superstore
-    supercenter supercentre marketplace wholesale whse warehouse express extra local metro city
-    direct online retail outlet kiosk group holdings international intl global europe america north
-    na us usa uk gb eu canada australia ireland deutschland france espana italia nederland trip
-    ride order subscription membership
+# After a name, these mean a chain's kind of shop or its arm in one country.
+CHAIN_ARMS = _words("""
+    stores supermarkets smkts superstore supercenter supercentre wholesale whse express extra local
+    metro online europe america north na us usa uk gb eu canada australia ireland deutschland france
+    espana italia nederland
+""")
+# These too leave it the same business, but a town's name and one of them may be a shop of its own.
+OUTLETS = CHAIN_ARMS | _words("""
+    store shop market markets mkt mkts markt supermarket smkt marketplace warehouse city direct
+    retail outlet kiosk group holdings international intl global trip ride order subscription
+    membership
 """)
 
 # A line of business. A bank may add one to a short name, but two different ones are two businesses.
@@ -66,21 +70,21 @@ ACTIONS = _words("""
     accrue accrued adjust adjustment atm autopay balance balances borrowed bought buy close closing
     contribution convert correction depreciation dividend dividends exchange from gave got interest
     move moved opening paid pay payment purchase received refund reimbursement reinvest repaid
-    repayment return returned reversal sale sell sent sold split to transfer withdraw withdrawal xfer
-    deposit invoice a an my our for
+    repayment return returned reversal sale sell sent sold split to transfer withdraw withdrawal
+    xfer deposit invoice a an my our for
 """)
 
 # What people note down in place of a name.
 NOTES = _words("""
-    allowance and annual at bill bills birthday bonus bread breakfast brunch bus car card cash charge
-    charges checking childcare christmas clothes clothing daily day dinner doctor donation drinks
-    dues eating expenses fare fee fees flight flights flowers for fortnightly from fruit fun gift
-    gifts groceries haircut holiday house household in income lunch maintenance meal meals milk misc
-    money month monthly movie movies new night of on order out overdraft paycheck payday payment
-    payroll pension phone postage premium present quarterly refund rent repairs salary savings shoes
-    shopping snack snacks stationery stuff subs subscription takeaway takeout taxes tea thank the
-    ticket tickets tip to top train transfer trip up vacation wages week weekend weekly with year
-    yearly you january february march april may june july august september october november december
-    einkauf gehalt miete essen courses loyer salaire
+    allowance and annual at bill bills birthday bonus bread breakfast brunch bus car card cash
+    charge charges checking childcare christmas clothes clothing daily day dinner doctor donation
+    drinks dues eating expenses fare fee fees flight flights flowers for fortnightly from fruit fun
+    gift gifts groceries haircut holiday house household in income lunch maintenance meal meals milk
+    misc money month monthly movie movies new night of on order out overdraft paycheck payday
+    payment payroll pension phone postage premium present quarterly refund rent repairs salary
+    savings shoes shopping snack snacks stationery stuff subs subscription takeaway takeout taxes
+    tea thank the ticket tickets tip to top train transfer trip up vacation wages week weekend
+    weekly with year yearly you january february march april may june july august september october
+    november december settlement paycheque einkauf gehalt miete essen courses loyer salaire
     早饭 午饭 晚饭 早餐 午餐 晚餐 工资 房租 转账 还款 买菜 打车 停车 加油 水电费 给料 家賃 昼食 夕食
 """)

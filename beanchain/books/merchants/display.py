@@ -18,7 +18,7 @@ def display_names(names: Iterable[Name], stated: Iterable[str]) -> dict[Name, st
             shown[root] = root.stated
             continue
         text, reading = _best_spelling(family)
-        best = reading.shown if reading.trimmed else text
+        best = reading.shown if reading.trimmed and reading.shown else text
         if best.casefold() in taken:
             best = next(each for each in _other_names(text) if each.casefold() not in taken)
         taken.add(best.casefold())
@@ -38,7 +38,7 @@ def _best_spelling(family: list[Name]) -> tuple[str, Reading]:
 
 
 def _faults(name: Name, text: str, reading: Reading) -> tuple[int, ...]:
-    """Worst first. How often a spelling is used plays no part, so that new entries change little."""
+    """Worst first. How often a spelling is used plays no part, so new entries change little."""
     shown = reading.shown
     return (
         reading.from_bank,

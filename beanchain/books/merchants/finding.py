@@ -45,11 +45,12 @@ def find_merchants(
     places = find_places(readings.values())
     names = gather(readings, accounts, places)
     name_of = {text: name for name in names.values() for text in name.spellings}
+    _set_apart(names, name_of, stated)
     _mark_stated(names, name_of, stated)
     linked = [
-        (name_of[stated.get(text, text)], sighting)
+        (name_of[stated.get(spelling, spelling)], sighting)
         for sighting in sightings
-        if sighting.links and (text := spellings.of(sighting))
+        if sighting.links and (spelling := spellings.of(sighting))
     ]
     join_names(names, places, linked)
 
@@ -65,6 +66,22 @@ def _in_one_case(stated: Mapping[str, str]) -> dict[str, str]:
     """Stated names that differ only in letter case are one name."""
     usual = {name.casefold(): name for name in sorted(stated.values())}
     return {text: usual[name.casefold()] for text, name in stated.items() if name.strip()}
+
+
+def _set_apart(names: dict[str, Name], name_of: dict[str, Name], stated: Mapping[str, str]) -> None:
+    """Stating "Acme Inc" as its own name can only be meant to part it from "Acme Ltd"."""
+    for given in sorted(text for text in stated if stated[text] == text):
+        name = name_of[given]
+        rest = [text for text in name.spellings if _letters(text) != _letters(given)]
+        if any(not name.spellings[text].from_bank for text in rest):
+            own = names[f"{name.key} {given}"] = Name(f"{name.key} {given}", ())
+            for text in name.spellings.keys() - rest:
+                own.spellings[text] = name.spellings.pop(text)
+                name_of[text] = own
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _mark_stated(

@@ -6,6 +6,7 @@ A name joins at most one other. So an unclear spelling can never tie two busines
 from collections.abc import Iterable
 
 from beanchain.books.merchants.additions import Additions
+from beanchain.books.merchants.common_words import CHAIN_ARMS, TRADES
 from beanchain.books.merchants.names import Name, Sighting
 from beanchain.books.merchants.settlements import payers_and_parties
 from beanchain.books.merchants.shortenings import Shortenings
@@ -18,34 +19,43 @@ def join_names(
     names = [by_key[key] for key in sorted(by_key) if by_key[key].words]
     additions = Additions(names, by_key, places)
     shortenings = Shortenings(names, by_key)
+    unclear = []
     # Backwards, so that the longer forms of a name have been joined when its own turn comes.
     for name in reversed(names):
-        fuller = shortenings.fuller_forms(name)
-        parties = fuller and {full.root() for full in fuller if _may_be_short_for(name, full)}
-        if parties and len(parties) == 1:
-            _join(name, parties.pop())
+        if fuller := shortenings.fuller_forms(name):
+            _join_if_one(name, fuller)
+            unclear.append((name, fuller))
         if name.parent is None and (shorter := additions.shorter_form(name)):
             _join(name, shorter)
-    _join_branches(names, additions.places)
+    # Two names that a short form fits may have turned out to be one.
+    for name, fuller in unclear:
+        _join_if_one(name, fuller)
+    _join_branches(names, additions.places | CHAIN_ARMS)
     for payer, party in payers_and_parties(linked):
         _join(payer, party)
 
 
+def _join_if_one(name: Name, fuller: list[Name]) -> None:
+    parties = {full.root() for full in fuller if _may_be_short_for(name, full)}
+    if len(parties) == 1:
+        _join(name, parties.pop())
+
+
 def _may_be_short_for(name: Name, full: Name) -> bool:
-    # A shop that sells everything is in many accounts, and "AMZN" could be nothing else.
+    # A word without vowels is no name itself, so the accounts need not agree.
     has_no_vowels = len(name.words) == 1 and not set("aeiouy").intersection(name.key[1:])
     return name.may_share_account(full) or has_no_vowels
 
 
 def _join_branches(names: list[Name], places: set[str]) -> None:
-    """Join the bank's names that differ only in their towns, where none is without a town."""
+    """Join the bank's names that differ only in a town or a kind of shop, when none is bare."""
     branches: dict[str, list[Name]] = {}
     for name in names:
-        if name.from_bank and name.parent is None and name.words[-1] in places:
+        if name.words[-1] in places and name.from_bank and not (name.parent or name.by_transfer):
             words = list(name.words)
             while words and words[-1] in places:
                 words.pop()
-            if words and words[-1] != "of":
+            if words and words[-1] != "of" and not TRADES.issuperset(words):
                 branches.setdefault("".join(words), []).append(name)
     for first, *others in branches.values():
         for other in others:

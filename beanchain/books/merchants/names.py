@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from beanchain.books.merchants.bank_words import MALE_TITLES
 from beanchain.books.merchants.common_words import CATCH_ALL_ACCOUNTS
 from beanchain.books.merchants.reading import Reading
 from beanchain.books.merchants.tokens import Words
@@ -37,6 +38,7 @@ class Name:
     __slots__ = (
         "accounts",
         "by_card",
+        "by_transfer",
         "from_bank",
         "key",
         "parent",
@@ -52,6 +54,7 @@ class Name:
         self.accounts = NOTHING
         self.from_bank = True  # no person wrote any of its spellings
         self.by_card = False
+        self.by_transfer = False
         self.stated: str | None = None  # what the user calls it
         self.parent: Name | None = None  # the name that this is another form of
 
@@ -63,6 +66,8 @@ class Name:
             self.from_bank = False
         if reading.by_card:
             self.by_card = True
+        elif reading.by_transfer:
+            self.by_transfer = True
         if words != self.words and (len(words), words) > (len(self.words), self.words):
             self.words = words
 
@@ -96,6 +101,7 @@ def gather(
 ) -> dict[str, Name]:
     """The names by their keys. A text that is only a reference is a name by itself."""
     certain = {"".join(each.words) for each in readings.values() if not each.town_is_guess}
+    men = {each.words for each in readings.values() if each.title in MALE_TITLES}
     names: dict[str, Name] = {}
     for text, reading in readings.items():
         words = reading.words
@@ -105,6 +111,8 @@ def gather(
             if with_town in certain or not (key in certain or places.issuperset(reading.town)):
                 key, words = with_town, words + reading.town
                 reading = reading._replace(shown=" ".join(text.split()[: len(words)]))
+        if reading.title and reading.title not in MALE_TITLES and words in men:
+            key, words = reading.title + key, (reading.title, *words)
         name = names.get(key)
         if name is None:
             name = names[key] = Name(key, words)

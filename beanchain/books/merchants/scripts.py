@@ -34,8 +34,8 @@ def spell_out_umlauts(text: str) -> str:
     return unicodedata.normalize("NFC", text).lower().translate(_SPELLED_OUT)
 
 
-def is_unspaced(word: str) -> bool:
-    return word[-1:] >= _FIRST_UNSPACED_LETTER
+def has_unspaced(text: str) -> bool:
+    return not text.isascii() and max(text) >= _FIRST_UNSPACED_LETTER
 
 
 def is_branch(text: str) -> bool:
@@ -53,7 +53,7 @@ def plain_text(text: str) -> str:
 
 def without_additions(text: str) -> str:
     """A Chinese, Japanese or Korean name without its wallet, its legal form and its branch."""
-    if max(text, default="") < _FIRST_UNSPACED_LETTER:
+    if not has_unspaced(text):
         return text
     while (parts := re.match(r"(\w+) ?[-:_ ] ?(\w.*)", text)) and parts[1].startswith(
         WALLET_PREFIXES

@@ -28,7 +28,7 @@ def payers_and_parties(linked: Iterable[tuple[Name, Sighting]]) -> Iterator[tupl
                     settled[payer].add(party)
     for payer in sorted(settled, key=lambda name: name.key):
         party, *others = settled[payer]
-        if not others and payer.accounts <= party.accounts and _resembles(payer, party):
+        if not others and payer.accounts < party.accounts and _resembles(payer, party):
             yield payer, party
 
 

@@ -1,8 +1,8 @@
 """Names that a bank cut short, wrote without vowels, or gave as initials."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from beanchain.books.merchants.common_words import DIVISIONS, OUTLETS, TRADES
 from beanchain.books.merchants.names import Name
@@ -15,6 +15,7 @@ _COMMON = TRADES | OUTLETS | DIVISIONS
 # Banks cut a name at the width of a field. A shorter text was not cut, so it is all of a name.
 _NARROWEST_FIELD = 16
 _NARROWEST_CARD_FIELD = 10
+_MOST_SHORTENED_WORDS = 6
 
 
 def _consonants(word: str) -> str:
@@ -47,8 +48,7 @@ def _shortens(short: Name, full: Name) -> bool:
         return False
     for word, full_word in zip(short.words[1:], full.words[1:], strict=True):
         is_cut = full_word.startswith(word) and word.isalpha()
-        is_business = full_word in _COMMON or short.by_card
-        if word != full_word and not (is_cut and is_business and len(word) > 1):
+        if word != full_word and not (is_cut and full_word in _COMMON and len(word) > 1):
             if not is_contraction(word, full_word):
                 return False
     return True
@@ -58,34 +58,41 @@ class Shortenings:
     """Finds the fuller forms of a name by keys, so that no name is compared with all others."""
 
     def __init__(self, names: Sequence[Name], by_key: dict[str, Name]) -> None:
+        self._names = names
         self._by_key = by_key
         self._keys = [name.key for name in names]
-        self._by_outline: dict[str, list[Name]] = defaultdict(list)
-        self._by_consonants: dict[str, list[Name]] = defaultdict(list)
-        self._by_initial: dict[str, list[Name]] = defaultdict(list)
-        self._by_ends: dict[str, list[Name]] = defaultdict(list)
-        self._with_umlauts: dict[str, list[Name]] = defaultdict(list)
-        for name in names:
-            self._index(name)
+        self._with_umlauts = _index(
+            ("".join(read(plain).words), name)
+            for name in names
+            for text in name.spellings
+            if not text.isascii() and (plain := spell_out_umlauts(text)) != text.lower()
+        )
+        people = [name for name in names if 1 < len(name.words[0]) < len(name.key)]
+        self._people = [name for name in people if name.words[-1] not in _COMMON]
+        self._by_ends = _index(
+            (name.words[0] + " " + name.words[-1], name)
+            for name in self._people
+            if 3 <= len(name.words) <= 4 and _COMMON.isdisjoint(name.words)
+        )
 
-    def _index(self, name: Name) -> None:
-        words = name.words
-        self._by_consonants[_consonants(name.key)].append(name)
-        if len(words) > 1:
-            self._by_outline[_outline(words)].append(name)
-            if len(words) <= 4 and len(words[0]) > 1 and words[-1] not in _COMMON:
-                self._by_initial[f"{words[0][0]} {words[-1]}"].append(name)
-                if len(words) > 2 and _COMMON.isdisjoint(words):
-                    self._by_ends[f"{words[0]} {words[-1]}"].append(name)
-        for text in name.spellings:
-            if not text.isascii() and (plain := spell_out_umlauts(text)) != text.lower():
-                self._with_umlauts["".join(read(plain).words)].append(name)
+    @cached_property
+    def _by_initial(self) -> dict[str, list[Name]]:
+        return _index((f"{name.key[0]} {name.words[-1]}", name) for name in self._people)
+
+    @cached_property
+    def _by_consonants(self) -> dict[str, list[Name]]:
+        return _index((_consonants(name.key), name) for name in self._names)
+
+    @cached_property
+    def _by_outline(self) -> dict[str, list[Name]]:
+        return _index((_outline(name.words), name) for name in self._names if name.words[1:])
 
     def fuller_forms(self, name: Name) -> list[Name]:
         """The names that this one may stand for. The caller takes one only if it is alone."""
-        found = [*self._with_umlauts.get(name.key, ()), *self._of_person(name)]
-        if name.key + "s" in self._by_key:
-            plural = self._by_key[name.key + "s"]
+        found = list(self._with_umlauts.get(name.key, ()))
+        if 2 <= len(name.words) <= 3 and not name.by_card:
+            found += self._of_person(name)
+        if plural := self._by_key.get(name.key + "s"):
             if name.by_card or any("'" in text or "’" in text for text in plural.spellings):
                 found.append(plural)
         if name.from_bank:
@@ -94,25 +101,23 @@ class Shortenings:
         return found
 
     def _of_bank_text(self, name: Name) -> Iterator[Name]:
-        if len(name.words) > 1:
-            for full in self._by_outline[_outline(name.words)]:
-                if len(full.key) > len(name.key) and _shortens(name, full):
-                    yield full
-        key = name.key
-        if len(key) >= 4:
-            consonants = _consonants(key)
-            for full in self._by_consonants[consonants]:
-                lost = len(full.key) - len(key)
-                if (lost > 0 and key == consonants) or (
-                    lost > 1 and len(key) > 6 and not name.words[1:]
-                ):
-                    if _has_letters_of(key, full.key):
+        key, words = name.key, name.words
+        if 2 <= len(words) <= _MOST_SHORTENED_WORDS:
+            for outline in _possible_outlines(words):
+                for full in self._by_outline.get(outline, ()):
+                    if len(full.key) > len(key) and _shortens(name, full):
                         yield full
-        if 2 <= len(name.words) <= 3:
-            surname_last = self._by_key.get("".join((*name.words[1:], name.words[0])))
-            surname_first = self._by_key.get("".join((name.words[-1], *name.words[:-1])))
-            for other in (surname_last, surname_first):
-                if other and (not other.from_bank or other.key < key) and key.isalpha():
+        consonants = _consonants(key)
+        if len(key) >= 4 and (key == consonants or (len(words) == 1 and len(key) > 6)):
+            # One missing vowel makes another name, unless all are missing.
+            least_length = len(key) + (1 if key == consonants else 2)
+            for full in self._by_consonants[consonants]:
+                if len(full.key) >= least_length and _has_letters_of(key, full.key):
+                    yield full
+        if 2 <= len(words) <= 3 and key.isalpha():
+            for turned in (key[len(words[0]) :] + words[0], words[-1] + key[: -len(words[-1])]):
+                other = self._by_key.get(turned)
+                if other and (not other.from_bank or other.key < key):
                     yield other
 
     def _cut_from(self, name: Name) -> Iterator[Name]:
@@ -131,8 +136,6 @@ class Shortenings:
 
     def _of_person(self, name: Name) -> Iterator[Name]:
         words = name.words
-        if not 2 <= len(words) <= 3 or name.by_card:
-            return
         if len(words[0]) == 1 or len(words[-1]) == 1:
             *initials, surname = words if len(words[0]) == 1 else (*words[1:], words[0])
             if all(len(initial) == 1 and initial.isalpha() for initial in initials):
@@ -149,10 +152,26 @@ class Shortenings:
                     yield other
 
 
+def _index(keyed: Iterable[tuple[str, Name]]) -> dict[str, list[Name]]:
+    index: dict[str, list[Name]] = {}
+    for key, name in keyed:
+        index.setdefault(key, []).append(name)
+    return index
+
+
 def _outline(words: Words) -> str:
-    """What no shortening changes: the first word's consonants and the others' first letters."""
-    rest = [word[0] if word.isalpha() else word for word in words[1:]]
+    """What shortening leaves: the first letter of a common word, and the consonants of others."""
+    rest = [word[0] if word in _COMMON else _consonants(word) for word in words[1:]]
     return " ".join([_consonants(words[0]), *rest])
+
+
+def _possible_outlines(words: Words) -> list[str]:
+    """Any word after the first may be short for a common one."""
+    outlines = [_consonants(words[0])]
+    for word in words[1:]:
+        forms = {word[0]} if word in _COMMON else {word[0], _consonants(word)}
+        outlines = [f"{start} {form}" for start in outlines for form in forms]
+    return outlines
 
 
 def _ends_a_word(words: Words, letters: int) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from beanchain.books.merchants.bank_words import WALLETS
+from beanchain.books.merchants.boilerplate import reread_after_openings
+from beanchain.books.merchants.common_words import OUTLETS
 from beanchain.books.merchants.names import NOTHING, Sighting, telling
 from beanchain.books.merchants.narrations import is_bank_text, is_name, possible_names
 from beanchain.books.merchants.reading import Reading, read
@@ -31,6 +33,7 @@ class Spellings:
         }
         if unnamed := [each for each in sightings if not each.payee or each.payee in carriers]:
             self._read_narrations(unnamed, carriers)
+        self.readings |= reread_after_openings(self.readings, self.accounts)
 
     def of(self, sighting: Sighting) -> str | None:
         return self.from_narration.get(sighting[:2]) or sighting.payee
@@ -73,6 +76,8 @@ class Spellings:
         accounts = telling(sighting.accounts)
         for position, (text, reading) in enumerate(candidates):
             key = "".join(reading.words)
+            if key not in known and reading.words[1:] and reading.words[-1] in OUTLETS:
+                key = "".join(reading.words[:-1])
             if key in known and is_name(reading) and not accounts.isdisjoint(known[key]):
                 return text, reading
             if position == 0 and is_bank_text(reading, bool(sighting.accounts)):

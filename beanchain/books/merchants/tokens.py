@@ -21,11 +21,13 @@ class Kind(Enum):
 
 
 Token = tuple[Kind, Words]
+# Looking a member up on the class is slow, and every token is tested several times.
+WORD, NUMBER, REFERENCE, DOMAIN, NUMBERED_WORD, STAR, BREAK = Kind
 
 _NO_WORDS: dict[str, Token] = {
-    "*": (Kind.STAR, ()),
-    "&": (Kind.WORD, ("and",)),
-    "+": (Kind.WORD, ("and",)),
+    "*": (STAR, ()),
+    "&": (WORD, ("and",)),
+    "+": (WORD, ("and",)),
 }
 
 
@@ -36,6 +38,8 @@ def split(text: str) -> list[str]:
         text = text.replace("#", " #")
     if "," in text:
         text = text.replace(",", " , ")
+    if ";" in text:
+        text = text.replace("&amp;", "&").replace(";", " ; ")
     if "(" in text:
         text = text.replace("(", " ( ").replace(")", " ) ")
     if "//" in text:
@@ -45,12 +49,14 @@ def split(text: str) -> list[str]:
 
 def classify(piece: str) -> Token:
     if piece.isalpha():
-        return Kind.WORD, (piece.lower() if piece.isascii() else fold(piece),)
+        return WORD, (piece.lower() if piece.isascii() else fold(piece),)
     if piece.isdigit():
         is_short = len(piece) <= 4 and piece[0] != "0"
-        return Kind.NUMBER if is_short else Kind.REFERENCE, (piece,)
+        return NUMBER if is_short else REFERENCE, (piece,)
     if piece[0] == "#":
-        return Kind.REFERENCE, (piece[1:].lower(),)
+        return REFERENCE, (piece[1:].lower(),)
+    if piece[0].isdigit() and not piece.strip("0123456789-/.:"):
+        return REFERENCE, (piece,)
     return _NO_WORDS.get(piece) or _classify_mixed(piece)
 
 
@@ -58,17 +64,19 @@ def classify(piece: str) -> Token:
 def _classify_mixed(piece: str) -> Token:
     text = piece.lower() if piece.isascii() else fold(piece)
     if "." in text and (site := _site(text)):
-        return Kind.DOMAIN, _words(site)
+        return DOMAIN, _words(site)
     words = _words(text)
     if not words:
-        return Kind.BREAK, ()
+        return BREAK, ()
     digits = sum(map(str.isdigit, text))
     if not digits:
-        return Kind.WORD, words
-    joined = re.match(r"([^\W\d]{4,})[-_/:.]?\d{3}[\d\W]+$", text)
+        return WORD, words
+    if re.fullmatch(r"[^\W\d]+(19|20)\d\d", text) and not piece.isupper():
+        return WORD, words
+    joined = re.match(r"([^\W\d]{4,}|[^\x00-\u2e7f]{2,})[-_/:.]?\d{3}[\d\W]+$", text)
     if joined and not joined[1].startswith("xx"):
-        return Kind.NUMBERED_WORD, (joined[1],)
-    return Kind.WORD if _is_name_with_digits(text, digits) else Kind.REFERENCE, words
+        return NUMBERED_WORD, (joined[1],)
+    return WORD if _is_name_with_digits(text, digits) else REFERENCE, words
 
 
 def _words(text: str) -> Words:
@@ -93,4 +101,6 @@ def _is_name_with_digits(text: str, digits: int) -> bool:
     parts = re.fullmatch(r"(\D*)\d+(\D*)", text)
     if not parts or digits > 3 or parts[2] in MONTHS or parts[1].startswith("xx"):
         return False
+    if parts[1] and parts[2] and len(text) > 10:
+        return digits == 1 and not {"2", "3", "4"}.isdisjoint(text)
     return digits < 3 or len(parts[1]) + len(parts[2]) >= 3
