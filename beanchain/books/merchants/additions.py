@@ -83,6 +83,8 @@ class Additions:
             return False
         # Many towns are also surnames, and a transfer often goes to a person.
         places = NOTHING if name.by_transfer else self.places
+        if name.from_bank and added[0] == "s" and added[1:]:
+            added = added[1:]  # "S/MKT" for "supermarket"
         unknown = [
             word
             for word in added
@@ -99,13 +101,29 @@ class Additions:
         if unknown[0] in TRADES and len(self._trades[start]) > 1:
             return False
         if _star_follows(name, count):
-            return self._behind_star[start] == 1 or TRADES.issuperset(unknown)
+            is_detail = added[0] in OUTLETS or TRADES.issuperset(unknown) or _is_code(added)
+            return is_detail or self._behind_star[start] == 1
         if name.from_bank or any(_starts_in_capitals(text) for text in name.spellings):
             if unknown[0] in TRADES or added[0] in OUTLETS:
                 return True
-            # One word and another may be a person's name, unless a card paid.
-            return name.from_bank and (count > 1 or (name.by_card and not start.from_bank))
+            return name.from_bank and (count > 1 or _is_shop(name, start))
+        # Here it is the bank that left out the trade.
+        return start.from_bank and unknown[0] in TRADES and _COMMON.issuperset(unknown)
+
+
+def _is_shop(name: Name, start: Name) -> bool:
+    """Whether a one-word start is a shop's name, and not the first name of several people."""
+    if start.from_bank or name.by_transfer:
         return False
+    return name.by_card or any(
+        reading.trimmed and not reading.by_transfer for reading in start.spellings.values()
+    )
+
+
+def _is_code(words: Words) -> bool:
+    """Whether it is a booking's code in letters: too few vowels for a word."""
+    code = words[0]
+    return len(words) == 1 and len(code) >= 8 and 4 * sum(map(code.count, "aeiouy")) < len(code)
 
 
 def _star_follows(name: Name, count: int) -> bool:

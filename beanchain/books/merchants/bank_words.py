@@ -47,7 +47,7 @@ OPENING_TAILS = _words("""
     dr cr websingle inst xfer echeck iat ref no nr number recu emis authorized pending merchandise
     verifybank acctverify
 """)
-# These also begin names, as in "SEPA CREDIT MUTUEL", so they go on with only some openings.
+# These also begin names, as in "SEPA CREDIT ACME", so they go on with only some openings.
 TAILS_ONLY_AFTER = {
     "credit": _words("ach card pos eft"),
     "card": _words("debit check credit visa"),

@@ -1,6 +1,7 @@
 """The name under which a merchant is shown."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from beanchain.books.merchants.names import Name
 from beanchain.books.merchants.reading import Reading
@@ -8,16 +9,23 @@ from beanchain.books.merchants.reading import Reading
 
 def display_names(names: Iterable[Name], stated: Iterable[str]) -> dict[Name, str]:
     """A display name for each root. No two are alike, and none takes a name that a user stated."""
-    families: dict[Name, list[Name]] = {}
-    for name in sorted(names, key=lambda name: name.key):
-        families.setdefault(name.root(), []).append(name)
+    roots: list[Name] = []
+    forms: dict[Name, list[Name]] = {}
+    for name in names:
+        if name.parent is None:
+            roots.append(name)
+        else:
+            forms.setdefault(name.root(), []).append(name)
     taken = {name.casefold() for name in stated}
     shown = {}
-    for root, family in families.items():
+    for root in sorted(roots, key=attrgetter("key")):
         if root.stated is not None:
             shown[root] = root.stated
             continue
-        text, reading = _best_spelling(family)
+        if len(root.spellings) == 1 and root not in forms:
+            ((text, reading),) = root.spellings.items()
+        else:
+            text, reading = _best_spelling([root, *forms.get(root, ())])
         best = reading.shown if reading.trimmed and reading.shown else text
         if best.casefold() in taken:
             best = next(each for each in _other_names(text) if each.casefold() not in taken)
@@ -27,8 +35,6 @@ def display_names(names: Iterable[Name], stated: Iterable[str]) -> dict[Name, st
 
 
 def _best_spelling(family: list[Name]) -> tuple[str, Reading]:
-    if len(family) == 1 and len(family[0].spellings) == 1:
-        return next(iter(family[0].spellings.items()))
     _, text, reading = min(
         (_faults(name, text, reading), text, reading)
         for name in family

@@ -15,7 +15,9 @@ def name_end(pieces: list[str], tokens: list[Token], from_bank: bool) -> int:
     for at in range(1, len(tokens)):
         kind, words = tokens[at]
         previous_kind, previous = tokens[at - 1]
-        if previous_kind is NUMBERED_WORD or (previous_kind is DOMAIN and from_bank):
+        if previous_kind is NUMBERED_WORD or (
+            previous_kind is DOMAIN and (from_bank or pieces[-1].isupper())
+        ):
             if kind is not WORD or words[0] not in _BUSINESS_WORDS:
                 return at
         if kind is WORD:
@@ -42,7 +44,7 @@ def _goes_on(following: list[Token]) -> bool:
 
 
 def _is_part_of_name(pieces: list[str], tokens: list[Token], at: int, from_bank: bool) -> bool:
-    """Whether this number tells two parties apart, as in "Studio 54", and not two tills."""
+    """Whether this number tells two parties apart, as in "Gallery 9", and not two tills."""
     kind, words = tokens[at]
     previous = "".join(tokens[at - 1][1])
     if previous in NUMBERED and len(words) == 1 and (at == 1 or previous != "shop"):

@@ -1,7 +1,7 @@
 """From a ledger's sightings to its merchants."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from beanchain.books.merchants.bank_words import WALLETS
 from beanchain.books.merchants.display import display_names
@@ -11,13 +11,7 @@ from beanchain.books.merchants.reading import read
 from beanchain.books.merchants.spellings import Spellings
 
 
-def name_words(text: str) -> tuple[str, ...]:
-    """The folded words that name the party in a payee or bank line. None, in a mere reference."""
-    return read(text).words
-
-
-def same_merchant(one: str, other: str) -> bool:
-    """Whether two texts name one party, as they would if a ledger had both in one account."""
+def are_one_party(one: str, other: str) -> bool:
     readings = {one: read(one), other: read(other)}
     if not (one.strip() and other.strip()):
         return False
@@ -27,14 +21,9 @@ def same_merchant(one: str, other: str) -> bool:
     return len({name.root() for name in names.values()}) == 1
 
 
-def find_merchants(
-    sightings: Iterable[Sighting], stated: Mapping[str, str] = {}
+def merchants_of(
+    sightings: Sequence[Sighting], stated: Mapping[str, str]
 ) -> dict[tuple[str | None, str], str]:
-    """The merchant's display name for each payee and narration that names one.
-
-    `stated` maps a spelling to the name that the user gave it, and always wins.
-    """
-    sightings = list(sightings)
     stated = _in_one_case(stated)
     spellings = Spellings(sightings, stated)
     readings = {text: each for text, each in spellings.readings.items() if text not in stated}
@@ -57,7 +46,9 @@ def find_merchants(
     shown = display_names(names.values(), stated.values())
     merchant_of = {text: shown[name.root()] for text, name in name_of.items()}
     merchant_of.update({given: given for given in stated.values()} | stated)
-    merchants = {each[:2]: merchant_of[each.payee] for each in sightings if each.payee}
+    merchants: dict[tuple[str | None, str], str] = {
+        (payee, narration): merchant_of[payee] for payee, narration, _, _, _ in sightings if payee
+    }
     merchants.update({key: merchant_of[text] for key, text in spellings.from_narration.items()})
     return merchants
 

@@ -6,7 +6,7 @@ A name joins at most one other. So an unclear spelling can never tie two busines
 from collections.abc import Iterable
 
 from beanchain.books.merchants.additions import Additions
-from beanchain.books.merchants.common_words import CHAIN_ARMS, TRADES
+from beanchain.books.merchants.common_words import SHOP_KINDS, TRADES
 from beanchain.books.merchants.names import Name, Sighting
 from beanchain.books.merchants.settlements import payers_and_parties
 from beanchain.books.merchants.shortenings import Shortenings
@@ -30,7 +30,7 @@ def join_names(
     # Two names that a short form fits may have turned out to be one.
     for name, fuller in unclear:
         _join_if_one(name, fuller)
-    _join_branches(names, additions.places | CHAIN_ARMS)
+    _join_branches(names, additions.places | SHOP_KINDS)
     for payer, party in payers_and_parties(linked):
         _join(payer, party)
 

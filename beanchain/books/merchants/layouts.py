@@ -12,6 +12,8 @@ _LAYOUTS = (
     ("/NAME/", r"/NAME/([^/]+)"),
     ("Naam:", r"Naam: ?(.+?) *(?:Omschrijving:|Machtiging:|IBAN:|Kenmerk:|$)"),
     ("Einkauf bei", r"Ihr Einkauf bei ([^,]+)"),
+    (" sagt ", r"^(.+?) sagt [Dd]anke"),
+    ("/DE", r"/DE:? ([^/]+)"),
     ("UPI", r"^UPI[-/](?:(?:DR|CR|P2[AM]|\d+)[-/])*([^-/]+)"),
 )
 # What a bank writes beside "PAYPAL" when it draws the money. Whatever else is there is the shop.
@@ -20,7 +22,7 @@ _PAYPAL_DRAWS = r"(?i)\b(?:(?:IAT|INST XFER) PAYPAL|PAYPAL (?:INST XFER|IAT))\b"
 
 def name_field(text: str) -> str:
     """The part of the line that names the party: all of it, if the layout is not known."""
-    if ":" in text or "/" in text or "UPI" in text or " bei " in text:
+    if ":" in text or "/" in text or "UPI" in text or " bei " in text or " sagt " in text:
         for sign, pattern in _LAYOUTS:
             if sign in text and (field := re.search(pattern, text)):
                 text = field[1]

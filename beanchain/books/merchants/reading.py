@@ -21,7 +21,7 @@ from beanchain.books.merchants.tokens import (
 )
 from beanchain.books.merchants.towns import ALL_REGIONS, town_span, without_own_town
 
-_ARTICLES = frozenset({"the", "www"})
+_ARTICLES = frozenset({"the", "www", "ооо"})
 _NO_PARTY = bank.BANKING | NOTES | TRADES
 _NOT_PLAIN = (
     FIRST_WORDS
@@ -75,6 +75,8 @@ def read(text: str) -> Reading:
     by_transfer = start > 0 and not by_card
     opening = Reading((), "", trimmed or in_capitals, trimmed, by_card, by_transfer=by_transfer)
     reading = _read_name(pieces[start:], tokens[start:], opening)
+    if not reading.words:
+        return Reading((), text, in_capitals)
     if by_transfer and _NO_PARTY.issuperset(reading.words):
         return _without_references(pieces, tokens, in_capitals)
     return reading
@@ -120,9 +122,10 @@ def _read_name(pieces: list[str], tokens: list[Token], opening: Reading) -> Read
         from_bank = trimmed = True
 
     town_is_guess = False
-    if end > 2 and (span := town_span(pieces, tokens, end, by_card or trimmed)):
+    has_town = by_card or (trimmed and not opening.by_transfer)
+    if end > 2 and (span := town_span(pieces, tokens, end, has_town)):
         town = tuple(word for _, words in tokens[span[0] : span[1]] for word in words)
-        town_is_guess = span[0] == 1 and bool(town) and not (by_card or trimmed)
+        town_is_guess = span[0] == 1 and bool(town) and not has_town
         end, from_bank, trimmed, by_card = span[0], True, True, True
 
     end = endings.without_last_words(tokens, end, from_bank)
@@ -159,6 +162,6 @@ def _words_of(tokens: list[Token]) -> tuple[list[str], int]:
 
 def _as_written(pieces: list[str]) -> str:
     shown = " ".join(pieces)
-    if shown.count("(") > shown.count(")"):
+    if "(" in shown and shown.count("(") > shown.count(")"):
         shown += ")"
     return shown.replace(" ,", ",").replace("( ", "(").replace(" )", ")").replace("* ", "*")

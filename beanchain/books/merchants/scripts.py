@@ -11,7 +11,9 @@ from beanchain.books.merchants.bank_words import (
     WALLET_PREFIXES,
 )
 
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"})
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i", "ё": "е"}
+)
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _PLAIN_MARKS = str.maketrans("’‘´`–—【】「」・·", "''''--()()  ")
 _LAST_LATIN_LETTER = "\u024f"
@@ -59,6 +61,8 @@ def without_additions(text: str) -> str:
         WALLET_PREFIXES
     ):
         text = parts[2]
+    # A company's name may have its city in brackets before the legal form.
+    text = re.sub(r"\(\w{2,3}\)(?=\w*公司$)", "", text)
     for form in UNSPACED_LEGAL_FORMS:
         text = text.replace(form, " ").strip() or text
     parts = re.fullmatch(r"(.{2,}?) ?\(([^()]+)\)", text)

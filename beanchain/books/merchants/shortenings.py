@@ -4,14 +4,14 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from beanchain.books.merchants.common_words import DIVISIONS, OUTLETS, TRADES
+from beanchain.books.merchants.common_words import DIVISIONS, OFTEN_SHORTENED, OUTLETS, TRADES
 from beanchain.books.merchants.names import Name
 from beanchain.books.merchants.reading import read
 from beanchain.books.merchants.scripts import spell_out_umlauts
 from beanchain.books.merchants.tokens import Words
 
 _NO_VOWELS = str.maketrans("", "", "aeiou")
-_COMMON = TRADES | OUTLETS | DIVISIONS
+_COMMON = TRADES | OUTLETS | DIVISIONS | OFTEN_SHORTENED
 # Banks cut a name at the width of a field. A shorter text was not cut, so it is all of a name.
 _NARROWEST_FIELD = 16
 _NARROWEST_CARD_FIELD = 10
@@ -28,7 +28,7 @@ def _has_letters_of(short: str, full: str) -> bool:
 
 
 def is_contraction(short: str, full: str) -> bool:
-    """Whether the word is the other without its vowels and some other letters, like "hdwe"."""
+    """Whether the word is the other without its vowels and some other letters, like "plmbg"."""
     inner = short[1:-1]
     return (
         1 < len(short) < len(full)
@@ -90,7 +90,7 @@ class Shortenings:
     def fuller_forms(self, name: Name) -> list[Name]:
         """The names that this one may stand for. The caller takes one only if it is alone."""
         found = list(self._with_umlauts.get(name.key, ()))
-        if 2 <= len(name.words) <= 3 and not name.by_card:
+        if 2 <= len(name.words) <= 3 and not name.by_card and name.words[-1] not in _COMMON:
             found += self._of_person(name)
         if plural := self._by_key.get(name.key + "s"):
             if name.by_card or any("'" in text or "’" in text for text in plural.spellings):

@@ -14,6 +14,8 @@ _LEAST_SHARE_WITH_PAYEE = 0.1
 
 
 class Spellings:
+    """Each text that names a party, with its reading and the accounts that it posts to."""
+
     def __init__(self, sightings: Sequence[Sighting], stated: Mapping[str, str]) -> None:
         self.accounts: dict[str, frozenset[str]] = {}
         self.from_narration: dict[tuple[str | None, str], str] = {}
@@ -23,8 +25,10 @@ class Spellings:
             total += count
             if payee:
                 with_payee += count
-                self._note(payee, accounts)
+                if self.accounts.get(payee) != accounts:
+                    self._note(payee, accounts)
         self._narration_is_payee = with_payee < _LEAST_SHARE_WITH_PAYEE * total
+        self._payees = frozenset(self.accounts)
         self.readings = {payee: read(payee) for payee in self.accounts}
         carriers = {
             payee
@@ -54,7 +58,8 @@ class Spellings:
         known.pop("", None)
         for sighting in sightings:
             if found := self._find_party(sighting, known):
-                text, self.readings[found[0]] = found
+                text, reading = found
+                self.readings[text] = reading
                 self.from_narration[sighting[:2]] = text
                 self._note(text, sighting.accounts)
 
@@ -66,7 +71,7 @@ class Spellings:
             return narration, read(narration)
         whole = read(narration)
         if "".join(whole.words) in known and not narration.islower():
-            if is_name(whole) or narration in self.readings:
+            if is_name(whole) or narration in self._payees:
                 return narration, whole
         candidates = [
             (text, whole if text == narration else read(text)) for text in possible_names(narration)

@@ -47,6 +47,7 @@ def split(text: str) -> list[str]:
     return text.split()
 
 
+@lru_cache(maxsize=4096)
 def classify(piece: str) -> Token:
     if piece.isalpha():
         return WORD, (piece.lower() if piece.isascii() else fold(piece),)
@@ -54,13 +55,12 @@ def classify(piece: str) -> Token:
         is_short = len(piece) <= 4 and piece[0] != "0"
         return NUMBER if is_short else REFERENCE, (piece,)
     if piece[0] == "#":
-        return REFERENCE, (piece[1:].lower(),)
+        return REFERENCE, _words(piece.lower())
     if piece[0].isdigit() and not piece.strip("0123456789-/.:"):
         return REFERENCE, (piece,)
     return _NO_WORDS.get(piece) or _classify_mixed(piece)
 
 
-@lru_cache(maxsize=4096)
 def _classify_mixed(piece: str) -> Token:
     text = piece.lower() if piece.isascii() else fold(piece)
     if "." in text and (site := _site(text)):
@@ -73,9 +73,11 @@ def _classify_mixed(piece: str) -> Token:
         return WORD, words
     if re.fullmatch(r"[^\W\d]+(19|20)\d\d", text) and not piece.isupper():
         return WORD, words
-    joined = re.match(r"([^\W\d]{4,}|[^\x00-\u2e7f]{2,})[-_/:.]?\d{3}[\d\W]+$", text)
+    joined = re.match(
+        r"([^\W\d]{4,}(?:-[^\W\d]{4,})*|[^\x00-\u2e7f]{2,})[-_/:.]?\d{3}[\d\W]+$", text
+    )
     if joined and not joined[1].startswith("xx"):
-        return NUMBERED_WORD, (joined[1],)
+        return NUMBERED_WORD, _words(joined[1])
     return WORD if _is_name_with_digits(text, digits) else REFERENCE, words
 
 
@@ -97,7 +99,7 @@ def _site(text: str) -> str:
 
 
 def _is_name_with_digits(text: str, digits: int) -> bool:
-    """Names like "7-Eleven", "O2", "B2B" and "Life360" have one short run of digits."""
+    """Names like "9-Lives", "Q2", "A2Z" and "Fit360" have one short run of digits."""
     parts = re.fullmatch(r"(\D*)\d+(\D*)", text)
     if not parts or digits > 3 or parts[2] in MONTHS or parts[1].startswith("xx"):
         return False

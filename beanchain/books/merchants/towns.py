@@ -19,12 +19,14 @@ def town_span(
     if pieces[region].lower() in bank.COUNTRIES and pieces[region - 1].lower() in ALL_REGIONS:
         region, is_bank_line = region - 1, True
     code = pieces[region].lower()
+    if region == end - 1 and _is_no_region(code, is_last=end == len(tokens)):
+        return None
     if code not in bank.REGIONS and not (is_bank_line and code in bank.DOUBTFUL_REGIONS):
         return None
     if region < 2 or not pieces[region].isupper() or not (is_bank_line or pieces[0].isupper()):
         return None
     words = ["".join(words) for _, words in tokens[:region]]
-    if words[-1] == "of" or (code == "co" and end == len(tokens)):
+    if words[-1] == "of":
         return None
     if words[-1] in _NO_TOWNS or words[-2] in ("of", "and") or tokens[region - 2][0] is STAR:
         return None if code in bank.DOUBTFUL_REGIONS else (region, region)
@@ -36,6 +38,11 @@ def town_span(
     if start == 1 and (words[0] in _NO_NAMES or len(words[0]) < 2):
         return region, region
     return start, region
+
+
+def _is_no_region(code: str, is_last: bool) -> bool:
+    """Whether it is more likely a legal form, or the "ON" before a date."""
+    return code in ("sa", "ab") or code == ("co" if is_last else "on")
 
 
 def without_own_town(name: list[str], town: tuple[str, ...]) -> list[str]:
