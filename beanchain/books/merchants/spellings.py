@@ -86,8 +86,9 @@ class Spellings:
             if key in known and is_name(reading) and not accounts.isdisjoint(known[key]):
                 return text, reading
             if position == 0 and is_bank_text(reading, bool(sighting.accounts)):
-                # Beside a payee, capitals alone are more often a remark than a shop.
-                if not sighting.payee or reading.trimmed or key in known:
+                # Beside a payee, or in a note like "VAT return", capitals alone are no shop.
+                is_bank_line = narration.isupper() and not sighting.payee
+                if is_bank_line or reading.trimmed or reading.by_card or key in known:
                     return text, reading
             if self._narration_is_payee and not sighting.payee and is_name(reading):
                 if position == 0 or not text.islower():

@@ -162,6 +162,7 @@ def test_a_shared_link_alone_merges_nothing() -> None:
         ("DINNER WITH INES", None),
         ("xfer to savings", None),
         ("Bandsaw blade", None),
+        ("VAT return", None),
         ("CHECK 2291", None),
     ],
 )
