@@ -79,9 +79,7 @@ def _questions(catalog: Catalog, year: int) -> Iterator[str]:
         yield f"expenses by category in {year}"
         yield f"how much did I spend on {_spoken(spending, catalog)} in {year}?"
         yield f"{spending.name} by month in {year}"
-    if shop := next(
-        (payee for payee in catalog.payees if payee.spending and not payee.earning), None
-    ):
+    if shop := next((m for m in catalog.books.merchants if m.spending and not m.earning), None):
         yield f"top 5 payees in {year}"
         yield f"list the last 5 transactions at {shop.name}"
     if catalog.tags:

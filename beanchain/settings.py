@@ -14,13 +14,16 @@ from platformdirs import user_config_path
 from beanchain.errors import Problem
 
 Positive = Annotated[int, Meta(ge=1)]
+# A month, or a day as MM-DD. No year starts after the 28th, which some months lack.
+_FIRST_DAY = r"^(0?[1-9]|1[0-2])(-(0[1-9]|1\d|2[0-8]))?$"
+YearStart = Annotated[int, Meta(ge=1, le=12)] | Annotated[str, Meta(pattern=_FIRST_DAY)]
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Each key can also be given in the environment: `base_url` as `BEANCHAIN_BASE_URL`."""
 
     version: Literal[1] = 1
-    fiscal_year_start: Annotated[int, Meta(ge=1, le=12)] | None = None
+    fiscal_year_start: YearStart | None = None
     date_order: Literal["mdy", "dmy"] = "mdy"
     aliases: dict[str, str] = {}
     step_seconds: Positive = 60

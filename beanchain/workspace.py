@@ -16,7 +16,7 @@ from beanchain.errors import Misuse
 from beanchain.ledger import Ledger, open_ledger
 from beanchain.ledger.catalog import Catalog
 from beanchain.ops import Entries, Scope
-from beanchain.periods import Calendar
+from beanchain.periods import Calendar, FiscalYear
 from beanchain.settings import Settings
 from beanchain.store import Database
 
@@ -64,7 +64,12 @@ class Workspace:
 
     @property
     def calendar(self) -> Calendar:
-        return Calendar(self.today, self.settings.fiscal_year_start, self.settings.date_order)
+        fiscal_year = FiscalYear()
+        if start := self.settings.fiscal_year_start:
+            fiscal_year = FiscalYear.starting(start, "your setting")
+        elif month_and_day := self.catalog.books.fiscal_year_start:
+            fiscal_year = FiscalYear(*month_and_day, "the ledger's fiscal-year-end")
+        return Calendar(self.today, fiscal_year, self.settings.date_order)
 
     def add_table(self, name: str, path: Path) -> None:
         from beanchain.tables import load_table
@@ -85,6 +90,7 @@ class Workspace:
             database=self.database,
             calendar=self.calendar,
             places=self.catalog.places,
+            display_places=self.catalog.display_places,
             parameters=parameters or {},
             start="postings" if self.ledger else PLAIN_TABLE,
             home_currency=self.catalog.home_currency,

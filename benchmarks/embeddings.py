@@ -16,6 +16,7 @@ import numpy
 from huggingface_hub import hf_hub_download
 from msgspec.structs import replace
 
+from beanchain.books.words import name_stems
 from beanchain.errors import Declined
 from beanchain.evaluate.cases import Case, read_cases
 from beanchain.evaluate.judge import judge
@@ -23,7 +24,6 @@ from beanchain.planners.builtin import BuiltinPlanner
 from beanchain.planners.builtin.planner import context_for
 from beanchain.planners.builtin.scanning import scan
 from beanchain.planners.builtin.terms import among
-from beanchain.planners.builtin.words import name_stems
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 from benchmarks.harness import print_header, print_row

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from beanchain.audit.bql_findings import in_own_columns
 from beanchain.audit.bql_query import Query, aggregated
 from beanchain.audit.bql_words import KINDS, POSTING_COLUMNS, Inexpressible, in_bql
 from beanchain.chain import Step
@@ -82,6 +83,7 @@ class Folding:
     def _node(self, text: str, query: Query, source: Table) -> Node:
         def placed(node: Node) -> Node:
             if isinstance(node, Call):
+                node = in_own_columns(node, self._scope)
                 return Call(node.function, tuple(map(placed, node.arguments)))
             return _column(source.spelled(node.column), query) if isinstance(node, Name) else node
 
@@ -151,6 +153,8 @@ class Folding:
         day = self._node(operation.at, query, source)
         if amount is None or aggregated(day) or operation.into or query.limit is not None:
             raise Inexpressible("such a convert")
+        if operation.as_paid:
+            raise Inexpressible("a posting's own price")
         number = Name("number" if amount == "position" else "number(weight)")
         if amount == "position" and "cost_currency" not in source.names:
             amount = "units(position)"

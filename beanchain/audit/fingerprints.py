@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -23,7 +24,7 @@ def fingerprinted(workspace: Workspace, trail: Trail) -> Trail:
     tables = [*map(database.table, workspace.tables), *(step.table for step in trail.steps)]
     record = Record(
         today=trail.today,
-        fiscal_year_start=calendar.fiscal_year_start,
+        fiscal_year_start=calendar.fiscal_year.start if calendar.fiscal_year.source else None,
         date_order=calendar.date_order,
         parameters={name: written(value) for name, value in trail.parameters.items()},
         claim=trail.claim,
@@ -40,9 +41,13 @@ def _plain(row: Row) -> list[Any]:
     return [f"{cell:f}" if isinstance(cell, Decimal) else cell for cell in row]
 
 
-def fingerprint(table: Table, database: Database) -> str:
-    """Of the rows' contents, in any order. It detects change, and is no proof against forgery."""
-    names = [name for name in table.names if not _PLACES.fullmatch(name)]
+def fingerprint(table: Table, database: Database, columns: Sequence[str] = ()) -> str:
+    """Of the rows' contents, in any order. It detects change, and is no proof against forgery.
+
+    `columns` are those that the table had when it was stored: a later release may add others.
+    """
+    names = [name for name in columns if name in table.names] or table.names
+    names = [name for name in names if not _PLACES.fullmatch(name)]
     # MD5 and not hash(), which changes between versions of DuckDB.
     cells = ", ".join(f"coalesce({quote(name)}::VARCHAR, chr(30))" for name in names) or "''"
     total = database.value(

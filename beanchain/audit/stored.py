@@ -36,6 +36,7 @@ class _Step(Struct):
     op: str
     args: dict[str, Any]
     row_count: int
+    columns: list[_Column] = []
 
 
 class _Result(Struct):
@@ -52,6 +53,7 @@ class StoredResult:
     reading: str
     operations: tuple[Operation, ...]
     row_counts: tuple[int, ...]
+    step_columns: tuple[list[str], ...]
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
     verdict: bool | None
@@ -96,6 +98,7 @@ def _result(document: Any, name: str) -> StoredResult:
             read_operation(s.args | {"op": s.op}, f"{name}, step {n}") for n, s in steps
         ),
         row_counts=tuple(step.row_count for step in result.steps),
+        step_columns=tuple([column.name for column in step.columns] for step in result.steps),
         columns=columns,
         rows=rows,
         verdict=result.answer.verdict,

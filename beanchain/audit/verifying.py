@@ -8,6 +8,7 @@ from beanchain.audit.fingerprints import fingerprint
 from beanchain.audit.movement import COLUMNS, movements
 from beanchain.audit.second_engine import Opinion, second_opinion
 from beanchain.audit.stored import StoredResult
+from beanchain.books.marking import FOUND_COLUMNS
 from beanchain.chain import Answer, Finish, Trail
 from beanchain.chain.figures import counted, in_a_list
 from beanchain.chain.trail import Exhibit
@@ -24,7 +25,9 @@ def verify(workspace: Workspace, stored: StoredResult) -> Trail:
     """A trail whose answer lists what was compared. Periods are read as on the stored day."""
     record = stored.record
     then = structs.replace(
-        workspace.settings, fiscal_year_start=record.fiscal_year_start, date_order=record.date_order
+        workspace.settings,
+        fiscal_year_start=record.fiscal_year_start or 1,
+        date_order=record.date_order,
     )
     workspace = replace(workspace, today=record.today, settings=then, preview_rows=0)
     for name, (columns, cells) in record.given.items():
@@ -34,6 +37,8 @@ def verify(workspace: Workspace, stored: StoredResult) -> Trail:
         workspace.database.create(name, columns, cells)
     finish = Finish(stored.reading, claim=record.claim, zero_if_empty=record.zero_if_empty)
     replay = workspace.run(stored.question, Replay(stored.operations, finish), stored.parameters)
+    if replay.answer:
+        replay = replace(replay, answer=_without_gained_columns(replay.answer, stored))
     moved = movements(stored, replay.answer) if replay.answer else []
     opinion = second_opinion(workspace, replay) if replay.answer else None
     steps, answer = _steps(workspace, stored, replay), _answer(stored, replay, moved)
@@ -53,6 +58,17 @@ def verify(workspace: Workspace, stored: StoredResult) -> Trail:
         else (),
         bql="\n".join(opinion.queries.values()) if opinion else "",
     )
+
+
+def _without_gained_columns(answer: Answer, stored: StoredResult) -> Answer:
+    """An answer of whole postings has the found columns too, which an earlier release lacked."""
+    names, then = [c.name for c in answer.columns], [c.name for c in stored.columns]
+    gained = {name.removeprefix("other_") for name in set(names) - set(then)}
+    if not set(then) < set(names) or not gained <= set(FOUND_COLUMNS["postings"]):
+        return answer
+    places = list(map(names.index, then))
+    rows = tuple(tuple(row[place] for place in places) for row in answer.rows)
+    return replace(answer, columns=tuple(answer.columns[place] for place in places), rows=rows)
 
 
 def _inputs(workspace: Workspace, stored: StoredResult) -> list[Row]:
@@ -75,7 +91,8 @@ def _steps(workspace: Workspace, stored: StoredResult, replay: Trail) -> list[Ro
         if index >= len(replay.steps):
             return [*rows, (name, _DIFFERS, f"it no longer runs. {replay.reason} {replay.hint}")]
         table = replay.steps[index].table
-        if fingerprint(table, workspace.database) == stored.record.tables.get(table.name):
+        now = fingerprint(table, workspace.database, stored.step_columns[index])
+        if now == stored.record.tables.get(table.name):
             rows.append((name, _AGREES, counted(before, "row")))
         elif table.row_count == before:
             rows.append((name, _DIFFERS, f"still {counted(before, 'row')}, with other values"))

@@ -1,8 +1,9 @@
 """The last table as an answer: its rows, its verdict and a line of words."""
 
+from dataclasses import replace
 from decimal import Decimal
 
-from beanchain.chain.figures import shown_rows, trimmed
+from beanchain.chain.figures import as_displayed, shown_rows, trimmed
 from beanchain.chain.planner import Finish
 from beanchain.chain.trail import Answer, Claim
 from beanchain.ops import Scope
@@ -17,10 +18,15 @@ def make_answer(table: Table, finish: Finish, scope: Scope) -> Answer:
     if not rows and finish.zero_if_empty:
         rows = (_zeros(table, scope),)
     verdict = holds(finish.claim, table, scope, finish.zero_if_empty) if finish.claim else None
-    text = _in_words(table, rows)
-    if verdict is not None:
-        text = f"{'Yes' if verdict else 'No'}: {text[0].lower() + text[1:] if not rows else text}"
-    return Answer(finish.text or text, table.columns, rows, verdict)
+
+    def answer(rows: tuple[Row, ...]) -> Answer:
+        text = _in_words(table, rows)
+        if verdict is not None:
+            text = f"{'Yes' if verdict else 'No'}: {text if rows else text.lower()}"
+        return Answer(finish.text or text, table.columns, rows, verdict)
+
+    displayed = as_displayed(table, rows, scope.display_places)
+    return replace(answer(rows), displayed=None if displayed is rows else answer(displayed))
 
 
 def holds(claim: Claim, table: Table, scope: Scope, zero_if_empty: bool = False) -> bool:

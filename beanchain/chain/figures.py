@@ -1,6 +1,6 @@
 """Numbers as they are shown: every digit kept, and no zeros beyond the currency's usual ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Context, Decimal
 
 from beanchain.ops import Scope
@@ -29,6 +29,22 @@ def shown_rows(table: Table, scope: Scope, limit: int | None = None) -> tuple[Ro
         )
     ]
     return tuple(zip(*columns, strict=True))
+
+
+def as_displayed(table: Table, rows: tuple[Row, ...], places: Mapping[str, int]) -> tuple[Row, ...]:
+    """With money in the decimals that the ledger asks to see. The same rows, if it asks nothing."""
+    units = {table.names.index(name): table.names.index(u) for name, u in table.units.items()}
+    if not places or not any(row[unit] in places for row in rows for unit in units.values()):
+        return rows
+
+    def displayed(row: Row, index: int) -> Cell:
+        cell, wanted = row[index], places.get(str(row[units[index]])) if index in units else None
+        if wanted is None or not isinstance(cell, Decimal):
+            return cell
+        # An amount too small to show keeps its digits, so that it is not taken for none.
+        return Context(prec=60).quantize(cell, Decimal(1).scaleb(-wanted)) or cell
+
+    return tuple(tuple(displayed(row, index) for index in range(len(row))) for row in rows)
 
 
 def _has_fraction(number: Cell) -> bool:

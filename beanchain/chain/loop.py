@@ -34,6 +34,7 @@ def run_chain(question: str, planner: Planner, chain: Chain) -> Trail:
         status="answered",
         reading=move.reading,
         answer=answer,
+        query=move.query,
         claim=move.claim,
         zero_if_empty=move.zero_if_empty,
     )

@@ -1,7 +1,8 @@
 """What the loop asks of a planner."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from beanchain.chain.steps import Chain
 from beanchain.chain.trail import Claim
@@ -17,6 +18,7 @@ class Finish:
     text: str | None = None  # the answer in words; by default it is made from the table
     claim: Claim | None = None
     zero_if_empty: bool = False  # an empty table of sums is one row of zeros
+    query: Mapping[str, Any] | None = None  # the tree that the steps came from, as JSON values
 
 
 class Planner(Protocol):

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from beanchain.ops import Operation
 from beanchain.periods import Calendar
+from beanchain.settings import YearStart
 from beanchain.store import Column, Row, Table
 
 
@@ -61,6 +62,7 @@ class Answer:
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
     verdict: bool | None = None
+    displayed: "Answer | None" = None  # for people, where the ledger's display_precision rounds it
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Record(Struct, frozen=True, kw_only=True):
     """What a stored result needs, beside its operations, to be replayed and compared."""
 
     today: date
-    fiscal_year_start: Annotated[int, Meta(ge=1, le=12)] | None = None
+    fiscal_year_start: YearStart | None = None
     date_order: Literal["mdy", "dmy"] = "mdy"
     parameters: dict[str, str] = {}  # each written as in an expression
     claim: Claim | None = None
@@ -125,6 +127,8 @@ class Trail:
     claim: Claim | None = None
     reason: str = ""  # why it was declined, or failed
     hint: str = ""
+    suggestions: tuple[str, ...] = ()  # questions to ask in place of one that was declined
+    query: Mapping[str, Any] | None = None  # the tree behind the reading, as JSON values
     attention: bool = False  # answered, but with load errors, a difference or an alert: exit 4
     usage: Usage | None = None
     exhibits: tuple[Exhibit, ...] = ()

@@ -1,6 +1,7 @@
 """The options that say what to read and how, and the opening of it."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -29,7 +30,8 @@ class Inputs:
         list[str] | None, Option(metavar="NAME=PATH", help="Add a CSV file as a table. Repeatable.")
     ] = None
     fiscal_year_start: Annotated[
-        str | None, Option(metavar="MONTH", help="The fiscal year's first month: 4, or april.")
+        str | None,
+        Option(metavar="START", help="The fiscal year's first month or day: 4, april, or 04-06."),
     ] = None
     date_order: Annotated[
         Literal["mdy", "dmy"] | None, Option(help="How to read a date such as 3/8/2025.")
@@ -55,7 +57,7 @@ class Inputs:
         from beanchain.settings import load_settings
 
         flags |= {
-            "fiscal_year_start": _month(self.fiscal_year_start),
+            "fiscal_year_start": _year_start(self.fiscal_year_start),
             "date_order": self.date_order,
             "cache": False if self.no_cache else None,
         }
@@ -119,14 +121,16 @@ def ledger_and(words: Sequence[str] | None, what: str) -> tuple[Path | None, str
     raise Misuse("There are too many arguments.", f"Give [LEDGER] {what}; quote any with spaces.")
 
 
-def _month(given: str | None) -> int | None:
+def _year_start(given: str | None) -> int | str | None:
     if given is None:
         return None
-    from calendar import month_name
+    from beanchain.periods import FiscalYear
+    from beanchain.periods.names import MONTHS
 
-    for number in range(1, 13):
-        name = month_name[number].lower()
-        if given.lower().lstrip("0") in (str(number), name, name[:3]):
-            return number
-    hint = "Give its number from 1 to 12, or its name."
-    raise Misuse(f'--fiscal-year-start "{given}" is not a month.', hint)
+    first, second = [*re.split(r"[ -]+", given.strip().lower(), maxsplit=1), "1"][:2]
+    month, day = (second, first) if second in MONTHS else (first, second)
+    month = str(MONTHS.get(month, month))
+    if month.isdecimal() and day.isdecimal() and 0 < int(month) <= 12 and 0 < int(day) <= 28:
+        return FiscalYear(int(month), int(day)).start
+    hint = "Give a month's number or name, or a day up to the 28th as MM-DD."
+    raise Misuse(f'--fiscal-year-start "{given}" is not a month or a day.', hint)

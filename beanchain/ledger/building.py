@@ -7,6 +7,7 @@ import msgspec
 from beancount.core.display_context import Precision
 from beancount.core.inventory import Inventory
 
+from beanchain.books.studying import study
 from beanchain.errors import Problem
 from beanchain.ledger import schema
 from beanchain.ledger.catalog import Catalog, survey
@@ -70,4 +71,9 @@ def survey_with(connection: duckdb.DuckDBPyConnection, options: Options) -> Cata
             for currency, context in sorted(options["dcontext"].ccontexts.items())
             if (places := context.get_fractional(Precision.MOST_COMMON)) is not None
         },
+        display_places={
+            currency: max(-example.as_tuple().exponent, 0)
+            for currency, example in options["display_precision"].items()
+        },
+        books=study(connection, tuple(options["operating_currency"])),
     )

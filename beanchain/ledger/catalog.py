@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from beanchain.books import Books
 from beanchain.store.engine import duckdb
 
 KINDS = ("assets", "liabilities", "equity", "income", "expenses")
@@ -18,14 +19,13 @@ class Account(Struct, frozen=True, array_like=True):
     postings: int
     currencies: tuple[str, ...]
     meta: dict[str, str]
+    closed: date | None = None
 
 
 class Payee(Struct, frozen=True, array_like=True):
     name: str
     transactions: int
-    account: str  # the income or expense account that most of them post to, else any
-    spending: int  # its postings to expenses
-    earning: int  # and to income
+    merchant: str  # the one that most of them belong to
 
 
 class Catalog(Struct, frozen=True):
@@ -33,6 +33,7 @@ class Catalog(Struct, frozen=True):
     roots: dict[str, str] = {}  # kind to the ledger's name for it
     operating_currencies: tuple[str, ...] = ()
     places: dict[str, int] = {}  # each currency's usual number of decimals
+    display_places: dict[str, int] = {}  # from the option display_precision
     accounts: tuple[Account, ...] = ()
     payees: tuple[Payee, ...] = ()  # the most frequent first, as are tags and currencies
     tags: dict[str, int] = {}
@@ -44,6 +45,7 @@ class Catalog(Struct, frozen=True):
     transactions: int = 0
     first_date: date | None = None
     last_date: date | None = None
+    books: Books = Books()
 
     @property
     def home_currency(self) -> str | None:
@@ -59,6 +61,8 @@ def survey(
     roots: dict[str, str],
     operating_currencies: tuple[str, ...],
     places: dict[str, int],
+    display_places: dict[str, int],
+    books: Books,
 ) -> Catalog:
     """Read the catalog off the base tables."""
 
@@ -70,19 +74,16 @@ def survey(
         return dict(rows(f"SELECT item, count(*) FROM ({items}) GROUP BY 1 ORDER BY 2 DESC, 1"))
 
     accounts = rows(
-        """SELECT account, coalesce(kind, ''), coalesce(postings, 0), coalesce(used, []), meta
+        """SELECT account, coalesce(kind, ''), coalesce(postings, 0), coalesce(used, []), meta,
+            close_date
         FROM accounts
         LEFT JOIN (SELECT account, count(*) AS postings, list_sort(list(DISTINCT currency)) AS used
                    FROM postings GROUP BY account) USING (account) ORDER BY account"""
     )
     payees = rows(
-        """SELECT payee, any_value(transactions),
-            first(account ORDER BY kind IN ('income', 'expenses') DESC, postings DESC, account),
-            coalesce(sum(postings) FILTER (kind = 'expenses'), 0),
-            coalesce(sum(postings) FILTER (kind = 'income'), 0)
-        FROM (SELECT payee, account, kind, count(*) AS postings FROM postings GROUP BY ALL)
-        JOIN (SELECT payee, count(*) AS transactions FROM transactions GROUP BY ALL) USING (payee)
-        GROUP BY payee ORDER BY 2 DESC, 1"""
+        """SELECT payee, sum(uses), first(merchant ORDER BY uses DESC, merchant)
+        FROM (SELECT payee, merchant, count(*) AS uses FROM transactions GROUP BY ALL)
+        WHERE payee NOTNULL GROUP BY payee ORDER BY 2 DESC, 1"""
     )
     meta = rows(
         f"""SELECT e.key, CASE WHEN count(DISTINCT e.value) <= {MOST_META_VALUES}
@@ -100,7 +101,8 @@ def survey(
         roots=roots,
         operating_currencies=operating_currencies,
         places=places,
-        accounts=tuple(Account(a, k, n, tuple(c), m or {}) for a, k, n, c, m in accounts),
+        display_places=display_places,
+        accounts=tuple(Account(a, k, n, tuple(c), m or {}, d) for a, k, n, c, m, d in accounts),
         payees=tuple(Payee(*row) for row in payees),
         tags=counted("unnest(tags)", "transactions"),
         links=links,
@@ -111,4 +113,5 @@ def survey(
         transactions=transactions,
         first_date=first,
         last_date=last,
+        books=books,
     )

@@ -76,9 +76,11 @@ def _stamp(database: Path) -> tuple[int, int]:
 def _maker() -> str:
     """The versions that made a build. Beancount's is read without the cost of importing it.
 
-    This package's own source counts too, as an install from git keeps its version number.
+    The source of ledger/ and books/ counts too, as an install from git keeps its version number.
     """
-    files = sorted(Path(__file__).parent.glob("*.py"))
+    here = Path(__file__).parent
+    books = [*here.with_name("books").glob("*.*"), *here.with_name("books").glob("merchants/*.*")]
+    files = sorted([*here.glob("*.py"), *books])
     if (beancount := find_spec("beancount")) and beancount.origin:
         folder = Path(beancount.origin).parent
         files += [path for path in (folder / "VERSION", folder / "loader.py") if path.exists()]

@@ -57,6 +57,10 @@ class Rows:
             "queries": (
                 (e.date, e.name, e.query_string, *self._place(e.meta)) for e in of[data.Query]
             ),
+            "custom_directives": (
+                (e.date, e.type, [_plain(v.value) for v in e.values], *self._source(e))
+                for e in of[data.Custom]
+            ),
             "transactions": (
                 (txn_id, *_header(entry), *self._source(entry))
                 for txn_id, entry in enumerate(of[data.Transaction], 1)

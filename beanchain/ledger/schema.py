@@ -5,6 +5,7 @@ from itertools import islice
 
 import msgspec
 
+from beanchain.books.marking import FOUND_COLUMNS
 from beanchain.store.engine import duckdb
 
 Row = Sequence[object]
@@ -61,6 +62,7 @@ TABLES: dict[str, dict[str, str]] = {
     "notes": {"date": DATE, "account": TEXT, "comment": TEXT, **_LABELS, **_SOURCE},
     "documents": {"date": DATE, "account": TEXT, "path": TEXT, **_LABELS, **_SOURCE},
     "queries": {"date": DATE, "name": TEXT, "query": TEXT, "file": TEXT, "line": INTEGER},
+    "custom_directives": {"date": DATE, "type": TEXT, "arguments": LIST, **_SOURCE},
 }
 
 _BATCH_ROWS = 4096
@@ -69,7 +71,8 @@ _BATCH_ROWS = 4096
 def create(connection: duckdb.DuckDBPyConnection, prefix: str = "") -> None:
     """Create every base table, empty. With a prefix, they are temporary twins."""
     kind = "TEMP TABLE" if prefix else "TABLE"
-    for table, columns in TABLES.items():
+    for table, loaded in TABLES.items():
+        columns = loaded | dict.fromkeys(FOUND_COLUMNS.get(table, ()), TEXT)
         listed = ", ".join(f'"{name}" {sql_type}' for name, sql_type in columns.items())
         connection.execute(f"CREATE {kind} {prefix}{table} ({listed})")
 
@@ -87,6 +90,7 @@ def insert(
         f"""unnest(from_json(?, '["{TEXT if sql_type == MONEY else sql_type}"]'))"""
         for sql_type in types
     )
+    unpacked += ", NULL" * len(FOUND_COLUMNS.get(table, ()))  # books/ fills these in
     remaining = iter(rows)
     while batch := list(islice(remaining, _BATCH_ROWS)):
         columns = [msgspec.json.encode(column).decode() for column in zip(*batch, strict=True)]

@@ -28,6 +28,7 @@ class Scope(Context):
 
     start: str = "postings"  # the table that the first step reads, unless it names another
     home_currency: str | None = None
+    display_places: Mapping[str, int] = field(default_factory=dict)
     entries: Callable[[], Entries] | None = (
         None  # loads the ledger, for beanquery; None without one
     )

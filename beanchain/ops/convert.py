@@ -7,6 +7,8 @@ from beanchain.ops.base import Operation, Scope, Select, require_distinct
 from beanchain.ops.lineage import Link, Term, in_order
 from beanchain.store import DECIMAL, Table, literal, quote
 
+_OWN_PRICE = ("number", "cost_number", "price_number", "price_currency", "weight_number")
+
 
 class Convert(Operation, frozen=True, tag="convert"):
     """Convert money at the latest price on or before a date, and add the `rate` that was used.
@@ -22,6 +24,9 @@ class Convert(Operation, frozen=True, tag="convert"):
     into: Annotated[
         str | None, Meta(description="Put the result in this new column and keep the original.")
     ] = None
+    as_paid: Annotated[
+        bool, Meta(description="A posting's own `@` or `@@` price in that currency comes first.")
+    ] = False
 
     def expressions(self) -> list[str]:
         return [self.at]
@@ -45,19 +50,21 @@ class Convert(Operation, frozen=True, tag="convert"):
         if day.type != "date":
             raise Problem(f"`{self.at}` is not a date.", "Give a date column, or today().")
         hops = "cost_currency" in source.names and unit == "currency"
-        currency = f"CASE WHEN {_priced(hops)} THEN {to} ELSE s.{quote(unit)} END"
+        paid = self._has_own_price(source, unit, to)
+        priced = " OR ".join(filter(None, (paid, _priced(hops))))
+        currency = f"CASE WHEN {priced} THEN {to} ELSE s.{quote(unit)} END"
         columns, units = {c: f"s.{quote(c)}" for c in source.names}, source.units
         if self.into:
             require_distinct([*source.names, self.into, f"{self.into}_currency"])
-            columns[self.into] = _converted(f"s.{quote(name)}", hops, f"s.{quote(name)}")
+            columns[self.into] = _converted(f"s.{quote(name)}", hops, paid)
             columns[f"{self.into}_currency"] = currency
             units = units | {self.into: f"{self.into}_currency"}
         else:  # all that shares the currency column has to move with it
             moved = [quote(c) for c, u in units.items() if u == unit]
-            columns |= {c: _converted(s, hops, s) for c, s in columns.items() if s[2:] in moved}
+            columns |= {c: _converted(s, hops, paid) for c, s in columns.items() if s[2:] in moved}
             columns[unit] = currency
         same = f"CASE WHEN s.{quote(unit)} = {to} THEN 1 END"
-        columns["rate"] = _converted(f"1::{DECIMAL}", hops, same)
+        columns["rate"] = _converted(f"1::{DECIMAL}", hops, paid, same)
         joins = [_rate("direct", f"s.{quote(unit)}", to, f"s.{quote(unit)} <> {to}")]
         if hops:
             joins.append(_rate("hop1", "s.currency", "s.cost_currency", f"s.currency <> {to}"))
@@ -68,10 +75,18 @@ class Convert(Operation, frozen=True, tag="convert"):
         rows = f"(SELECT *, rowid AS _row, {day.sql} AS _day FROM {quote(source.name)}) AS s"
         return Select(f"SELECT {listed} FROM {rows} {' '.join(joins)} ORDER BY s._row", units)
 
+    def _has_own_price(self, source: Table, unit: str, to: str) -> str:
+        """SQL for whether a row is converted as it was paid; empty if none is."""
+        if not self.as_paid or unit != "currency":
+            return ""
+        source.require(_OWN_PRICE)
+        return f"s.price_currency = {to} AND s.currency <> {to}"
+
     def describe(self, scope: Scope) -> str:
         day = "each row's date" if self.at == "date" else scope.english(self.at)
         into = f"{self.into} = " if self.into else ""
-        return f"{into}{self.column or 'money'} in {self.target(scope)}, at the prices of {day}"
+        how = f"{'as paid, else ' if self.as_paid else ''}at the prices of {day}"
+        return f"{into}{self.column or 'money'} in {self.target(scope)}, {how}"
 
     def links(self, source: Table, scope: Scope) -> list[Link]:
         return [in_order(source)]
@@ -96,10 +111,15 @@ def _priced(hops: bool) -> str:
     return "direct.rate NOTNULL" + (" OR hop1.rate NOTNULL AND hop2.rate NOTNULL" if hops else "")
 
 
-def _converted(number: str, hops: bool, otherwise: str) -> str:
-    sql = f"CASE WHEN direct.rate NOTNULL THEN at_rate({number}, direct.rate, direct.rate_tail)"
+def _converted(number: str, hops: bool, paid: str, otherwise: str = "") -> str:
+    sql = "CASE"
+    if paid:  # the weight is the very total after @@, where a price for each unit was cut short
+        whole = f"s.cost_number IS NULL AND {number} = s.number"
+        sql += f" WHEN {paid} AND {whole} THEN s.weight_number"
+        sql += f" WHEN {paid} THEN exact_mul({number}, s.price_number)"
+    sql += f" WHEN direct.rate NOTNULL THEN at_rate({number}, direct.rate, direct.rate_tail)"
     if hops:
         first = f"at_rate({number}, hop1.rate, hop1.rate_tail)"
         sql += " WHEN hop1.rate NOTNULL AND hop2.rate NOTNULL"
         sql += f" THEN at_rate({first}, hop2.rate, hop2.rate_tail)"
-    return f"{sql} ELSE {otherwise} END"
+    return f"{sql} ELSE {otherwise or number} END"

@@ -36,6 +36,10 @@ class FillPeriods(Operation, frozen=True, tag="fill_periods"):
         rows, order = self._rows(source, scope)
         return Select(f"SELECT * EXCLUDE (_row) FROM {rows} ORDER BY {order}", source.units)
 
+    def adds_rows(self, source: Table, scope: Scope) -> bool:
+        rows, _ = self._rows(source, scope)
+        return bool(scope.database.value(f"SELECT count(*) FROM {rows}") > source.row_count)
+
     def links(self, source: Table, scope: Scope) -> list[Link]:
         rows, order = self._rows(source, scope)
         pairs = f"SELECT row_number() OVER (ORDER BY {order}) - 1 AS child, _row AS parent"

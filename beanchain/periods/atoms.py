@@ -32,6 +32,15 @@ _YEAR = (
     r"(?:(?:19|20)\d\d|'\d\d|(?:this|last|next|(?:the )?(?:current|previous|prior)) (?:year|yr))"
 )
 OF_YEAR = rf"(?:(?:,? (?:of |in |for )?|[-/,]|(?='))(?P<year>{_YEAR}))?"
+_FISCAL = "(?:fiscal|financial|tax|accounting)"
+_FISCAL_YEAR = (
+    rf"(?:(?:fy ?|fiscal |{_FISCAL} year )(?:\d{{2,4}}[/-])?(?P<year>\d{{4}}|'?\d\d)"
+    rf"|(?:\d{{4}}[/-])?(?P<ending>\d{{4}}|(?<=[/-])\d\d) {_FISCAL} year)"
+)
+_SOME_FISCAL_YEAR = (
+    rf"(?:{_FISCAL_YEAR}|(?P<which>this|last|current|previous) (?:{_FISCAL} year|fy))"
+)
+_OF_FISCAL = "fy fiscal financial tax accounting"
 _DIGITS = "0 1 2 3 4 5 6 7 8 9"
 _BACK = "last past prev prior preceding trailing recent latest"
 # Nothing that would make the match the head of a longer word, number or name.
@@ -123,8 +132,7 @@ def _month_number(match: re.Match[str]) -> int:
 
 
 def _unit(day: date, unit: str, calendar: Calendar) -> Atom:
-    unset = unit == "fiscal_year" and calendar.fiscal_year_start is None
-    note = "the calendar year, since no fiscal_year_start is set" if unset else ""
+    note = str(calendar.fiscal_year) if unit.startswith("fiscal") else ""
     return Atom(*calendar.containing(day, unit), unit, note)
 
 
@@ -182,10 +190,16 @@ def _month(match: re.Match[str], calendar: Calendar) -> Atom:
     needs="q1 q2 q3 q4 h1 h2 h3 1q 2q 3q 4q 1h 2h quarter qtr half",
 )
 def _part_of_year(match: re.Match[str], calendar: Calendar) -> Atom:
-    size, unit = (3, "quarter") if match["part"][0] == "q" else (6, "half")
-    word = match["nth"]
+    before, size = _months_of_part(match)
+    unit = "quarter" if size == 3 else "half"
+    return _dated(match, calendar, lambda year: _months(year, before + 1, size, unit))
+
+
+def _months_of_part(match: re.Match[str]) -> tuple[int, int]:
+    """How many of the year's months come before a quarter or half, and how many it has."""
+    size, word = 3 if match["part"][0] == "q" else 6, match["nth"]
     nth = 12 // size if word in ("last", "final") else names.ORDINALS.get(word) or names.count(word)
-    return _dated(match, calendar, lambda year: _months(year, (nth - 1) * size + 1, size, unit))
+    return (nth - 1) * size, size
 
 
 @_rule(rf"{MONTH}{OF_YEAR} quarter", needs="quarter")
@@ -215,13 +229,27 @@ def _whole_year(match: re.Match[str], calendar: Calendar) -> Atom:
     return _months(_year(match["year"], calendar), 1, 12, "year")
 
 
-@_rule(
-    r"(?:fy ?|fiscal (?:year )?|financial year )(?:\d{2,4}[/-])?(?P<year>\d{4}|'?\d\d)",
-    r"(?:\d{4}[/-])?(?P<year>\d{4}|(?<=[/-])\d\d) (?:fiscal|financial) year",
-    needs="fy fiscal financial",
-)
+@_rule(_FISCAL_YEAR, needs=_OF_FISCAL)
 def _fiscal_year(match: re.Match[str], calendar: Calendar) -> Atom:
-    return _unit(date(_year(match["year"], calendar), 1, 1), "fiscal_year", calendar)
+    if year := match["year"] or match["ending"]:
+        return _unit(date(_year(year, calendar), 1, 1), "fiscal_year", calendar)
+    day = shift(calendar.today, _direction(match["which"]), "year")
+    return _unit(day, "fiscal_year", calendar)
+
+
+@_rule(
+    rf"(?P<part>[qh])(?P<nth>[1-4])(?: of | in |[ /-])(?:the )?{_SOME_FISCAL_YEAR}",
+    rf"{_FISCAL_YEAR}[ /-]?(?P<part>[qh])(?P<nth>[1-4])",
+    rf"(?P<nth>{either(names.ORDINALS)}|final|last) (?P<part>quarter|half) (?:of |in )?(?:the )?"
+    + _SOME_FISCAL_YEAR,
+    needs=_OF_FISCAL,
+)
+def _part_of_fiscal_year(match: re.Match[str], calendar: Calendar) -> Atom:
+    year, (before, size) = _fiscal_year(match, calendar), _months_of_part(match)
+    start = add_months(year.start, before)
+    if start > year.end:
+        raise ValueError(match[0])
+    return Atom(start, add_months(start, size) - DAY, note=year.note)
 
 
 @_rule(

@@ -1,13 +1,20 @@
 """Days, weeks, months, quarters and years, counted from a given today."""
 
-from calendar import monthrange
+from calendar import month_name, monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
 
 Grain = Literal["day", "week", "month", "quarter", "year", "fiscal_year"]
 DAY = timedelta(days=1)
-MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12, "fiscal_year": 12}
+MONTHS_IN = {
+    "month": 1,
+    "quarter": 3,
+    "half": 6,
+    "year": 12,
+    "fiscal_year": 12,
+    "fiscal_quarter": 3,
+}
 DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 
 
@@ -29,9 +36,34 @@ class Period:
 
 
 @dataclass(frozen=True)
+class FiscalYear:
+    """The day on which it starts. It is named for the year in which it ends."""
+
+    month: int = 1
+    day: int = 1
+    source: str = ""  # what says so; empty if nothing does
+
+    @classmethod
+    def starting(cls, start: int | str, source: str) -> "FiscalYear":
+        """From a month's number, or from MM-DD."""
+        month, _, day = str(start).partition("-")
+        return cls(int(month), int(day or 1), source)
+
+    @property
+    def start(self) -> int | str:
+        """The reverse of `starting`."""
+        return self.month if self.day == 1 else f"{self.month:02}-{self.day:02}"
+
+    def __str__(self) -> str:
+        if not self.source:
+            return "the calendar year, since no fiscal_year_start is set"
+        return f"the fiscal year starts on {self.day} {month_name[self.month]}, by {self.source}"
+
+
+@dataclass(frozen=True)
 class Calendar:
     today: date
-    fiscal_year_start: int | None = None
+    fiscal_year: FiscalYear = FiscalYear()
     date_order: Literal["mdy", "dmy"] = "mdy"
 
     def containing(self, day: date, unit: str) -> tuple[date, date]:
@@ -39,9 +71,11 @@ class Calendar:
         if unit in DAYS_IN:
             first = day if unit == "day" else day - day.weekday() * DAY
             return first, first + (DAYS_IN[unit] - 1) * DAY
-        opening = (self.fiscal_year_start or 1) if unit == "fiscal_year" else 1
-        first = add_months(day.replace(day=1), -((day.month - opening) % MONTHS_IN[unit]))
-        return first, add_months(first, MONTHS_IN[unit]) - DAY
+        opening = self.fiscal_year if unit.startswith("fiscal") else FiscalYear()
+        late = (opening.day - 1) * DAY
+        month = (day - late).replace(day=1)
+        first = add_months(month, -((month.month - opening.month) % MONTHS_IN[unit]))
+        return first + late, add_months(first, MONTHS_IN[unit]) + late - DAY
 
 
 def add_months(day: date, count: int) -> date:

@@ -31,7 +31,8 @@ UNITS = {
         "quarter": "quarter|qtr|calendar quarter",
         "half": "half year|half-year",
         "year": "year|yr|calendar year",
-        "fiscal_year": "fiscal year|financial year|business year|fiscal|fy",
+        "fiscal_year": "fiscal year|financial year|business year|tax year|fiscal|fy",
+        "fiscal_quarter": "fiscal quarter|financial quarter",
     }.items()
     for name in names.split("|")
 }

@@ -10,7 +10,7 @@ from beanchain.errors import Declined
 from beanchain.workspace import Workspace
 
 PlannerName = Literal["auto", "builtin", "model"]
-# Given a question and its options, returns the index of the one that the user picks, if any.
+# Given some words and what they may mean, returns the index of the meaning that is picked, if any.
 Chooser = Callable[[str, Sequence[str]], int | None]
 PromptSink = Callable[[str], None]
 
@@ -43,7 +43,7 @@ def ask(
     trail = workspace.run(question, builtin)
     # A name that is missing or ambiguous stays declined: a model could only guess at it.
     if not (may_use_model and builtin.unread):
-        return trail
+        return trail if trail.answer else replace(trail, suggestions=builtin.suggestions())
     trail = _ask_model(workspace, question, show_prompt)
     note = f"The built-in planner could not read this, so {workspace.settings.model} planned it"
     return replace(trail, assumptions=(note, *trail.assumptions))

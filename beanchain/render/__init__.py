@@ -1,7 +1,7 @@
 """A trail as text, Markdown, HTML, CSV, JSON or SQL. Only the chosen format is imported."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
@@ -22,6 +22,7 @@ SUFFIXES: dict[str, Format] = {
     ".json": "json",
     ".sql": "sql",
 }
+_ROUNDED = "rounded to the ledger's display_precision; csv and json have every digit"
 
 
 @dataclass(frozen=True)
@@ -35,5 +36,14 @@ class View:
 
 
 def render(trails: Sequence["Trail"], format: Format, view: View) -> str:
+    if format in ("text", "markdown", "html"):
+        trails = list(map(_for_people, trails))
     text: str = import_module(f"beanchain.render.as_{format}").render(trails, view)
     return text
+
+
+def _for_people(trail: "Trail") -> "Trail":
+    if not (trail.answer and (displayed := trail.answer.displayed)):
+        return trail
+    rounded = [] if displayed.rows == trail.answer.rows else [_ROUNDED]
+    return replace(trail, answer=displayed, assumptions=(*trail.assumptions, *rounded))

@@ -34,7 +34,9 @@ def document(trail: Trail) -> dict[str, Any]:
         "planner": trail.planner,
         "today": trail.today,
         **refusal,
+        **({"suggestions": trail.suggestions} if trail.status == "declined" else {}),
         "reading": trail.reading,
+        "query": trail.query,
         "assumptions": trail.assumptions,
         "warnings": trail.warnings,
         "attention": trail.attention,
@@ -125,7 +127,7 @@ _ON_ONE_LINE: dict[str, Callable[[Any], str]] = {
 def _laid_out(value: object, indent: str, key: str = "") -> str:
     """Indented, but with a row or a column on one line, so that it reads and diffs as a table."""
     inner = indent + "  "
-    if isinstance(value, dict) and value and key != "args":
+    if isinstance(value, dict) and value and key not in ("args", "query"):
         items = [f"{_on_one_line(k)}: {_laid_out(v, inner, k)}" for k, v in value.items()]
         ends = "{}"
     elif isinstance(value, list | tuple) and value:

@@ -11,20 +11,28 @@ def label(day: str, grain: str, calendar: Calendar) -> str:
         "month": f"strftime({day}, '%Y-%m')",
         "quarter": f"(year({day}) || '-Q' || quarter({day}))",
         "year": f"strftime({day}, '%Y')",
-        "fiscal_year": f"('FY' || year({day} + INTERVAL {_lead(calendar)} MONTH))",
+        "fiscal_year": f"('FY' || year({_moved(day, calendar)}))",
     }[grain]
 
 
 def edge(text: str, which: str, calendar: Calendar) -> str:
     """The "first" or "last" day of a label's period."""
     year = f"make_date({text}[3:]::INTEGER + {int(which == 'last')}, 1, 1)"
-    fiscal = f"({year} - INTERVAL {_lead(calendar)} MONTH)::DATE - {int(which == 'last')}"
+    days = calendar.fiscal_year.day - 1 - int(which == "last")
+    fiscal = f"({year} - INTERVAL {_lead(calendar)} MONTH)::DATE + ({days})"
     plain = f"label_{which}_day(ltrim({text}, 'FY'))"
     if not _lead(calendar):
         return plain
     return f"CASE WHEN {text} LIKE 'FY%' THEN {fiscal} ELSE {plain} END"
 
 
+def _moved(day: str, calendar: Calendar) -> str:
+    """A day of the calendar year that names this day's fiscal year."""
+    late = calendar.fiscal_year.day - 1
+    return f"{day}{f' - {late}' if late else ''} + INTERVAL {_lead(calendar)} MONTH"
+
+
 def _lead(calendar: Calendar) -> int:
     """By how many months the fiscal year runs ahead of the calendar year that names it."""
-    return (13 - (calendar.fiscal_year_start or 1)) % 12
+    fiscal = calendar.fiscal_year
+    return 0 if (fiscal.month, fiscal.day) == (1, 1) else 13 - fiscal.month

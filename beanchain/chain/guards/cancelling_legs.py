@@ -10,7 +10,7 @@ from beanchain.ops import AddColumn, GroupBy, Join, Pivot, SelectRow
 from beanchain.store.expressions import Call, Name, Node, parse, walk
 
 NAME = "cancelling legs"
-_ACCOUNT = (Name("account"), Name("kind"))
+_ACCOUNT = (Name("account"), Name("kind"), Name("role"))
 
 
 def cancelling_legs(candidate: Candidate) -> Iterator[Check]:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from beanchain.books import Role
 from beanchain.chain.guards.origins import Origin
 from beanchain.ops import Scope
 from beanchain.store import literal, quote
@@ -55,6 +56,10 @@ def domain(source: Origin, scope: Scope) -> Domain | None:
             return Domain("account", "SELECT account FROM accounts")
         case Name("payee"):
             return Domain("payee", "SELECT payee FROM transactions")
+        case Name("merchant"):
+            return Domain("merchant", "SELECT merchant FROM transactions")
+        case Name("role"):
+            return Domain("role", f"SELECT unnest({literal([role.value for role in Role])})")
         case Name("tags" | "links" as column):
             holders = "transactions" if table == "postings" else table
             return Domain(column[:-1], f"SELECT unnest({column}) FROM {holders}")

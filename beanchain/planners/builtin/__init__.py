@@ -1,8 +1,7 @@
 """The planner that needs no model.
 
 scanning/   text to terms, with vocabulary/ (data) and linking/ (this ledger's names)
-reading/    terms to an intent (intent.py); every term is used, or the question is declined
-steps/      the intent to operations
+reading/    terms to a query; every term is used, or the question is declined
 """
 
 from beanchain.planners.builtin.follow_ups import follow_up

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from beanchain.errors import Declined
 from beanchain.periods import Period
-from beanchain.planners.builtin.intent import Accounts, OneOf
 from beanchain.planners.builtin.linking.link import Fit
 from beanchain.planners.builtin.planner import context_for
 from beanchain.planners.builtin.reading.names import best_links
 from beanchain.planners.builtin.scanning import scan
+from beanchain.query.tree import Accounts, OneOf
 from beanchain.workspace import Workspace
 
 
@@ -40,6 +40,9 @@ def mentions(question: str, workspace: Workspace) -> list[Mention]:
             filters = [link.filter for link in links if link.sort != "commodity"]
             values = [n for f in filters if isinstance(f, Accounts) for n in f.names]
             values += [v for f in filters if isinstance(f, OneOf) for v in f.values]
+            if links[0].sort == "payee":  # a model filters on payees as they are spelt
+                spelt = [p.name for p in workspace.catalog.payees if p.merchant in values]
+                values = spelt or values
             if values:
                 found.append(Mention(term.text, links[0].sort, tuple(values)))
     return found

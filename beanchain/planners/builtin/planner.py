@@ -1,22 +1,24 @@
-"""The built-in planner: text to terms, terms to an intent, and the intent to operations."""
+"""The built-in planner: text to terms, terms to a query, and the query to operations."""
 
-from collections.abc import Callable, Sequence
-
-from msgspec.structs import replace
+from collections.abc import Iterator, Sequence
 
 from beanchain.chain import Chain, Finish
 from beanchain.errors import Declined, Problem
-from beanchain.ops import Operation
-from beanchain.planners.builtin.describe import describe
-from beanchain.planners.builtin.intent import Intent
+from beanchain.planners.builtin.linking.evidence import footprint
 from beanchain.planners.builtin.linking.linker import Linker
-from beanchain.planners.builtin.reading import Context, read_intent
+from beanchain.planners.builtin.reading import Context, read_question
+from beanchain.planners.builtin.reading.context import Ambiguous, Chooser
 from beanchain.planners.builtin.scanning import scan
-from beanchain.planners.builtin.steps import Bench, Steps, answer_steps
 from beanchain.planners.builtin.terms import Unread
+from beanchain.planners.querying import QueryPlanner, StepwisePlanner, bench_for, planned
+from beanchain.query import tree as q
+from beanchain.query.check import check
+from beanchain.query.lowering import Steps
+from beanchain.query.text import canonical, read_canonical
 from beanchain.workspace import Workspace
 
-Chooser = Callable[[str, Sequence[str]], int | None]
+_MOST_SUGGESTIONS = 3
+_MOST_TRIED = 6
 
 
 def context_for(workspace: Workspace, choose: Chooser | None = None) -> Context:
@@ -24,54 +26,90 @@ def context_for(workspace: Workspace, choose: Chooser | None = None) -> Context:
     return Context(linker, workspace.calendar, list(workspace.tables), choose)
 
 
-def understand(question: str, context: Context) -> Intent:
-    return read_intent(scan(question, context.linker, context.calendar, context.notes), context)
+def understand(question: str, context: Context) -> q.Question:
+    return read_question(scan(question, context.linker, context.calendar, context.notes), context)
 
 
-class BuiltinPlanner:
-    """Needs no model. Every word that could change the answer is used, or it declines."""
+class BuiltinPlanner(StepwisePlanner):
+    """Needs no model. It reads a canonical text as it stands, and any other by its words."""
 
     name = "builtin"
 
     def __init__(self, question: str, workspace: Workspace, choose: Chooser | None = None) -> None:
         self.unread = False  # it declined because of the wording, and not because of the ledger
         self._question, self._workspace, self._choose = question, workspace, choose
-        self._steps: Steps[Finish] | None = None
+        self._ambiguity: Ambiguous | None = None
 
-    def next_move(self, chain: Chain) -> Operation | Finish:
+    def plan(self, chain: Chain) -> Steps[Finish]:
+        workspace = self._workspace
         try:
-            if self._steps is None:
-                self._steps = self._plan(chain)
-                operation = next(self._steps)
-            else:
-                operation = self._steps.send(chain.latest)
-        except StopIteration as end:
-            finish: Finish = end.value
-            return finish
+            if workspace.ledger is None:
+                reason = "The built-in planner reads ledgers, not plain tables."
+                raise Unread(reason, "Name a model with --model.")
+            if asked := read_canonical(self._question, workspace.calendar):
+                return (yield from planned(asked, bench_for(workspace, chain)))
+            return (yield from self._by_its_words(chain))
         except Unread:
             self.unread = True
             raise
-        return (
-            replace(operation, source=None) if operation.source == chain.latest.name else operation
-        )
+        except Ambiguous as ambiguity:
+            self._ambiguity = ambiguity
+            raise
+
+    def _by_its_words(self, chain: Chain) -> Steps[Finish]:
+        context = context_for(self._workspace, self._choose)
+        context.notes = chain.assumptions
+        asked = understand(self._question, context)
+        try:
+            check(asked, self._workspace)
+        except Declined as senseless:  # the fault is the reading's, so a model may do better
+            raise Unread(senseless.reason, senseless.hint) from None
+        bench = bench_for(self._workspace, chain)
+        finish = yield from planned(asked, bench)
+        if context.guessed and not bench.claim:
+            for query in (query for query in bench.empty if _may_be_misread(query, context)):
+                raise Unread(
+                    f"No posting fits this reading: {canonical(query, context.calendar)}.",
+                    "If you meant that, the answer is zero. If not, use the ledger's own names.",
+                )
+        return finish
 
     def recover(self, problem: Problem) -> None:
-        """It has no second plan: a step that a guard stops declines the question."""
         self.unread = True
-        raise Declined(problem.reason, problem.hint) from problem
+        super().recover(problem)
 
-    def _plan(self, chain: Chain) -> Steps[Finish]:
-        workspace = self._workspace
-        if workspace.ledger is None:
-            raise Unread(
-                "The built-in planner reads ledgers, not plain tables.",
-                "Name a model with --model.",
-            )
-        context = context_for(workspace, self._choose)
-        try:
-            asked = understand(self._question, context)
-            ending = yield from answer_steps(asked, Bench(workspace, context, chain.warnings))
-        finally:
-            chain.assumptions += context.notes
-        reading = describe(asked, workspace.calendar)
-        return Finish(reading, claim=ending.claim, zero_if_empty=ending.zero_if_empty)
+    def suggestions(self) -> tuple[str, ...]:
+        """After an ambiguous name: the question in each meaning that has an answer.
+
+        It runs them, so the tables of the last chain are gone afterwards.
+        """
+        found: dict[str, None] = {}
+        for asked in self._other_readings():
+            trail = self._workspace.run("", QueryPlanner(asked, self._workspace))
+            found |= {trail.reading: None} if trail.answer else {}
+            if len(found) == _MOST_SUGGESTIONS:
+                break
+        return tuple(found)
+
+    def _other_readings(self) -> Iterator[q.Question]:
+        if (ambiguity := self._ambiguity) is None:
+            return
+        context = context_for(self._workspace)
+        for index in range(min(len(ambiguity.options), _MOST_TRIED)):
+            context.chosen = {(ambiguity.words, *ambiguity.options): index}
+            try:
+                yield understand(self._question, context)
+            except Declined:
+                continue
+
+
+def _may_be_misread(query: q.Query, context: Context) -> bool:
+    """A zero needs a reason. A quiet period is one; conditions that never meet are not."""
+    filters: Sequence[q.Filter] = query.filters
+    if len(filters) > 1 and any(isinstance(f, q.Alongside | q.Among | q.Mentions) for f in filters):
+        return True
+    plain = [f for f in filters if q.is_plain(f) and not isinstance(f, q.During)]
+    if not plain or query.measure.side is None:
+        return False
+    kinds, linker = query.measure.kinds, context.linker
+    return not footprint(plain, kinds, linker, query.measure.side).postings

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
 
+from beanchain.books.words import Words
 from beanchain.errors import Declined
 from beanchain.periods import Period
 from beanchain.planners.builtin.linking.link import Link
-from beanchain.planners.builtin.words import Words
 
 
 class Unread(Declined):

@@ -1,5 +1,5 @@
+from beanchain.books.words import stems
 from beanchain.planners.builtin.vocabulary import phrases, read_file
-from beanchain.planners.builtin.words import stems
 
 
 def test_no_phrase_has_two_meanings():

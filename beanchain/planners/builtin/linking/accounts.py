@@ -1,19 +1,31 @@
 """Words to accounts: by name, word form, synonym, number, metadata or alias."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
+from beanchain.books import Role
+from beanchain.books.naming import (
+    NUMBERED,
+    concepts_by_word,
+    is_under,
+    leaf,
+    lineage,
+    part_words,
+    written_words,
+)
+from beanchain.books.shortened import abbreviates, is_common
+from beanchain.books.words import Words, is_unspaced, name_stems, stem, stems
 from beanchain.ledger.catalog import Catalog
-from beanchain.planners.builtin.intent import Accounts
 from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.planners.builtin.vocabulary import vocabulary
-from beanchain.planners.builtin.words import Words, name_stems, stem, stems
+from beanchain.query.tree import Accounts
 
-_NUMBER = re.compile(r"(\d+)(?:\W|$)")
-_SHORTEST_COMPOUND_PART = 3
+_ON_SHEET = ("assets", "liabilities")
+_NAMED_ROLES = {
+    "card": Role.CARD, "bank": Role.CASH, "receivables": Role.RECEIVABLE, "payables": Role.PAYABLE,
+}  # fmt: skip
 Spans = Mapping[tuple[int, int], frozenset[str]]  # the senses of each run of a question's words
 
 
@@ -37,39 +49,29 @@ def _forms(word: str) -> set[str]:
     return {word, base} if known.concepts((base,)) <= own else {word}
 
 
+def _literal_senses(words: Words) -> set[str]:
+    return _forms("".join(words)).union(code.lower() for code in vocabulary().currencies(words))
+
+
 def _senses(words: Words) -> frozenset[str]:
     known = vocabulary()
-    codes = (code.lower() for code in known.currencies(words))
     concepts = known.concepts(words) or known.concepts(("".join(words),))
-    return concepts.union(_forms("".join(words)), codes)
+    return concepts.union(_literal_senses(words))
 
 
 def _asked_senses(words: Words) -> frozenset[str]:
     return frozenset(words) if vocabulary().listed("names_only", *words) else _senses(words)
 
 
-def _split_compound(word: str) -> Words:
-    """ "hausratversicherung" as its two known words, if it has such."""
-    concepts = vocabulary().concepts
-    if len(word) >= 8 and not concepts((word,)):
-        for cut in range(_SHORTEST_COMPOUND_PART, len(word) - 3):
-            tail = word[cut:]
-            if concepts((tail,)) or vocabulary().listed("generic", tail):
-                heads = (word[:cut], stem(word[:cut]), word[:cut].removesuffix("en"))
-                if head := next((head for head in heads if concepts((head,))), None):
-                    return head, tail
-    return (word,)
-
-
 @cache
-def _part(name: str) -> Part:
-    written = name_stems(_NUMBER.sub("", name, 1) if _NUMBER.match(name) else name) or (name,)
-    words = tuple(piece for word in written for piece in _split_compound(word))
-    senses = [{"".join(written)} for _ in words]
+def _part(name: str, full_forms: tuple[tuple[str, Words], ...] = ()) -> Part:
+    words = part_words(name)
+    senses = concepts_by_word(words, dict(full_forms))
     for first in range(len(words)):
+        senses[first].add("".join(written_words(name)))
         for last in range(first + 1, min(first + 4, len(words)) + 1):
             for index in range(first, last):
-                senses[index] |= _senses(words[first:last])
+                senses[index] |= _literal_senses(words[first:last])
     spare = {i for i, word in enumerate(words) if vocabulary().listed("generic", word)}
     spare |= {len(words) - 1} if vocabulary().listed("generic_endings", words[-1]) else set()
     needed = tuple(i for i in range(len(words)) if i not in spare)
@@ -80,6 +82,8 @@ class AccountIndex:
     """Every account, and every parent of one."""
 
     def __init__(self, catalog: Catalog, aliases: Mapping[str, str]) -> None:
+        books = catalog.books
+        self._shortened = books.shortened
         self.kinds: dict[str, str] = {}
         self._by_sense: dict[str, list[str]] = defaultdict(list)
         self._aliases: dict[Words, list[str]] = defaultdict(list)
@@ -96,9 +100,11 @@ class AccountIndex:
                         self._aliases[stems(alias)].append(account.name)
                 elif not vocabulary().listed("yes", *stems(value)):
                     self._described[stems(value)].append(account.name)
-        self._busy_liabilities = [
-            a.name for a in catalog.accounts if a.kind == "liabilities" and a.postings > 1
-        ]
+        self._roles: dict[str, set[Role | None]] = defaultdict(set)  # at and below each
+        for account in (a for a in catalog.accounts if a.postings or a.name in books.roles):
+            for node in lineage(account.name):
+                self._roles[node].add(books.roles.get(account.name))
+        self.closed = {account.name for account in catalog.accounts if account.closed}
         self._roots = {kind: root for kind, root in catalog.roots.items() if root in self.kinds}
         for alias, name in aliases.items():
             if name in self.kinds:
@@ -106,10 +112,9 @@ class AccountIndex:
 
     def _add(self, name: str, kind: str) -> None:
         self.kinds[name] = kind
-        parent, _, leaf = name.rpartition(":")
-        if number := _NUMBER.match(leaf):
+        if number := NUMBERED.match(leaf(name)):
             self.numbers[number[1]].append(name)
-        for sense in _part(leaf).senses if parent else ():
+        for sense in self._last_part(name).senses if ":" in name else ():
             self._by_sense[sense].append(name)
 
     @property
@@ -129,12 +134,42 @@ class AccountIndex:
     def is_a(self, name: str, *concepts: str) -> bool:
         """Whether the account, or a parent, has one of the concepts in its name."""
         wanted = {f"={concept}" for concept in concepts}
-        return any(wanted & _part(part).senses for part in name.split(":")[1:])
+        return any(wanted & part.senses for part in self._parts(name))
 
-    def _unnamed_cards(self) -> list[str]:
-        """Where no account says "card": the liabilities in use that are nothing else we know."""
-        others = "mortgage loan student_loan credit_line payables vat output_vat tax salary".split()
-        return [name for name in self._busy_liabilities if not self.is_a(name, *others)]
+    def concepts(self, name: str) -> set[str]:
+        return {sense for sense in self._last_part(name).senses if sense.startswith("=")}
+
+    def has_role(self, name: str, *roles: Role) -> bool:
+        """Whether the account, and all that are below it, have one of the roles."""
+        return name in self._roles and self._roles[name] <= set(roles)
+
+    def of_role(self, *roles: Role) -> list[str]:
+        return topmost([name for name in self._roles if self.has_role(name, *roles)])
+
+    def differ_in_subject(self, names: list[str]) -> bool:
+        """Whether like-named accounts belong to different subjects, as car and home insurance do.
+
+        They don't when only a year, a person or a ticker tells them apart.
+        """
+        paths = [set().union(*map(self.concepts, lineage(name))) for name in names]
+        return any(path != paths[0] for path in paths)
+
+    def _parts(self, name: str) -> list[Part]:
+        return list(map(self._last_part, lineage(name)))
+
+    def _last_part(self, name: str) -> Part:
+        return _part(leaf(name), tuple(self._shortened.get(name, {}).items()))
+
+    def cut_short(self, word: str) -> list[Link]:
+        """For a word that the vocabulary lacks: accounts whose last word may be short for it."""
+        ends = {name: part_words(leaf(name))[-1] for name in self.kinds if ":" in name}
+        if is_unspaced(word):
+            return [self.link(name, Fit.PART) for name, end in ends.items() if word in end]
+        return [
+            self.link(name, Fit.PART)
+            for name, end in ends.items()
+            if abbreviates(end, word) and name not in self._shortened and _is_no_word(end, name)
+        ]
 
     def find(self, words: Words) -> Iterator[Link]:
         for name in self._aliases.get(words, ()):
@@ -143,7 +178,7 @@ class AccountIndex:
             yield self.link(name, Fit.FRAGMENT)
         if words[0] in self.numbers:  # "1200", or "1200 bank"
             for name in self.numbers[words[0]]:
-                if all(_senses((word,)) & _part(name.split(":")[-1]).senses for word in words[1:]):
+                if all(_senses((word,)) & self._last_part(name).senses for word in words[1:]):
                     yield self.link(name, Fit.WHOLE, exact=True)
         for kind, root in self._roots.items():
             if words == name_stems(root) or words == (stem(kind),):
@@ -157,20 +192,20 @@ class AccountIndex:
             n for senses in spans.values() for s in senses for n in self._by_sense.get(s, ())
         }
         for name in sorted(touched):
-            if fit := _fit(name, words, spans):
+            if fit := _fit(self._parts(name), words, spans):
                 plain = fit == Fit.WHOLE and name_stems(name)[-len(words) :] == words
                 yield self.link(name, fit, exact=plain)
-        if "=card" in spans[0, len(words)] and not self.of_concept("card", "liabilities"):
-            for name in self._unnamed_cards():
-                yield self.link(name, Fit.SYNONYM)
+        for concept, role in _NAMED_ROLES.items():  # where no account's name says so
+            if f"={concept}" in spans[0, len(words)] and not self.of_concept(concept, *_ON_SHEET):
+                for name in self.of_role(role):
+                    yield self.link(name, Fit.SYNONYM)
         if vocabulary().listed("mortgaged", *words):
             for name in self.of_concept("mortgage", "liabilities"):
                 yield self.link(name, Fit.MENTION)
 
 
-def _fit(name: str, words: Words, spans: Spans) -> Fit | None:
+def _fit(parts: list[Part], words: Words, spans: Spans) -> Fit | None:
     """Every word must be found on the account's path, and one at least in its last part."""
-    parts = [_part(part) for part in name.split(":")[1:]]
     leaf, path = parts[-1], frozenset().union(*(part.senses for part in parts))
     path -= _ruled_out(leaf, parts[:-1])
     if "and" in words:  # only where one part of the name has both: "Heat-and-Light"
@@ -215,23 +250,12 @@ def _ruled_out(leaf: Part, parents: list[Part]) -> set[str]:
     return {concept for concept, around in contexts.items() if not around & above}
 
 
-def is_under(name: str, parent: str) -> bool:
-    return f"{name}:".startswith(f"{parent}:")
+def _is_no_word(end: str, name: str) -> bool:
+    """Nor is it initials or a ticker."""
+    return not (vocabulary().concepts((end,)) or name.endswith(end.upper()) or is_common(end))
 
 
 def topmost(names: list[str]) -> list[str]:
     return sorted(
         {n for n in names if not any(n != other and is_under(n, other) for other in names)}
     )
-
-
-def differ_in_subject(names: list[str]) -> bool:
-    """Whether like-named accounts belong to different subjects, as car and home insurance do.
-
-    They don't when only a year, a person or a ticker tells them apart.
-    """
-    paths = [
-        {sense for part in name.split(":")[1:] for sense in _part(part).senses if sense[0] == "="}
-        for name in names
-    ]
-    return any(path != paths[0] for path in paths)

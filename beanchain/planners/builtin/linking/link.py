@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from beanchain.planners.builtin.intent import Accounts, AnyOf, Filter, OneOf
+from beanchain.query.tree import Accounts, AnyOf, Filter, OneOf
 
 
 class Fit(IntEnum):
@@ -26,6 +26,8 @@ class Link:
     label: str  # as the user would write it
     kind: str = ""  # of an account: assets … expenses
     exact: bool = False  # nothing about it needs to be stated
+    remark: str = ""  # what to say of it besides, such as "12 spellings"
+    rivals: tuple["Link", ...] = ()  # other fair readings, which must be offered beside it
 
 
 def tag_link(tag: str, fit: Fit) -> Link:
@@ -43,9 +45,9 @@ def any_of(filters: list[Filter]) -> Filter:
     values: dict[tuple[str, str], OneOf] = {}
     for item in filters:
         if isinstance(item, OneOf) and item.values:
-            earlier = values.get((item.column, item.key), item).values
+            earlier = values.get((item.field, item.key), item).values
             joined = tuple(dict.fromkeys((*earlier, *item.values)))
-            values[item.column, item.key] = OneOf(item.column, joined, item.key)
+            values[item.field, item.key] = OneOf(item.field, joined, item.key)
         elif not isinstance(item, Accounts):
             merged.append(item)
     merged += values.values()

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from beanchain.books.words import Words, is_unspaced, name_stems, stems, within
 from beanchain.ledger.catalog import Catalog
-from beanchain.planners.builtin.intent import Accounts, Narration, OneOf
 from beanchain.planners.builtin.linking.accounts import AccountIndex
 from beanchain.planners.builtin.linking.link import Fit, Link, meta_link, tag_link
-from beanchain.planners.builtin.linking.payees import PayeeIndex
+from beanchain.planners.builtin.linking.merchants import MerchantIndex
 from beanchain.planners.builtin.vocabulary import vocabulary
-from beanchain.planners.builtin.words import Words, name_stems, stems, within
+from beanchain.query.tree import Accounts, Mentions, OneOf, Place
 from beanchain.store import Database, literal
+from beanchain.store.patterns import escaped
 
+_SHORT_WORD = 4  # a word this short is inside too many others: "tea" in "steam"
 _SIGNS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee"}
 
 
@@ -21,7 +23,7 @@ class Linker:
         self.catalog = catalog
         self.database = database
         self.accounts = AccountIndex(catalog, aliases)
-        self.payees = PayeeIndex(catalog)
+        self.merchants = MerchantIndex(catalog)
         self._aliases = {stems(alias): target for alias, target in aliases.items()}
         self._tags = {tag: name_stems(tag) for tag in catalog.tags}
         self._values = [(k, v, name_stems(v)) for k, values in catalog.meta.items() for v in values]
@@ -35,7 +37,7 @@ class Linker:
                 *self._meta_values(words),
                 *self._tags_named(words),
                 *self._commodities(words),
-                *self.payees.find(words),
+                *self.merchants.find(words),
                 *self._aliased(words),
             )
         return self._found[words]
@@ -45,14 +47,14 @@ class Linker:
         """The words of the ledger's names, for mending typos."""
         labels = (*self._tags.values(), *(words for *_, words in self._values))
         keys = map(name_stems, self.catalog.meta)
-        return self.accounts.words.union(self.payees.words, *labels, *keys)
+        return self.accounts.words.union(self.merchants.words, *labels, *keys)
 
     def _aliased(self, words: Words) -> Iterator[Link]:
         target = self._aliases.get(words, "")
         if target.startswith("#") and target[1:] in self._tags:
             yield tag_link(target[1:], Fit.SPELLED_OUT)
         elif target and target not in self.accounts.kinds:
-            for link in self.payees.find(stems(target)):
+            for link in self.merchants.find(stems(target)):
                 if link.fit == Fit.WHOLE:
                     yield Link("payee", link.filter, Fit.SPELLED_OUT, link.label)
 
@@ -169,19 +171,31 @@ class Linker:
         [(name,)] = found
         return Link("link", OneOf("links", (name,)), Fit.SPELLED_OUT, f"^{name}", exact=not loosely)
 
-    def narration(self, text: str) -> Link | None:
-        """Narrations that have the words, or their singular, at the start of a word."""
+    def narration(self, text: str, place: Place = "narration") -> Link | None:
+        """Narrations, or payees, that have the words or their singular at the start of a word."""
         text = text.lower()
         forms = [re.sub(r"(?<=\w{3})(?:'s|(?<!s)s)$", "", text), text]
         forms += [re.sub(r"ies$", "y", text), re.sub(r"(?<=\w{3})es$", "", text)]
         forms += [text.replace("-", " "), text.replace(" ", "-")]
+        searched, spaced = _text_in(place), not is_unspaced(text)
         for form in dict.fromkeys(forms):
-            pattern = literal(rf"(^|\PL){re2_escape(form)}(s|es|'s)?($|\PL)")
-            test = f"contains(lower(narration), {literal(form)})"
-            test += f" AND regexp_matches(lower(narration), {pattern})"
+            test = f"contains({searched}, {literal(form)})"
+            if spaced:
+                pattern = literal(rf"(^|\PL){escaped(form)}(s|es|'s)?($|\PL)")
+                test += f" AND regexp_matches({searched}, {pattern})"
             if self.database.query(f"SELECT 1 FROM transactions WHERE {test} LIMIT 1"):
-                return Link("narration", Narration(form), Fit.MENTION, f'narrations with "{form}"')
+                found = Mentions(form, spaced and len(form) <= _SHORT_WORD, place)
+                return Link("narration", found, Fit.MENTION, f'"{form}" in the {place}')
         return None
+
+    def containing(self, text: str, place: Place) -> Link | None:
+        """The very text that was asked for: as a word if it is one, else inside any."""
+        found = self.narration(text, place)
+        as_word = found is not None and len(text) <= _SHORT_WORD and not is_unspaced(text)
+        inside = f"SELECT 1 FROM transactions WHERE contains({_text_in(place)}, {literal(text)})"
+        if not self.database.query(f"{inside} LIMIT 1"):
+            return found
+        return Link("narration", Mentions(text, as_word, place), Fit.MENTION, f'"{text}"')
 
     def trips(self) -> tuple[str, ...]:
         """The tags that are trips: by their name, else by being brief and holding travel."""
@@ -205,9 +219,9 @@ class Linker:
         return tuple(sorted(named))
 
 
+def _text_in(place: Place) -> str:
+    return f"lower(concat_ws(chr(10), {place.replace(' or', ',')}))"
+
+
 def _initials(parts: Words) -> str:
     return "".join(p[0] for p in parts if p.isalpha() and not vocabulary().listed("trip_words", p))
-
-
-def re2_escape(text: str) -> str:
-    return re.sub(r"([\\.^$|?*+()\[\]{}])", r"\\\1", text)

@@ -1,22 +1,22 @@
-"""From terms to an intent. Each reader takes the terms that it understands; none may be left.
+"""From terms to a query. Each reader takes the terms that it understands; none may be left.
 
 Outermost first: claims, one question inside another (nesting), the kinds of figure (special,
 comparisons, shares), and one query (measures/, shapes/, filters, times), which doubts then checks.
 """
 
 from beanchain.errors import Declined
-from beanchain.planners.builtin.intent import Intent
 from beanchain.planners.builtin.reading.claims import read_claim
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.figures import read_figure
 from beanchain.planners.builtin.reading.neighbours import settle_neighbours
 from beanchain.planners.builtin.reading.refusals import refuse_unknown
 from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.query.tree import Question
 
-__all__ = ["Context", "read_intent"]
+__all__ = ["Context", "read_question"]
 
 
-def read_intent(terms: list[Term], context: Context) -> Intent:
+def read_question(terms: list[Term], context: Context) -> Question:
     clause = Clause(terms)
     settle_neighbours(clause, context)
     refuse_unknown(clause, context)

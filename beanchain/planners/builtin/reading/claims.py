@@ -4,18 +4,6 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from beanchain.planners.builtin import intent
-from beanchain.planners.builtin.intent import (
-    TRANSACTION,
-    Comparison,
-    Dimension,
-    Operator,
-    Quantifier,
-    Query,
-    Share,
-    Threshold,
-    Verdict,
-)
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.figures import read_figure
 from beanchain.planners.builtin.reading.names import resolve
@@ -25,6 +13,25 @@ from beanchain.planners.builtin.reading.shapes.limits import threshold
 from beanchain.planners.builtin.reading.shapes.shape import ROWS
 from beanchain.planners.builtin.reading.times import in_year_of
 from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.query.dimensions import (
+    DAY,
+    ITEM,
+    TRANSACTION,
+    By,
+    Dimension,
+)
+from beanchain.query.measures import Measure
+from beanchain.query.tree import (
+    Accounts,
+    Comparison,
+    During,
+    Operator,
+    Quantifier,
+    Query,
+    Share,
+    Threshold,
+    Verdict,
+)
 
 _OPPOSITE: dict[Quantifier, Quantifier] = {
     "any": "none", "none": "any", "all": "not all", "not all": "all",
@@ -101,7 +108,7 @@ def _compared(clause: Clause, context: Context) -> Verdict | None:
     figure = read_figure(clause.without(clause.all("always")), context)
     if not isinstance(figure, Comparison) or len(figure.sides) != 2 or clause.had("limit"):
         cannot_place(clause, cue)
-    (_, first), (_, second) = figure.sides
+    first, second = figure.sides
     operator: Operator = "=" if clause.had("bound.=") else ">"
     if first.period != second.period and operator != "=":  # the later minus the earlier
         more = bool(clause.had("compare.more bound.> change.up"))
@@ -164,20 +171,24 @@ def _group_by_nouns(rest: Clause) -> None:
 def _rows_to_test(query: Query, many: bool) -> Query:
     groups = query.groups
     if not many and not query.rank:
-        groups = tuple(group for group in groups if group not in (TRANSACTION, intent.ITEM))
+        groups = tuple(group for group in groups if group not in (TRANSACTION, ITEM))
     elif not groups and query.measure.open_items:
-        groups = (intent.ITEM,)
+        groups = (ITEM,)
     elif not groups:
-        groups = (Dimension("day") if query.measure.stock else TRANSACTION,)
+        groups = (DAY if query.measure.level else TRANSACTION,)
     return replace(query, groups=groups, pivot=False)
 
 
 def _as_owed(query: Query, tests: tuple[Threshold, ...], context: Context) -> Query:
     """ "Is the loan under 5,000" speaks of what is owed, not of a negative balance."""
-    names = [name for f in query.filters if isinstance(f, intent.Accounts) for name in f.names]
+    names = [name for f in query.filters if isinstance(f, Accounts) for name in f.names]
     debts = {context.linker.accounts.kinds[name] for name in names} == {"liabilities"}
-    owed = debts and query.measure.name == "balance" and all((t.value or 0) > 0 for t in tests)
-    return replace(query, measure=intent.OWED) if owed else query
+    owed = debts and query.measure is Measure.BALANCE and all(_is_positive(t) for t in tests)
+    return replace(query, measure=Measure.OWED) if owed else query
+
+
+def _is_positive(test: Threshold) -> bool:
+    return isinstance(test.value, Decimal) and test.value > 0
 
 
 def _identified(clause: Clause, context: Context) -> Verdict | None:
@@ -191,13 +202,13 @@ def _identified(clause: Clause, context: Context) -> Verdict | None:
     if not isinstance(figure, Query) or len(figure.groups) != 1:
         cannot_place(clause, subject)
     if subject.period:
-        if figure.groups[0].name != subject.period.unit:
+        if figure.groups[0].noun != subject.period.unit.replace("_", " "):
             cannot_place(clause, subject)
         dated = in_year_of(subject, others[0], context) if others else subject
-        return Verdict(figure, "any", is_one_of=intent.During(dated.phrase))
+        return Verdict(figure, "any", is_one_of=During(dated.phrase))
     link = resolve(subject, figure.measure.kinds, clause, context)
     if link.sort == "account" and figure.groups == (TRANSACTION,):
-        figure = replace(figure, groups=(Dimension("category", link.label.count(":") + 1),))
+        figure = replace(figure, groups=(Dimension(By.CATEGORY, link.label.count(":") + 1),))
     return Verdict(figure, "any", is_one_of=link.filter)
 
 
@@ -210,7 +221,7 @@ def _exists(clause: Clause, context: Context) -> Verdict:
         cannot_place(clause, clause.terms[0])
     if not isinstance(figure, Query):
         return Verdict(figure, "any")
-    if figure.measure.stock or figure.measure == intent.PROFIT or every:
-        test = Threshold(">" if figure.measure == intent.PROFIT else "<>", _ZERO)
+    if figure.measure.level or figure.measure == Measure.PROFIT or every:
+        test = Threshold(">" if figure.measure == Measure.PROFIT else "<>", _ZERO)
         return Verdict(figure, "all" if every else "any", (test,))
-    return Verdict(replace(figure, groups=(TRANSACTION,), count=None), "any")
+    return Verdict(replace(figure, groups=(TRANSACTION,), count=None, pivot=False), "any")

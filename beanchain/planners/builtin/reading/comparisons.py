@@ -4,8 +4,6 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from beanchain.planners.builtin.describe import side_label
-from beanchain.planners.builtin.intent import TRANSACTION, Comparison, Query
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.contrast import (
     PAIRED_MEASURES,
@@ -18,6 +16,10 @@ from beanchain.planners.builtin.reading.queries import read_query
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.reading.shapes.summaries import above_average
 from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.query.dimensions import (
+    TRANSACTION,
+)
+from beanchain.query.tree import Comparison, Query, Rank
 
 _CUES = "versus comparison change compare than bound between join.minus previous"
 
@@ -42,25 +44,38 @@ def read_comparison(clause: Clause, context: Context) -> Comparison | None:
     if rank:
         if not clause.had("change compare"):
             cannot_place(clause, *cues)
-        rank = replace(rank, highest=rank.highest != bool(clause.had("change.down")))
-        queries = [replace(query, rank=None, pivot=False) for query in queries]
-    labels = [side_label(query, queries) for query in queries]
+        rank = _reversed(rank) if clause.had("change.down") else rank
+        queries = [replace(query, rank=None) for query in queries]
     spans = {(context.days(q.period or "today"), replace(q, period=None)) for q in queries}
-    if len(set(labels)) < len(labels) or len(spans) < len(queries):
+    if len(spans) < len(queries):
         cannot_place(clause, *(cues or sides[1]))
-    picks = bool(queries[0].groups and clause.had("ask.which ask.what")) and not rank
-    return Comparison(
-        sides=tuple(zip(labels, queries, strict=True)),
+    comparison = Comparison(tuple(replace(query, pivot=False) for query in queries), "side by side")
+    if not comparison.shares_rows:
+        return comparison
+    if winner or (added and not queries[0].measure.level):
+        return replace(comparison, outcome=winner or "sum")
+    if len(queries) > 2 or len({query.counts for query in queries}) > 1:
+        return comparison
+    backwards = len({q.period for q in queries}) == 1 and not clause.had("compare.less bound.<")
+    return replace(
+        comparison,
+        outcome="difference" if backwards else "change",
         percent=bool(clause.had("stat.share")),
-        backwards=len({q.period for q in queries}) == 1 and not clause.had("compare.less bound.<"),
-        added=added and not queries[0].measure.stock,
-        winner=winner,
+        sign=None if rank or not queries[0].groups else _direction(clause),
         rank=rank,
-        moved="<"
-        if picks and clause.had("change.down")
-        else ">"
-        if picks and clause.had("change.up")
-        else "",
+    )
+
+
+def _reversed(rank: Rank) -> Rank:
+    return replace(rank, end="lowest" if rank.end == "highest" else "highest")
+
+
+def _direction(clause: Clause) -> Literal["positive", "negative"] | None:
+    """ "Which categories went up" keeps only those."""
+    if not clause.had("ask.which ask.what"):
+        return None
+    return (
+        "negative" if clause.had("change.down") else "positive" if clause.had("change.up") else None
     )
 
 

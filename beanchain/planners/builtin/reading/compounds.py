@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import combinations
 
-from beanchain.planners.builtin.linking.accounts import is_under
+from beanchain.books.naming import is_under
 from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import HOLDINGS

@@ -6,9 +6,20 @@ from dataclasses import dataclass, field
 from beanchain.errors import Declined
 from beanchain.ledger.catalog import Catalog
 from beanchain.periods import Calendar, Period, read_period
-from beanchain.planners.builtin.intent import Filter
 from beanchain.planners.builtin.linking.linker import Linker
 from beanchain.planners.builtin.terms import Term
+from beanchain.query.tree import Filter
+
+# Given some words and what they may mean, returns the index of the meaning that is picked, if any.
+Chooser = Callable[[str, Sequence[str]], int | None]
+_MOST_SHOWN = 8
+
+
+class Ambiguous(Declined):
+    def __init__(self, words: str, options: Sequence[str]) -> None:
+        shown = ", ".join(options[:_MOST_SHOWN]) + (", …" if len(options) > _MOST_SHOWN else "")
+        super().__init__(f'"{words}" could mean any of: {shown}.', "Name the one you mean.")
+        self.words, self.options = words, options
 
 
 @dataclass
@@ -16,7 +27,7 @@ class Context:
     linker: Linker
     calendar: Calendar
     tables: Sequence[str] = ()  # those given with --table
-    choose: Callable[[str, Sequence[str]], int | None] | None = None
+    choose: Chooser | None = None
     notes: list[str] = field(default_factory=list)
     found: dict[Term, Filter] = field(default_factory=dict)  # for each term of kind "found"
     claim: bool = False  # a yes or a no is asked for, so finding nothing is an answer
@@ -40,9 +51,8 @@ class Context:
             return 0
         key = (words, *options)
         if key not in self.chosen:
-            picked = self.choose(f'Which does "{words}" mean?', options) if self.choose else None
+            picked = self.choose(words, options) if self.choose else None
             if picked is None:
-                shown = ", ".join(options[:8]) + (", …" if len(options) > 8 else "")
-                raise Declined(f'"{words}" could mean any of: {shown}.', "Name the one you mean.")
+                raise Ambiguous(words, options)
             self.chosen[key] = picked
         return self.chosen[key]

@@ -1,9 +1,10 @@
 """A currency in a question converts ("in euros"), or selects ("billed in euros")."""
 
-from beanchain.planners.builtin.intent import Filter, Measure, Not, OneOf
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.query.measures import Measure
+from beanchain.query.tree import Filter, Not, OneOf
 
 _CONVERTING = "prep.in prep.to prep.into convert extreme change by ask.amount"
 
@@ -38,5 +39,5 @@ def _converts(clause: Clause, term: Term, measure: Measure) -> bool:
         return bool(clause.follows(term, "prep.in convert"))
     trails = clause.after(term, past="break") is None and clause.follows(term, "break period")
     return bool(
-        clause.follows(term, _CONVERTING) or measure.valuation or (trails and not measure.stock)
+        clause.follows(term, _CONVERTING) or measure.valuation or (trails and not measure.level)
     )

@@ -5,12 +5,17 @@ Every word may have found a place and the reading still be wrong. These checks d
 
 from collections.abc import Callable
 
-from beanchain.planners.builtin.intent import TRANSACTION, Query, Sized
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Clause, Term, among
+from beanchain.query.dimensions import (
+    TRANSACTION,
+    By,
+)
+from beanchain.query.tree import Query, Sized
 
 Check = Callable[[Query, Clause], list[Term]]  # returns the terms that are in doubt
 _CHECKS: list[Check] = []
+_HELD = (By.ACCOUNT, By.HOLDING, By.DAY, By.MONTH)  # what can be counted of a balance
 
 
 def doubt(query: Query, clause: Clause) -> None:
@@ -36,7 +41,7 @@ def _unanswered_which(query: Query, clause: Clause) -> list[Term]:
 def _stray_accounts(query: Query, clause: Clause) -> list[Term]:
     """The word "account", where it neither groups the rows nor belongs to a name."""
     beside = "name found measure numbered relative prep.for period stat.total"
-    summed = not query.groups and not query.measure.stock
+    summed = not query.groups and not query.measure.level
 
     def strays(term: Term) -> bool:
         if term is clause.terms[0] and not clause.precedes(term, "name measure", past="prep"):
@@ -116,7 +121,7 @@ def _maybe_a_claim(query: Query, clause: Clause) -> list[Term]:
 def _senseless_count(query: Query, clause: Clause) -> list[Term]:
     if not query.count:
         return []
-    of_a_level = _is_level(query) and query.count.name not in ("account", "holding", "day", "month")
+    of_a_level = _is_level(query) and query.count.by not in _HELD
     senseless = of_a_level or clause.had("ask.amount") or TRANSACTION in query.groups
     return clause.had("stat.count") if senseless else []
 
@@ -128,7 +133,7 @@ def _senseless_average(query: Query, clause: Clause) -> list[Term]:
     past = "measure costly by.ly dim"
     ranked = any(clause.follows(cue, "extreme by order", past) or cue.says("on") for cue in cues)
     senseless = TRANSACTION in query.groups or (query.rank and not ranked)
-    return cues if query.average and senseless else []
+    return cues if query.summary and senseless else []
 
 
 @_check
@@ -136,12 +141,12 @@ def _ranked_equals(query: Query, clause: Clause) -> list[Term]:
     """Transactions of exactly one amount have no largest."""
     tests = [test for found in query.filters if isinstance(found, Sized) for test in found.tests]
     exact = any(test.operator == "=" for test in tests)
-    return clause.had("extreme") if exact and query.rank and query.rank.by == "value" else []
+    return clause.had("extreme") if exact and query.rank and not query.rank.by_date else []
 
 
 @_check
 def _too_many_groups(query: Query, clause: Clause) -> list[Term]:
-    twice = len({group.name for group in query.groups}) < len(query.groups)
+    twice = len({group.column for group in query.groups}) < len(query.groups)
     return clause.had("by") if twice or (len(query.groups) > 2 and not query.rank) else []
 
 
@@ -153,4 +158,4 @@ def _whole_ledger(query: Query, clause: Clause) -> list[Term]:
 
 
 def _is_level(query: Query) -> bool:
-    return query.measure.stock and not query.measure.open_items
+    return query.measure.level and not query.measure.open_items

@@ -1,6 +1,5 @@
 """Which kind of figure a clause asks for. A new kind of question gets a reader here."""
 
-from beanchain.planners.builtin.intent import Figure, Measure
 from beanchain.planners.builtin.reading.comparisons import read_comparison
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import HOLDINGS, account_kinds
@@ -10,6 +9,8 @@ from beanchain.planners.builtin.reading.shares import read_share
 from beanchain.planners.builtin.reading.special import read_special
 from beanchain.planners.builtin.reading.times import with_phrase
 from beanchain.planners.builtin.terms import Clause
+from beanchain.query.measures import Measure
+from beanchain.query.tree import Figure
 
 
 def read_figure(clause: Clause, context: Context) -> Figure:

@@ -1,11 +1,10 @@
 """The filters of one query: names, flags, weekdays, and what an inner question found."""
 
+from dataclasses import replace
 from typing import Literal
 
+from beanchain.books.naming import is_under
 from beanchain.errors import Declined
-from beanchain.planners.builtin import intent
-from beanchain.planners.builtin.intent import Accounts, Alongside, Filter, Not, OneOf
-from beanchain.planners.builtin.linking.accounts import is_under
 from beanchain.planners.builtin.linking.evidence import footprint
 from beanchain.planners.builtin.linking.link import Fit, Link, any_of
 from beanchain.planners.builtin.reading import names
@@ -16,6 +15,7 @@ from beanchain.planners.builtin.reading.names import FLOWS, HOLDINGS, SHEET
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.query.tree import Accounts, Alongside, Filter, Mentions, Not, Numbered, OneOf
 
 _DAYS = {
     "weekend": ("Saturday", "Sunday"),
@@ -46,7 +46,8 @@ class _FilterReader:
         self._refuse_clashes()
         filters = [any_of([found for _, found in choice]) for choice in self.choices]
         self._refuse_strangers(filters)
-        if self.measured.accounts and not any(isinstance(f, Accounts) for f in filters):
+        named = any(isinstance(found, Accounts) for found in filters)
+        if self.measured.accounts and not named and not self.measure.open_items:
             filters.insert(0, Accounts(self.measured.accounts))
         self._words()
         self._keys()
@@ -123,7 +124,7 @@ class _FilterReader:
         """A posting has one account and one payee, and a list has no item inside another."""
         for sort in ("account", "payee", "paying"):
             rivals = {c[0][1]: c[0][0] for c in self.choices if _sort(c[0][1]) == sort}
-            if len(rivals) > 1 and not any(isinstance(f, intent.Numbered) for f in rivals):
+            if len(rivals) > 1 and not any(isinstance(f, Numbered) for f in rivals):
                 cannot_place(self.clause, *rivals.values())
         for term, found in (item for choice in self.choices for item in choice):
             if Not(found) in self.others:
@@ -150,13 +151,15 @@ class _FilterReader:
         if any(names.is_vague(t) and t.touches(part) for t in terms for part in parts):
             cannot_place(self.clause, *terms)  # two half-fitting words are one name that is missing
         if len(plain) > 1 and (loose or not self.context.claim) and not self.measure.open_items:
-            if not footprint(plain, self.measure.kinds, self.context.linker).postings:
+            if not footprint(plain, self.measured.kinds, self.context.linker).postings:
                 cannot_place(self.clause, *terms)
 
     def _meaning(self, term: Term) -> Filter:
         clause, context, measured = self.clause, self.context, self.measured
         if term in measured.sources:
-            return Alongside(names.resolve(term, (*SHEET, "income"), clause, context).filter, "<")
+            return Alongside(
+                names.resolve(term, (*SHEET, "income"), clause, context).filter, "credit"
+            )
         if term is measured.subject:
             kinds = ("liabilities",) if clause.had("measure.repaid") else SHEET
             return names.resolve(term, kinds, clause, context).filter
@@ -165,24 +168,30 @@ class _FilterReader:
             context.guessed |= not clause.follows(term, "prep.using prep.with")
             context.note(f"{term.text} = in transactions that also post to {link.label}")
             return Alongside(link.filter)
-        if measured.accounts and (self.measure.open_items or not self.measure.stock):
+        if measured.accounts and (self.measure.open_items or not self.measure.level):
             return self._of_invoices(term)
-        link = names.resolve(term, self.measure.kinds, clause, context)
+        link = names.resolve(term, self.measured.kinds, clause, context)
+        if link.sort == "commodity" and link.label in context.catalog.holdings:
+            if set(self.measure.kinds) & set(FLOWS):  # its dividends are paid in money
+                link = replace(link, filter=OneOf("holding", (link.label,)))
         self._check_evidence(term, link)
         return link.filter
 
     def _of_invoices(self, term: Term) -> Filter:
         """Among receivables, an income account means the invoices that post to it."""
-        usable = [k for k in term.links if k.sort != "account" or k.label in self.measured.accounts]
+        usable = [k for k in term.links if k.sort != "account" or self._is_in_book(k)]
         if usable and max(k.fit for k in usable) >= min(Fit.PART, max(k.fit for k in term.links)):
             term.links = tuple(usable)
         link = names.resolve(term, (), self.clause, self.context)
         return Alongside(link.filter) if link.kind in FLOWS else link.filter
 
+    def _is_in_book(self, link: Link) -> bool:
+        return any(is_under(link.label, book) for book in self.measured.accounts)
+
     def _other_side(self, term: Term) -> tuple[str, ...]:
         """The kinds of account that a name has if it is the other side of the transaction."""
         clause, kinds = self.clause, names.account_kinds(term)
-        if self.measure.stock or self.measure.kinds != ("expenses",):
+        if self.measure.level or self.measure.kinds != ("expenses",):
             return ()
         if kinds & set(HOLDINGS) and clause.follows(term, "prep.using", past="dim.account"):
             return HOLDINGS
@@ -198,8 +207,8 @@ class _FilterReader:
 
     def _check_evidence(self, term: Term, link: Link) -> None:
         """A name that never meets the measure would give a zero that only looks like an answer."""
-        kinds = self.measure.kinds
-        if link.fit == Fit.MENTION and link.sort != "account" and self.measure.stock:
+        kinds = self.measured.kinds
+        if link.fit == Fit.MENTION and link.sort != "account" and self.measure.level:
             cannot_place(self.clause, term)  # a narration has no balance
         if link.sort == "account":
             closer = [k for k in names.best_links(term) if k.kind and k.fit >= Fit.SYNONYM]
@@ -226,12 +235,12 @@ def _account_names(choice: Choice) -> list[str]:
 
 def _sort(found: Filter) -> str:
     match found:
-        case Accounts() | intent.Numbered():
+        case Accounts() | Numbered():
             return "account"
         case OneOf(column):
-            return "payee" if column == "payee" else "label"
-        case intent.Narration():
+            return "payee" if column == "merchant" else "label"
+        case Mentions():
             return "narration"
-        case Alongside(_, ""):
+        case Alongside(_, None):
             return "paying"
     return "other"

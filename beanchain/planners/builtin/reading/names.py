@@ -2,20 +2,25 @@
 
 from dataclasses import replace
 
+from beanchain.books import Role
+from beanchain.books.naming import lineage
+from beanchain.books.vocabulary import filed_under
 from beanchain.errors import Declined
-from beanchain.planners.builtin.intent import Accounts, OneOf
-from beanchain.planners.builtin.linking.accounts import differ_in_subject, topmost
-from beanchain.planners.builtin.linking.evidence import footprint
+from beanchain.planners.builtin.linking.accounts import topmost
+from beanchain.planners.builtin.linking.evidence import footprint, unsaid_in
 from beanchain.planners.builtin.linking.link import Fit, Link, any_of
+from beanchain.planners.builtin.linking.merchants import all_merchants
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.terms import Clause, Term
 from beanchain.planners.builtin.vocabulary import vocabulary
+from beanchain.query.measures import Kind
+from beanchain.query.tree import Accounts
 
-FLOWS = ("expenses", "income")
-HOLDINGS = ("assets", "liabilities")
-SHEET = (*HOLDINGS, "equity")
-_WALLETS = ("card", "cash", "checking", "bank", "savings", "amex", "mastercard", "joint")
-_NO_WALLETS = ("mortgage", "loan", "student_loan", "vat", "tax", "payables", "deposit")
+FLOWS: tuple[Kind, ...] = ("expenses", "income")
+ASSETS: tuple[Kind, ...] = ("assets",)
+HOLDINGS: tuple[Kind, ...] = ("assets", "liabilities")
+SHEET: tuple[Kind, ...] = (*HOLDINGS, "equity")
+_WALLETS = (Role.CASH, Role.CARD, Role.INVESTMENT_CASH)
 _SORTS = ("account", "meta", "tag", "link", "commodity", "payee", "narration")
 _MOST_WEIGHED = 12
 
@@ -41,10 +46,7 @@ def is_wallet(link: Link, context: Context) -> bool:
     """An account that things are paid from."""
     if link.kind not in HOLDINGS or not isinstance(link.filter, Accounts):
         return False
-    accounts, name = context.linker.accounts, link.filter.names[0]
-    if link.kind == "assets" or accounts.is_a(name, "card"):
-        return accounts.is_a(name, *_WALLETS)
-    return ":" in name and not accounts.is_a(name, *_NO_WALLETS)
+    return context.linker.accounts.has_role(link.filter.names[0], *_WALLETS)
 
 
 def resolve(term: Term, kinds: tuple[str, ...], clause: Clause, context: Context) -> Link:
@@ -57,21 +59,38 @@ def resolve(term: Term, kinds: tuple[str, ...], clause: Clause, context: Context
             "Ask for its balance or its movement, or name another account.",
         )
     options = [
-        *_accounts([link for link in links if link.sort == "account"], term, clause),
+        *_accounts([link for link in links if link.sort == "account"], term, clause, context),
         *_others([link for link in links if link.sort != "account"], term, clause),
     ]
     if 1 < len(options) <= _MOST_WEIGHED:
         options = _told_apart(options, kinds, context)
     if 1 < len(options) <= _MOST_WEIGHED:
         options = _met_by_others(options, term, clause, context)
+    if len(options) > 1 and all(option.sort == "payee" for option in options):
+        options.insert(0, all_merchants(options, term.text))
+    elif len(options) == 1:
+        options += options[0].rivals or _wider_than_narrations(options[0], term, kinds, context)
     link = options[context.settle(term.text, [option.label for option in options])]
     if not link.exact:
         context.guessed = True
-        spellings = link.filter.values if isinstance(link.filter, OneOf) else ()
-        context.note(
-            f"{term.text} = {', '.join(spellings) if link.sort == 'payee' else link.label}"
-        )
+        context.note(f"{term.text} = {link.label}{f' ({link.remark})' if link.remark else ''}")
     return link
+
+
+def _wider_than_narrations(
+    link: Link, term: Term, kinds: tuple[str, ...], context: Context
+) -> list[Link]:
+    """Finding "groceries" in a few narrations does not answer a question about groceries."""
+    concepts = vocabulary().concepts(term.words)
+    if link.sort != "narration" or link.fit > Fit.MENTION or not concepts:
+        return []
+    accounts = context.linker.accounts
+    silent = unsaid_in(link.filter, kinds, context.linker)
+    return [
+        accounts.link(name, Fit.MENTION)
+        for name, is_blank in silent.items()
+        if is_blank or concepts & filed_under(map(accounts.concepts, lineage(name)))
+    ]
 
 
 def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]:
@@ -92,7 +111,7 @@ def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]
     return links
 
 
-def _accounts(links: list[Link], term: Term, clause: Clause) -> list[Link]:
+def _accounts(links: list[Link], term: Term, clause: Clause, context: Context) -> list[Link]:
     """Like-named accounts are taken together where the words or the tree say that they are one."""
     inside = {link.label for link in links} - set(topmost([link.label for link in links]))
     links = [link for link in dict.fromkeys(links) if link.label not in inside]
@@ -102,7 +121,7 @@ def _accounts(links: list[Link], term: Term, clause: Clause) -> list[Link]:
         others = (k for name in clause.had("name") if name is not term for k in best_links(name))
         parents = {link.label.rpartition(":")[0] for link in others}
         return [link for link in links if link.label.rpartition(":")[0] in parents] or links
-    if links[0].fit == Fit.SPELLED_OUT or _are_meant_together(links, term, clause):
+    if links[0].fit == Fit.SPELLED_OUT or _are_meant_together(links, term, clause, context):
         merged = any_of([link.filter for link in links])
         label = ", ".join(link.label for link in links)
         return [replace(links[0], filter=merged, label=label, exact=False)]
@@ -111,14 +130,17 @@ def _accounts(links: list[Link], term: Term, clause: Clause) -> list[Link]:
     return [replace(full[0], exact=False)] if len(full) == 1 else links
 
 
-def _are_meant_together(links: list[Link], term: Term, clause: Clause) -> bool:
+def _are_meant_together(links: list[Link], term: Term, clause: Clause, context: Context) -> bool:
     every = clause.follows(term, "all stat.total by ask.which", past="prep.of together")
     if every or clause.had("together all") or (clause.had("by") and clause.had("dim.account")):
         return True
+    accounts, labels = context.linker.accounts, [link.label for link in links]
     if links[0].kind in HOLDINGS:
+        if len(set(labels) - accounts.closed) == 1:  # one took the others' place
+            return True
         debt = clause.precedes(term, "measure.owed") or clause.follows(term, "prep.using")
         return term.plural or bool(debt and links[0].kind == "liabilities" and term.says("credit"))
-    return links[0].fit >= Fit.PART and not differ_in_subject([link.label for link in links])
+    return links[0].fit >= Fit.PART and not accounts.differ_in_subject(labels)
 
 
 def _others(links: list[Link], term: Term, clause: Clause) -> list[Link]:

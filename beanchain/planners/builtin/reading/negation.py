@@ -2,7 +2,7 @@
 
 from beanchain.planners.builtin.terms import Clause, Term
 
-FILTERS = "name flag days found foreign key period limit dim.trip currency"
+FILTERS = "name bookkeeping flag days found foreign key period limit dim.trip currency"
 # What may stand between a negation and the thing that it negates.
 _BETWEEN = """prep aux relative any all dim.transaction dim.occasion dim.payment dim.bill
     dim.account dim.category anaphor.thing ask.what ask.which measure.spent measure.paid

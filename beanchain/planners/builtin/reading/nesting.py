@@ -8,24 +8,18 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from beanchain.planners.builtin.intent import (
-    ITEM,
-    PAYEE,
-    TRANSACTION,
-    Among,
-    Around,
-    Comparison,
-    Dimension,
-    Figure,
-    Measure,
-    Query,
-    Relation,
-)
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.inner_phrases import EVENTS, find_inner
 from beanchain.planners.builtin.reading.refusals import cannot_place
-from beanchain.planners.builtin.reading.shapes.shape import ROWS
+from beanchain.planners.builtin.reading.shapes.shape import ROWS, dimension_of
 from beanchain.planners.builtin.terms import Clause, Term, among
+from beanchain.query.dimensions import (
+    ITEM,
+    PAYEE,
+    TRANSACTION,
+)
+from beanchain.query.measures import Measure
+from beanchain.query.tree import Among, Around, Comparison, Figure, Query, Relation
 
 Reader = Callable[[Clause, Context, Measure | None], Figure]
 _LEVELS = "measure.owed measure.balance measure.receivable measure.worth measure.open measure.held"
@@ -38,7 +32,7 @@ def read_nested(clause: Clause, context: Context, read: Reader) -> tuple[Clause,
     relation, days = _take_relation(clause, inner)
     outer = [term for term in clause if term not in inner]
     figure = read(Clause(_completed(inner, outer, relation)), context, None)
-    query = figure.sides[0][1] if isinstance(figure, Comparison) else figure
+    query = figure.sides[0] if isinstance(figure, Comparison) else figure
     if (
         not isinstance(query, Query)
         or not isinstance(figure, Query | Comparison)
@@ -50,13 +44,14 @@ def read_nested(clause: Clause, context: Context, read: Reader) -> tuple[Clause,
     context.found[place] = found
     rest = Clause(place if t is inner[0] else t for t in clause if t is inner[0] or t not in inner)
     _hand_on_period(rest, inner, found, context)
-    return rest, None if query.measure.stock or query.measure.side else query.measure
+    return rest, None if query.measure.level or query.measure.side else query.measure
 
 
 def _among(figure: Query | Comparison, query: Query, inner: list[Term]) -> Among:
     rows = [group for group in query.groups if group in (TRANSACTION, ITEM)]
     if not rows:
-        return Among(query.groups[-1], figure)
+        plain = replace(figure, pivot=False) if isinstance(figure, Query) else figure
+        return Among(query.groups[-1], plain)
     party = among(inner, "dim.payee ask.who")  # "the client on our oldest invoice"
     rank = query.rank and replace(query.rank, within=())
     return Among(PAYEE if party else rows[0], replace(query, groups=tuple(rows), rank=rank))
@@ -94,7 +89,7 @@ def _completed(inner: list[Term], outer: list[Term], relation: Relation | None) 
         terms += among(outer, "name")
     elif not among(terms, "name measure party dim.invoice dim.holding"):
         terms += among(outer, "name measure.spent measure.earned measure.profit")
-    timed = noun is not None and Dimension(noun.value).is_time and not relation
+    timed = noun is not None and dimension_of(noun).is_time and not relation
     within = among(outer, "stat.share")  # "what share of 2024 came from the top two"
     if not among(terms, "period ever") and (timed or within or among(terms, "anaphor.period")):
         terms = [term for term in terms if not term.is_a("anaphor.period")] + among(outer, "period")

@@ -2,22 +2,7 @@
 
 from msgspec.structs import replace
 
-from beanchain.planners.builtin import intent
-from beanchain.planners.builtin.intent import (
-    ACCOUNT,
-    ITEM,
-    TRANSACTION,
-    Accounts,
-    Alongside,
-    Among,
-    Average,
-    Dimension,
-    Filter,
-    Measure,
-    Query,
-    Rank,
-    Sized,
-)
+from beanchain.planners.builtin.reading.bookkeeping import with_bookkeeping
 from beanchain.planners.builtin.reading.compounds import combine_names
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.currencies import read_currency
@@ -27,12 +12,41 @@ from beanchain.planners.builtin.reading.measures import read_measure
 from beanchain.planners.builtin.reading.names import FLOWS, HOLDINGS
 from beanchain.planners.builtin.reading.refusals import cannot_place, require_all_used
 from beanchain.planners.builtin.reading.shapes import Shape, read_shape
-from beanchain.planners.builtin.reading.shapes.shape import CATEGORY, SUBCATEGORY, WALLET
+from beanchain.planners.builtin.reading.shapes.shape import CATEGORY, SUBCATEGORY
 from beanchain.planners.builtin.reading.times import join_years, read_period
 from beanchain.planners.builtin.reading.trips import read_trips
 from beanchain.planners.builtin.terms import Clause, Unread
+from beanchain.query.dimensions import (
+    ACCOUNT,
+    DAY,
+    ITEM,
+    PAYEE,
+    TRANSACTION,
+    WALLET,
+    By,
+    Dimension,
+)
+from beanchain.query.measures import Measure
+from beanchain.query.tree import (
+    Accounts,
+    Aged,
+    Alongside,
+    Among,
+    Dearer,
+    Filter,
+    Issued,
+    OfKind,
+    PartPaid,
+    Query,
+    Rank,
+    Repeated,
+    Sized,
+    Summary,
+    rebuilt,
+)
 
-_UNWELCOME = (intent.SPENT, intent.OWED, intent.PAYABLE)  # of these, less is better
+_UNWELCOME = (Measure.SPENT, Measure.OWED, Measure.PAYABLE)  # of these, less is better
+_STATES: dict[str, Filter] = {"part_paid": PartPaid(), "duplicate": Repeated(), "dearer": Dearer()}
 
 
 def read_query(clause: Clause, context: Context, default: Measure | None = None) -> Query:
@@ -43,44 +57,59 @@ def read_query(clause: Clause, context: Context, default: Measure | None = None)
     combine_names(clause, context)
     measured = read_measure(clause, context, default)
     measure = measured.measure
-    if measure.stock and not measure.open_items:  # "how many shares" counts no rows
+    if measure.level and not measure.open_items:  # "how many shares" counts no rows
         clause.use(*(t for t in clause.all("stat.count") if clause.precedes(t, "units name")))
         clause.take("units")
     shape = read_shape(clause, context)
-    period, other_periods = read_period(clause, context, measure.stock)
+    period, other_periods = read_period(clause, context, measure.level)
     currency, of_currency = read_currency(clause, measure)
     filters = [*read_filters(clause, measured, context), *of_currency, *other_periods]
     filters += read_trips(clause, shape, context)
     groups = tuple(_placed(group, filters) for group in shape.groups)
     if shape.groups == [CATEGORY] and not clause.had("dim") and _is_one_leaf(filters, context):
-        groups = (intent.PAYEE,)  # there is nothing else to break it down by
-    only = {
-        term.value for term in clause.take("only.overdue only.part_paid only.duplicate only.dearer")
-    }
+        groups = (PAYEE,)  # there is nothing else to break it down by
+    if measured.roots and not measure.kinds and not any(isinstance(f, Accounts) for f in filters):
+        filters.insert(0, OfKind(measured.roots))
+    filters += _states(clause, measure)
+    if shape.sized:
+        filters.append(Sized(tuple(shape.sized)))
     crossed = len(groups) == 2 and (shape.tabled or any(group.is_time for group in groups))
+    timed = any(group.is_time or group == TRANSACTION for group in groups)
     query = Query(
-        measure=measure,
-        filters=(*filters, *[Sized(tuple(shape.sized))] * bool(shape.sized)),
+        measure=Measure.NET_WORTH if measure is Measure.WORTH and not filters else measure,
+        filters=tuple(dict.fromkeys(filters)),
         period=period,
         groups=groups,
         count=shape.count and _placed(shape.count, filters),
-        average=shape.average,
+        summary=shape.average and replace(shape.average, per=_placed(shape.average.per, filters)),
         having=tuple(shape.having),
         rank=_rank(shape, measure, filters, context),
-        currency=currency,
-        running=bool(clause.take("stat.running")),
-        pivot=crossed and not shape.rank and not shape.having,
-        only=tuple(sorted(only)),
-        days_old=next((int(t.number or 0) for t in clause.take("age" * measure.open_items)), None),
+        currency=None if shape.count else currency,
+        # The running total of a balance, or of one sum, is that figure itself.
+        running=bool(clause.take("stat.running")) and timed and not measure.level,
+        pivot=crossed and not (shape.rank or shape.having or TRANSACTION in groups),
         tally=shape.tally,
     )
+    query = with_bookkeeping(query, clause, context)
     _take_echoes(clause, query)
     require_all_used(clause)
-    query = _with_wallets(query, context)
-    if measure.stock:
-        query = (_open_items if measure.open_items else _levels)(query, clause)
+    query = _with_wallets(query)
+    if measure.open_items:
+        query = _open_items(query, clause, context)
+    elif measure.level:
+        query = _levels(query, clause)
     doubt(query, clause)
     return query
+
+
+def _states(clause: Clause, measure: Measure) -> list[Filter]:
+    """ "Overdue", "partly paid", "entered twice", "at the higher price"."""
+    said = {term.value for term in clause.take("only.part_paid only.duplicate only.dearer")}
+    states: list[Filter] = [state for word, state in _STATES.items() if word in said]
+    ages = [int(term.number or 0) for term in clause.take("age")] if measure.open_items else []
+    if clause.take("only.overdue"):
+        return [*states, Aged("due", *ages[:1])]
+    return [*states, *(Aged("issue", days) for days in ages[:1])]
 
 
 def _placed(dimension: Dimension, filters: list[Filter]) -> Dimension:
@@ -92,7 +121,7 @@ def _placed(dimension: Dimension, filters: list[Filter]) -> Dimension:
         f.dimension.depth for f in filters if isinstance(f, Among) and f.dimension.depth
     ]
     below = len(depths) == 1 or dimension == SUBCATEGORY
-    return Dimension("category", max(depths, default=2) + below)
+    return Dimension(By.CATEGORY, max(depths, default=2) + below)
 
 
 def _is_one_leaf(filters: list[Filter], context: Context) -> bool:
@@ -105,25 +134,26 @@ def _rank(shape: Shape, measure: Measure, filters: list[Filter], context: Contex
         return None
     rank = replace(shape.rank, within=tuple(_placed(group, filters) for group in shape.rank.within))
     if shape.judged:
-        rank = replace(rank, highest=(shape.judged == "best") != (measure in _UNWELCOME))
+        highest = (shape.judged == "best") != (measure in _UNWELCOME)
+        rank = replace(rank, end="highest" if highest else "lowest")
         of_periods = shape.focus and shape.focus.is_time
         if shape.judged == "best" and measure in _UNWELCOME and not of_periods:
             cannot_place(shape.clause, *shape.clause.had("extreme"))
-        context.note(f"{shape.judged} = {'highest' if rank.highest else 'lowest'} {measure.name}")
+        context.note(f"{shape.judged} = {rank.end} {measure.words}")
     return rank
 
 
 def _take_echoes(clause: Clause, query: Query) -> None:
     """Nouns that only repeat what the measure or a name has said."""
-    if query.measure != intent.ACTIVITY:
+    if query.measure != Measure.ACTIVITY:
         clause.take("dim.invoice")
     if set(query.measure.kinds) & set(FLOWS):  # sales tax is booked apart from these
         clause.take("tax.without")
     if query.groups or query.measure.open_items:
         clause.take("by.each")
-    if "duplicate" in query.only:
+    if Repeated() in query.filters:
         clause.take("anaphor.day only.same")
-    if query.measure.stock or query.count == TRANSACTION:
+    if query.measure.level or query.count == TRANSACTION:
         clause.take("dim.holding")
     for term in clause.all("dim.payee dim.holding dim.category dim.link units"):
         beside = clause.follows(term, "name") or clause.precedes(term, "name party", past="prep.of")
@@ -133,22 +163,26 @@ def _take_echoes(clause: Clause, query: Query) -> None:
         clause.use(term if beside or where else None)
 
 
-def _with_wallets(query: Query, context: Context) -> Query:
+def _with_wallets(query: Query) -> Query:
     """ "Which card" groups balances by account, and spending by the account that paid."""
-    if WALLET not in query.groups or any(isinstance(f, Alongside) for f in query.filters):
+    if WALLET not in query.dimensions or any(isinstance(f, Alongside) for f in query.filters):
         return query
     if query.measure.kinds != ("expenses",):
-        return replace(query, groups=tuple(ACCOUNT if g == WALLET else g for g in query.groups))
-    roots = tuple(root for kind, root in context.catalog.roots.items() if kind in HOLDINGS)
-    known = Accounts(tuple(root for root in roots if root in context.linker.accounts.kinds))
-    return replace(query, filters=(*query.filters, Alongside(known, "<")))
+        return rebuilt(query, lambda part: ACCOUNT if part == WALLET else part)
+    return replace(query, filters=(*query.filters, Alongside(OfKind(HOLDINGS), "credit")))
 
 
-def _open_items(query: Query, clause: Clause) -> Query:
-    summed = clause.had("ask.amount stat.total together") or query.count or query.average
+def _open_items(query: Query, clause: Clause, context: Context) -> Query:
+    summed = clause.had("ask.amount stat.total together") or query.count or query.summary
     listed = not query.groups and not summed and clause.had("dim.invoice dim.bill only")
-    groups = tuple(ITEM if g in (TRANSACTION, Dimension("link")) else g for g in query.groups)
-    return replace(query, groups=(ITEM,) if listed else groups)
+    groups = tuple(ITEM if g in (TRANSACTION, Dimension(By.LINK)) else g for g in query.groups)
+    query = replace(query, groups=(ITEM,) if listed else groups)
+    # "Unpaid invoices from March" are open today; those "at the end of March" were open then.
+    days = context.days(query.period) if query.period else None
+    if query.period and days and days.start not in (None, days.end):
+        if ITEM in query.groups or query.count:
+            return replace(query, filters=(*query.filters, Issued(query.period)), period=None)
+    return query
 
 
 def _levels(query: Query, clause: Clause) -> Query:
@@ -158,9 +192,9 @@ def _levels(query: Query, clause: Clause) -> Query:
     having = (*query.having, *(test for found in sized for test in found.tests))
     named = any(isinstance(found, Accounts) for found in filters) or clause.had("measure.net_worth")
     by_day = named and (query.rank or having or clause.had("ask.when"))
-    rows = Dimension("day") if by_day else ACCOUNT
+    rows = DAY if by_day else ACCOUNT
     groups = tuple(rows if group == TRANSACTION else group for group in query.groups)
-    average = query.average
+    average = query.summary
     if average and average.per == TRANSACTION:
-        average = Average(Dimension("day"), average.function)
-    return replace(query, filters=filters, having=having, groups=groups, average=average)
+        average = Summary(DAY, average.function)
+    return replace(query, filters=filters, having=having, groups=groups, summary=average)

@@ -2,8 +2,6 @@
 
 from msgspec.structs import replace
 
-from beanchain.planners.builtin import intent
-from beanchain.planners.builtin.intent import Share
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.currencies import selects
 from beanchain.planners.builtin.reading.names import FLOWS, account_kinds
@@ -11,6 +9,12 @@ from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.queries import read_query
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Clause, Term, among
+from beanchain.query.dimensions import (
+    By,
+    Dimension,
+)
+from beanchain.query.measures import Measure
+from beanchain.query.tree import Share
 
 _RATIOS = {"savings_rate": "savings rate", "margin": "profit margin"}
 _NARROWING = "name found flag days limit foreign"
@@ -49,7 +53,7 @@ def _ratio(clause: Clause, term: Term, context: Context) -> Share:
     query = read_query(clause, context)
     context.note(f"{name} = net income over income")
     part = replace(query, rank=None, pivot=False)
-    return Share(part, replace(part, measure=intent.EARNED), name, query.rank)
+    return Share(part, replace(part, measure=Measure.EARNED), query.rank)
 
 
 def _whole(clause: Clause, cues: list[Term]) -> list[Term]:
@@ -133,7 +137,7 @@ def _part_and_whole(clause: Clause, own: list[Term], whole: list[Term], context:
     total = read_query(clause.without(of_part), context, query.measure)
     # With a part of its own, each group has its own whole: food's share of each month.
     groups = query.groups if not each else tuple(g for g in query.groups[:-1] if g.is_time)
-    trips = query.filters if each and intent.Dimension("trip") in query.groups else ()
+    trips = query.filters if each and Dimension(By.TRIP) in query.groups else ()
     total = replace(total, groups=groups, count=query.count, filters=total.filters or trips)
     part = replace(query, rank=None, pivot=False)
     if part == total:

@@ -1,26 +1,35 @@
 """Figures that are not a sum of postings: prices, days to pay, unpaired legs, directives."""
 
+from typing import get_args
+
 from msgspec.structs import replace
 
+from beanchain.books import Role
 from beanchain.errors import Declined
-from beanchain.planners.builtin import intent
-from beanchain.planners.builtin.intent import (
-    Accounts,
-    DaysToSettle,
-    Directives,
-    Figure,
-    Price,
-    Unpaired,
-)
 from beanchain.planners.builtin.reading.context import Context
-from beanchain.planners.builtin.reading.names import SHEET, best_links
+from beanchain.planners.builtin.reading.names import best_links
 from beanchain.planners.builtin.reading.queries import read_query
 from beanchain.planners.builtin.reading.refusals import cannot_place, require_all_used
 from beanchain.planners.builtin.reading.statements import against_statement
 from beanchain.planners.builtin.reading.times import read_period
 from beanchain.planners.builtin.terms import Clause
+from beanchain.query.dimensions import (
+    TRANSACTION,
+)
+from beanchain.query.measures import Measure
+from beanchain.query.tree import (
+    DaysToSettle,
+    Directive,
+    Directives,
+    Figure,
+    OfRole,
+    Price,
+    Query,
+    Unpaired,
+)
 
 PAIRING_DAYS = 7
+_DIRECTIVES: dict[str, Directive] = {table: table for table in get_args(Directive)}
 
 
 def read_special(clause: Clause, context: Context) -> Figure | None:
@@ -41,20 +50,20 @@ def _directives(clause: Clause, context: Context) -> Directives:
     if not clause.take("stat.count"):
         cannot_place(clause, cue)
     require_all_used(clause)
-    return Directives(cue.value)
+    return Directives(_DIRECTIVES[cue.value])
 
 
 def _unpaired(clause: Clause, context: Context) -> Unpaired:
     cue = clause.take("only.unpaired")[0]
     clause.take("measure.transfer measure.got measure.sent stat.list ask.which")
-    clearing = context.linker.accounts.of_concept("clearing", *SHEET)
+    clearing = context.catalog.books.having(Role.CLEARING)
     if not clause.had("name") and not clearing:
         raise Declined("The question names no account to look for unpaired legs in.", "Name one.")
     clause.terms += [cue.as_a("measure.movement"), cue.as_a("stat.list")]
     query = read_query(clause, context)
-    filters = query.filters if clause.had("name") else (Accounts(tuple(clearing)), *query.filters)
+    filters = query.filters if clause.had("name") else (OfRole((Role.CLEARING,)), *query.filters)
     context.note(f"a leg is paired by the opposite amount, at most {PAIRING_DAYS} days apart")
-    return Unpaired(replace(query, filters=filters, groups=()), PAIRING_DAYS)
+    return Unpaired(Query(Measure.MOVEMENT, filters, query.period), PAIRING_DAYS)
 
 
 def _days_to_settle(clause: Clause, context: Context) -> DaysToSettle:
@@ -65,9 +74,9 @@ def _days_to_settle(clause: Clause, context: Context) -> DaysToSettle:
     clause.take("measure.settled measure.paid measure.earned until after dim.day dim.payment")
     clause.terms.append(cue.as_a("dim.invoice"))
     query = read_query(clause, context)
-    if query.measure not in (intent.DEBITS, intent.CREDITS):
+    if query.measure not in (Measure.DEBITS, Measure.CREDITS):
         cannot_place(clause, cue)
-    return DaysToSettle(replace(query, groups=(intent.TRANSACTION,)), average)
+    return DaysToSettle(replace(query, groups=(TRANSACTION,)), average)
 
 
 def _price(clause: Clause, context: Context) -> Price | None:

@@ -1,7 +1,6 @@
 """Questions about a bank statement that was given with --table."""
 
 from beanchain.errors import Declined
-from beanchain.planners.builtin.intent import Accounts, AgainstStatement
 from beanchain.planners.builtin.reading.compounds import combine_names
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import HOLDINGS, account_kinds, resolve
@@ -9,6 +8,7 @@ from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place, require_all_used
 from beanchain.planners.builtin.reading.times import read_period
 from beanchain.planners.builtin.terms import Clause
+from beanchain.query.tree import Accounts, AgainstStatement, Status
 
 _COMPARING = "change bound compare than versus comparison join.minus between"
 
@@ -44,7 +44,7 @@ def _account(clause: Clause, context: Context) -> str | None:
     return found.names[0] if isinstance(found, Accounts) else None
 
 
-def _statuses(clause: Clause) -> tuple[str, ...]:
+def _statuses(clause: Clause) -> tuple[Status, ...]:
     """Which rows of the pairing are asked for; none for the difference of the two sums."""
     differing = clause.take("differing")
     excused = [
@@ -53,7 +53,7 @@ def _statuses(clause: Clause) -> tuple[str, ...]:
     clause.use(*excused)
     missing, matched = clause.take("unseen not only.unpaired"), clause.take("matched")
     if missing:
-        also = ("amount_differs",) if differing and not any(excused) else ()
+        also: tuple[Status, ...] = ("amount_differs",) if differing and not any(excused) else ()
         return ("only_in_ledger" if _statement_lacks(clause) else "only_in_statement", *also)
     if differing:
         return ("amount_differs",)

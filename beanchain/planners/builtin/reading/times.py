@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from beanchain.errors import Declined
-from beanchain.planners.builtin.intent import AnyOf, During, Filter, Not
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.query.tree import AnyOf, During, Filter, Not
 
 _NAMES_A_YEAR = re.compile(
     r"\d{4}|'\d\d|[./-]\d\d$|\b(?:year|yr|last|this|past|next|ago|today|yesterday|ytd|fy\d*)\b",

@@ -1,12 +1,16 @@
 """The word "trip", where no place is named with it."""
 
 from beanchain.errors import Declined
-from beanchain.planners.builtin.intent import Accounts, Dimension, Filter, Not, OneOf
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.reading.shapes import Shape
 from beanchain.planners.builtin.terms import Clause
+from beanchain.query.dimensions import (
+    By,
+    Dimension,
+)
+from beanchain.query.tree import Accounts, Filter, Not, OneOf
 
 
 def read_trips(clause: Clause, shape: Shape, context: Context) -> list[Filter]:
@@ -14,7 +18,11 @@ def read_trips(clause: Clause, shape: Shape, context: Context) -> list[Filter]:
     if not (terms := clause.had("dim.trip")):
         return []
     term, trips = terms[0], context.linker.trips()
-    grouped = Dimension("trip") in (*shape.groups, shape.count, shape.average and shape.average.per)
+    grouped = Dimension(By.TRIP) in (
+        *shape.groups,
+        shape.count,
+        shape.average and shape.average.per,
+    )
     if not grouped and not clause.is_free(term):
         return []
     cue = negated(clause, term)

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from beanchain.books.words import is_unspaced, stems
 from beanchain.planners.builtin.linking.evidence import footprint
 from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.planners.builtin.linking.linker import Linker
 from beanchain.planners.builtin.terms import Term
 from beanchain.planners.builtin.vocabulary import vocabulary
-from beanchain.planners.builtin.words import stems
 
 _NEIGHBOURS = "unknown name key measure.refunds measure.outflow measure.inflow"
 _OFTEN = 3
@@ -16,16 +16,26 @@ _OFTEN = 3
 def with_narrations(terms: list[Term], text: str, linker: Linker) -> list[Term]:
     for term in list(terms):
         weak = term.kind == "name" and max(link.fit for link in term.links) <= Fit.PART
-        if term not in terms or not (weak or term.kind == "unknown") or len(term.text) < 3:
+        if term not in terms or not (weak or term.kind == "unknown"):
             continue
-        link = linker.narration(term.text)
-        if link and not _is_passing_mention(term, link, linker):
+        if term.kind == "unknown" and len(term.words) == 1:
+            if shortened := linker.accounts.cut_short(term.words[0]):
+                terms[terms.index(term)] = replace(term, kind="name", links=tuple(shortened))
+                continue
+        link = _in_text(term, linker)
+        if link and link not in term.links and not _is_passing_mention(term, link, linker):
             found = replace(term, kind="name", links=(*term.links, link, *_pets(term, linker)))
             found = _widened(found, terms.index(term), terms, text, linker)
             covered = [t for t in terms if t.start < found.end and t.end > found.start]
             position = terms.index(covered[0])
             terms[position : position + len(covered)] = [found]
     return terms
+
+
+def _in_text(term: Term, linker: Linker) -> Link | None:
+    if is_unspaced(term.text):
+        return linker.narration(term.text, "payee or narration")
+    return linker.narration(term.text) if len(term.text) > 2 else None
 
 
 def _widened(found: Term, position: int, terms: list[Term], text: str, linker: Linker) -> Term:

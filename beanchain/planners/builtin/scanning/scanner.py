@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from beanchain.books.words import Words, stems
 from beanchain.periods import Calendar, find_period
 from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.planners.builtin.linking.linker import Linker
 from beanchain.planners.builtin.scanning.amounts import MULTIPLES, read_number
 from beanchain.planners.builtin.scanning.narrations import with_narrations
 from beanchain.planners.builtin.scanning.spelled_out import written_name
-from beanchain.planners.builtin.scanning.tokens import tokens
+from beanchain.planners.builtin.scanning.tokens import Token, tokens
 from beanchain.planners.builtin.terms import Term
 from beanchain.planners.builtin.vocabulary import Entry, vocabulary
-from beanchain.planners.builtin.words import Words, stems
 
 _LONGEST_PHRASE = 8
 _IDENTIFIER = re.compile(r"[^\W\d_]\w*(?:[-_/.]\w+)*")
 _BEFORE_A_YEAR = ("in", "for", "during", "since", "of", "year", "before", "after", "until")
+_BEFORE_A_NAME = ("on", "at", "for", "from", "to", "with", "of", "in")
 _FLAGS = {"!": "flag.pending", "*": "flag.cleared"}
 Reading = tuple[int, list[Term]]  # the index of the next token, and the terms up to it
 Cost = tuple[int, int, int]  # unknown words, phrases, words that are dropped as filler
@@ -27,7 +28,14 @@ Cost = tuple[int, int, int]  # unknown words, phrases, words that are dropped as
 class Scanner:
     def __init__(self, text: str, linker: Linker, calendar: Calendar) -> None:
         self.text, self.linker, self.calendar = text, linker, calendar
-        self.tokens = tokens(text)
+        found = tokens(text)
+        self.tokens = [t for i, t in enumerate(found) if not self._only_adorns(t, found[:i])]
+
+    def _only_adorns(self, token: Token, earlier: list[Token]) -> bool:
+        """An emoji is a name after "on" or "at", or where the ledger has it too."""
+        if token.kind != "picture" or (earlier and earlier[-1].text.lower() in _BEFORE_A_NAME):
+            return False
+        return not self.linker.narration(token.text, "payee or narration")
 
     def terms(self) -> list[Term]:
         count = len(self.tokens)
@@ -164,11 +172,20 @@ class Scanner:
 
     def _grammar(self, index: int, soft: bool) -> Iterator[Reading]:
         for last in self._ends(index):
-            if (entry := self._entry(index, last)) and entry.soft == soft:
+            entry = self._entry(index, last)
+            if entry and (entry.soft or self._is_the_ledgers_word(index, last)) == soft:
                 term = self._term("", index, last)
                 if entry.kinds in ((), ("vague",)) and self._is_proper(term):
                     continue  # "the Select card"
                 yield last, [replace(term, kind=kind) for kind in entry.kinds]
+
+    def _is_the_ledgers_word(self, first: int, last: int) -> bool:
+        """An account "Dues" is meant by "dues", though the grammar has "due"."""
+        spelled = self.tokens[first].text.lower()
+        if last > first + 1 or vocabulary().has_spelling(self._words(first, last), spelled):
+            return False
+        named = (k for k in self.linker.find(self._words(first, last)) if k.sort == "account")
+        return any(k.exact and ":" in k.label and k.label.lower().endswith(spelled) for k in named)
 
     def _is_proper(self, term: Term) -> bool:
         """A capital inside a sentence, in a question that is not all capitals."""
@@ -214,7 +231,8 @@ class Scanner:
             if key or any(link.fit >= least for link in links):
                 entry = self._entry(index, last)
                 term = self._term("name" if links else "key", index, last)
-                otherwise = entry.kinds if entry else None
+                plain = entry and (entry.soft or not self._is_the_ledgers_word(index, last))
+                otherwise = entry.kinds if entry and plain else None
                 yield last, [replace(term, links=links, phrase=key or "", otherwise=otherwise)]
 
     def _stands(self, link: Link, first: int, last: int) -> bool:

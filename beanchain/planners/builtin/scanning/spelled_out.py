@@ -1,5 +1,6 @@
 """Names that are written as the ledger writes them. One that it lacks declines the question."""
 
+from beanchain.books.words import is_unspaced
 from beanchain.errors import Declined, nearest
 from beanchain.planners.builtin.linking.link import Fit, Link, tag_link
 from beanchain.planners.builtin.linking.linker import Linker
@@ -9,7 +10,9 @@ from beanchain.planners.builtin.scanning.tokens import Token
 def written_name(token: Token, linker: Linker) -> tuple[Link, ...]:
     if token.kind == "quoted":
         named = linker.find(token.words) if token.words else ()
-        return (*named, *filter(None, [linker.narration(token.text[1:-1])]))
+        text = token.text[1:-1]
+        found = linker.narration(text, "payee or narration" if is_unspaced(text) else "narration")
+        return (*named, *filter(None, [found]))
     if token.kind == "tag":
         return _tag(token.text[1:], linker)
     if token.kind == "account":

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from beanchain.planners.builtin.words import Words, stems
+from beanchain.books.words import Words, stems
 
 _PLAIN = str.maketrans("’‘`´“”„«»–—−×", '\'\'\'\'"""""---x')
 _TOKEN = re.compile(
@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     | (?P<number>\d+(?:[.,]\d+|(?<!\d{4})(?<![^\W\d]\d)['\ ]\d{3}(?!\d))*(?![\w(]|[.,]\d))
     | (?P<word>\d+\([a-zA-Z]\)|[^\W_]+(?:['.,](?<=\d.)\d\w*|'[^\W\d]+)*)
     | (?P<sign>[<>]=?|[$€£¥₹%&+=@*!≥≤#])
+    | (?P<picture>[\u2600-\u27bf\u2b00-\u2bff\u231a-\u23ff\U0001f000-\U0001faff]+)
     | (?P<stop>[.?;]+(?=\ |$)|\?)
     | (?P<pause>[,:()]|(?<=\ )-+(?=\ )|--+)
     | (?P<minus>(?<![\w)])-(?=[\d$€£]))
@@ -66,7 +67,9 @@ def tokens(text: str) -> list[Token]:
         if written == "!" and text[match.start() - 1 : match.start()] not in ("", " ", "'", "("):
             kind = "stop"
         words: Words = stems(_SIGN_WORDS.get(written, written))
-        if kind == "sign":
+        if kind == "picture":
+            words = (written,)
+        elif kind == "sign":
             kind, words = ("word", words) if written in _SIGN_WORDS else (kind, (written,))
         found.append(Token(kind, written, match.start(), match.end(), words))
     return found

@@ -1,15 +1,11 @@
 """A word that nothing explains may be a slip of the hand for one that the planner knows."""
 
-import gzip
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
-
+from beanchain.books.dictionary import frequency
+from beanchain.books.words import fold, stem
 from beanchain.periods.names import MONTHS
 from beanchain.planners.builtin.linking.linker import Linker
 from beanchain.planners.builtin.terms import Term, among
 from beanchain.planners.builtin.vocabulary import spellings
-from beanchain.planners.builtin.words import fold, stem
 
 _PERIOD_WORDS = {*MONTHS, "yesterday", "today", "previous", "past", "this", "last", "half", "ago"}
 _SHORTEST = 4
@@ -21,23 +17,11 @@ def mend(text: str, terms: list[Term], linker: Linker, notes: list[str]) -> str:
     """The text with each unknown word replaced, where exactly one known word is that close."""
     for term in reversed(among(terms, "unknown")):
         word = fold(term.text).strip()
-        if word.isalpha() and (meant := _meant(word, linker)) and not _is_english(word):
+        # A real word is never mended: "horse" is not "house", nor "translation" "transaction".
+        if word.isalpha() and (meant := _meant(word, linker)) and not frequency(word):
             notes.append(f'"{term.text}" read as "{meant}"')
             text = text[: term.start] + meant + text[term.end :]
     return text
-
-
-@cache
-def _dictionary() -> bytes:
-    """pyspellchecker's word list, left as JSON text: parsing it takes ten times longer."""
-    package = find_spec("spellchecker")
-    assert package and package.origin
-    return gzip.decompress((Path(package.origin).parent / "resources/en.json.gz").read_bytes())
-
-
-def _is_english(word: str) -> bool:
-    """A real word is never mended: "horse" is not "house", nor "translation" "transaction"."""
-    return f'"{word}"'.encode() in _dictionary()
 
 
 def _meant(word: str, linker: Linker) -> str | None:

@@ -1,6 +1,5 @@
 """Which measure a query asks for: from its verbs and nouns, else from what it names."""
 
-from beanchain.planners.builtin.intent import Measure
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.measures.cues import Cues, Measured
 from beanchain.planners.builtin.reading.measures.implied import implied
@@ -8,6 +7,7 @@ from beanchain.planners.builtin.reading.measures.invoices import of_invoices, of
 from beanchain.planners.builtin.reading.measures.movements import moved
 from beanchain.planners.builtin.reading.measures.named import named
 from beanchain.planners.builtin.terms import Clause
+from beanchain.query.measures import Measure
 
 __all__ = ["Measured", "read_measure"]
 

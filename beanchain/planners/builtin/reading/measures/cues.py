@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from beanchain.planners.builtin.intent import Among, Measure
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import (
     FLOWS,
@@ -14,6 +13,11 @@ from beanchain.planners.builtin.reading.names import (
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.query.dimensions import (
+    WALLET,
+)
+from beanchain.query.measures import Kind, Measure
+from beanchain.query.tree import Among
 
 # Verbs that go with any measure, and decide only when nothing else does.
 LOOSE = frozenset({"paid", "got", "held", "sent"})
@@ -54,6 +58,11 @@ class Measured:
     accounts: tuple[str, ...] = ()  # to read when the question names none
     subject: Term | None = None  # a name that must be read as the measure's own account
     sources: list[Term] = field(default_factory=list)  # names of where the money came from
+    roots: tuple[Kind, ...] = ()  # where to look, for a measure that can read any account
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return self.roots or self.measure.kinds
 
 
 class Cues:
@@ -65,7 +74,7 @@ class Cues:
         self.names = [term for term in clause.all("name") if not negated(clause, term)]
         self.kinds = {kind for term in self.names for kind in account_kinds(term)}
         for found in (context.found[term] for term in clause.all("found")):
-            if isinstance(found, Among) and found.dimension.name == "wallet":
+            if isinstance(found, Among) and found.dimension == WALLET:
                 self.kinds.add("liabilities")
         self.terms = clause.take("measure")
         self.said = {term.value for term in self.terms}

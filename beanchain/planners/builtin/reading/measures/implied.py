@@ -2,12 +2,11 @@
 
 from collections import Counter
 
-from beanchain.planners.builtin import intent
-from beanchain.planners.builtin.intent import Measure
 from beanchain.planners.builtin.linking.evidence import touched
 from beanchain.planners.builtin.linking.link import Fit
 from beanchain.planners.builtin.reading.measures.cues import Cues, Measured
 from beanchain.planners.builtin.reading.names import (
+    ASSETS,
     FLOWS,
     HOLDINGS,
     SHEET,
@@ -16,8 +15,9 @@ from beanchain.planners.builtin.reading.names import (
     is_vague,
 )
 from beanchain.planners.builtin.terms import Unread
+from beanchain.query.measures import Measure
 
-_OF_KIND = {"expenses": intent.SPENT, "income": intent.EARNED}
+_OF_KIND = {"expenses": Measure.SPENT, "income": Measure.EARNED}
 _ROWS = "dim.transaction dim.occasion dim.payment stat.list stat.count ask.when"
 
 
@@ -30,16 +30,18 @@ def implied(cues: Cues) -> Measured:
     if (held or clause.had("units")) and all(best_links(t, HOLDINGS) for t in cues.names):
         if not cues.names and not clause.had("currency found dim ask.amount units"):
             raise Unread("The question does not say what is held.", "Name an account.")
-        return Measured(Measure("balance", HOLDINGS if cues.kinds else ("assets",), stock=True))
+        return Measured(Measure.BALANCE, roots=HOLDINGS if cues.kinds else ASSETS)
     if flow := _of_flow_accounts(cues, paying):
         return Measured(flow)
     if cues.names_a("commodity"):
-        return Measured(_of_commodity(cues, paying))
+        return _of_commodity(cues, paying)
     if cues.kinds and not paying and cues.holders() == cues.names:
-        return Measured(_of_holders(cues))
+        measure = _of_holders(cues)
+        return Measured(measure, roots=SHEET if measure is Measure.BALANCE else ())
     if clause.had("dim.holding") and not paying:
         valued = clause.had("extreme stat.share")
-        return Measured(intent.WORTH if valued else intent.BALANCE, cues.accounts_with_holdings())
+        measure = Measure.WORTH if valued else Measure.BALANCE
+        return Measured(measure, cues.accounts_with_holdings(), roots=ASSETS)
     return Measured(_by_evidence(cues, paying) if cues.names else _of_nothing(cues, paying))
 
 
@@ -58,11 +60,11 @@ def _of_flow_accounts(cues: Cues, paying: bool) -> Measure | None:
     return next((measure for kind, measure in _OF_KIND.items() if kind in cues.kinds), None)
 
 
-def _of_commodity(cues: Cues, paying: bool) -> Measure:
+def _of_commodity(cues: Cues, paying: bool) -> Measured:
     if paying or "got" in cues.said:
-        return intent.BOUGHT if paying else intent.EARNED
+        return Measured(Measure.BOUGHT if paying else Measure.EARNED)
     listed = cues.clause.had("dim.transaction stat.list")
-    return Measure("net movement", ("assets",)) if listed else intent.BALANCE
+    return Measured(Measure.MOVEMENT if listed else Measure.BALANCE, roots=ASSETS)
 
 
 def _of_holders(cues: Cues) -> Measure:
@@ -72,24 +74,24 @@ def _of_holders(cues: Cues) -> Measure:
     charges = (
         card and clause.had("dim.occasion extreme") and not clause.had("ask.which dim.payment")
     )
-    inherits = cues.default == intent.SPENT and not cues.holders("prep.in")
+    inherits = cues.default == Measure.SPENT and not cues.holders("prep.in")
     if charges or (wallet and (inherits or clause.had("prep.using"))):
-        return intent.SPENT
+        return Measure.SPENT
     if clause.had("dim.payment") and cues.kinds == {"liabilities"}:
-        return intent.DEBITS
+        return Measure.DEBITS
     spans = [
         t for t in clause.had("period") if t.period and t.period.start not in (None, t.period.end)
     ]
     if cues.kinds == {"equity"} and (spans or clause.had("by trend")):
-        return intent.MOVEMENT
+        return Measure.MOVEMENT
     if clause.had(_ROWS) and not clause.had("dim.holding"):
-        return intent.MOVEMENT
+        return Measure.MOVEMENT
     if spans and not clause.had("by.ly by.each trend stat.average limit test versus ask.what"):
         raise Unread(
             f"That may ask for the balance at the end of {spans[0].text}, or for what moved in it.",
             'Add "balance", "movement" or "spent".',
         )
-    return Measure("balance", SHEET, stock=True)
+    return Measure.BALANCE
 
 
 def _by_evidence(cues: Cues, paying: bool) -> Measure:
@@ -101,36 +103,36 @@ def _by_evidence(cues: Cues, paying: bool) -> Measure:
     spent, earned = postings["expenses"], postings["income"]
     they_pay = earned and any(clause.precedes(term, "measure.paid") for term in cues.names)
     if they_pay and cues.verb("pay paid"):
-        return intent.EARNED
+        return Measure.EARNED
     if paying and (spent or not earned):
-        return intent.SPENT
+        return Measure.SPENT
     if clause.had("dim.transaction") and not cues.said:
         if clause.had("stat.count") or earned or not spent:
-            return intent.ACTIVITY
+            return Measure.ACTIVITY
     from_them = "got" in cues.said or any(clause.follows(t, "prep.from") for t in cues.names)
     if clause.had("party.customer") or (earned and (not spent or from_them)):
-        return intent.EARNED
+        return Measure.EARNED
     if cues.default:
         return cues.default
     if earned and not clause.had("prep.at") and not clause.had(_ROWS):
         return _OF_KIND[FLOWS[cues.context.settle(cues.names[0].text, FLOWS)]]
-    return intent.SPENT if spent and (not earned or clause.had("prep.at")) else intent.ACTIVITY
+    return Measure.SPENT if spent and (not earned or clause.had("prep.at")) else Measure.ACTIVITY
 
 
 def _of_nothing(cues: Cues, paying: bool) -> Measure:
     clause = cues.clause
     if paying and not clause.had("party.customer"):
-        return intent.SPENT
+        return Measure.SPENT
     if clause.had("dim.transaction") and not cues.said and not clause.had("party"):
-        return intent.ACTIVITY
+        return Measure.ACTIVITY
     if clause.had("party.customer") or (
         "got" in cues.said and not clause.had("dim.occasion dim.payee")
     ):
-        return intent.EARNED
+        return Measure.EARNED
     if cues.default:
         return cues.default
     if clause.had("flag future stat.list ask.show") and not clause.had("dim by"):
-        return intent.ACTIVITY
+        return Measure.ACTIVITY
     nouns = [term for term in clause.had("dim") if term.plural or not term.is_a("dim.occasion")]
     if not (nouns or clause.had("key found breakdown ask.where only days flag")):
         raise Unread(
@@ -138,4 +140,4 @@ def _of_nothing(cues: Cues, paying: bool) -> Measure:
             'Name an account, or a measure such as "spending" or "income".',
         )
     cues.context.note("no measure was named, so this is spending")
-    return intent.SPENT
+    return Measure.SPENT

@@ -1,12 +1,13 @@
 """Invoices and bills: raised, paid or still open, in the receivable and payable accounts."""
 
+from beanchain.books import Role
 from beanchain.errors import Declined
-from beanchain.planners.builtin import intent
 from beanchain.planners.builtin.linking.evidence import touched
 from beanchain.planners.builtin.reading.measures.cues import Cues, Measured
-from beanchain.planners.builtin.reading.names import FLOWS, HOLDINGS, best_links
+from beanchain.planners.builtin.reading.names import ASSETS, FLOWS, HOLDINGS, best_links
+from beanchain.query.measures import Measure
 
-_SIDES = {"receivables": "assets", "payables": "liabilities"}
+_SIDES = {"receivables": Role.RECEIVABLE, "payables": Role.PAYABLE}
 
 
 def of_sales_tax(cues: Cues) -> Measured | None:
@@ -17,10 +18,10 @@ def of_sales_tax(cues: Cues) -> Measured | None:
         return None
     for term in cues.names:
         owed = [k for k in term.links if k.kind == "liabilities"]
-        if owed := [k for k in owed if cues.accounts.is_a(k.label, "vat", "output_vat")]:
+        if owed := [k for k in owed if cues.accounts.has_role(k.label, Role.SALES_TAX)]:
             term.links = tuple(owed)
             clause.use(*(t for t in clause.all("dim.payee") if not clause.follows(t, "by ask")))
-            return Measured(intent.CREDITS, subject=term)
+            return Measured(Measure.CREDITS, subject=term)
     return None
 
 
@@ -43,8 +44,7 @@ def of_invoices(cues: Cues) -> Measured | None:
 
 
 def _book(side: str | None, cues: Cues) -> tuple[str, ...]:
-    found = cues.accounts.of_concept(side, _SIDES[side]) if side else []
-    return tuple(name for name in found if not cues.accounts.is_a(name, "vat", "tax", "salary"))
+    return tuple(cues.accounts.of_role(_SIDES[side])) if side else ()
 
 
 def _side(cues: Cues) -> str | None:
@@ -68,17 +68,18 @@ def _side(cues: Cues) -> str | None:
 
 
 def _owing(cues: Cues, named: bool) -> Measured:
-    books = {name for side in _SIDES for name in _book(side, cues)}
-    if named and not any(k.label in books for term in cues.names for k in best_links(term)):
-        return Measured(intent.OWED if "liabilities" in cues.kinds else intent.BALANCE)
+    accounts = [k.label for term in cues.names for k in best_links(term) if k.kind]
+    if named and not any(cues.accounts.has_role(name, *_SIDES.values()) for name in accounts):
+        owed = "liabilities" in cues.kinds
+        return Measured(Measure.OWED) if owed else Measured(Measure.BALANCE, roots=ASSETS)
     side = _side(cues)
     if side is None and (kept := [side for side in _SIDES if _book(side, cues)]):
         side = kept[cues.context.settle("unpaid", kept)]
     if book := _book(side, cues):
         cues.clause.take("tax.with")
-        return Measured(intent.RECEIVABLE if side == "receivables" else intent.PAYABLE, book)
+        return Measured(Measure.RECEIVABLE if side == "receivables" else Measure.PAYABLE, book)
     if cues.main == "owed":
-        return Measured(intent.OWED)
+        return Measured(Measure.OWED)
     raise Declined(
         f"This ledger has no account for {side or 'receivables or payables'}.",
         "Ask for the balance of the account that holds them.",
@@ -89,10 +90,10 @@ def _raised(cues: Cues) -> Measured:
     clause, side = cues.clause, _side(cues) or "receivables"
     book, ours = _book(side, cues), side != "payables"
     if clause.take("tax.without") or not book or cues.kinds & set(FLOWS):
-        return Measured(intent.EARNED if ours else intent.SPENT)
+        return Measured(Measure.EARNED if ours else Measure.SPENT)
     clause.take("tax.with")
     paid = clause.had("dim.payment") or (cues.verb("pay paid") and not clause.had("costly"))
     paid = paid or ("got" in cues.said and ours and not clause.had("dim.invoice"))
     what = "payments of " * bool(paid) + ("invoices" if ours else "bills")
     cues.context.note(f"{what} = postings to {', '.join(book)}, so tax is included")
-    return Measured(intent.DEBITS if ours != bool(paid) else intent.CREDITS, book)
+    return Measured(Measure.DEBITS if ours != bool(paid) else Measure.CREDITS, book)

@@ -1,9 +1,9 @@
 """Money that moved into or out of an account: transfers, deposits, withdrawals, repayments."""
 
-from beanchain.planners.builtin import intent
 from beanchain.planners.builtin.reading.measures.cues import LOOSE, Cues, Measured
 from beanchain.planners.builtin.reading.names import account_kinds, best_links
 from beanchain.planners.builtin.terms import Term, Unread
+from beanchain.query.measures import Measure
 
 _MOVES = ("transfer", "inflow", "outflow", "repaid")
 
@@ -14,19 +14,19 @@ def moved(cues: Cues) -> Measured | None:
     if cues.main == "repaid" and not cues.holders():  # "paid off the house"
         debts = [t for t in cues.names if any(k.kind == "liabilities" for k in t.links)]
         if debts:
-            return Measured(intent.DEBITS, subject=debts[0])
+            return Measured(Measure.DEBITS, subject=debts[0])
     if not cues.holders():
         return _with_no_account(cues)
     sources, targets = _ends(cues)
     if not targets:
-        return Measured(intent.CREDITS, subject=sources[0])
+        return Measured(Measure.CREDITS, subject=sources[0])
     debt = "liabilities" in account_kinds(targets[0])
     if debt and cues.main not in _MOVES and not cues.names_a_wallet():
         _refuse_loan_payments(targets[0], cues)
     sources += [term for term in cues.names if account_kinds(term) == {"income"}]
     from_anywhere = cues.main == "transfer" and not sources and not debt
-    measure = intent.TRANSFERS if from_anywhere else intent.DEBITS
-    if measure == intent.DEBITS and not sources and not debt:
+    measure = Measure.TRANSFERS if from_anywhere else Measure.DEBITS
+    if measure == Measure.DEBITS and not sources and not debt:
         cues.context.note(f"into {targets[0].text} = all that it received, interest included")
     return Measured(measure, subject=targets[0], sources=sources)
 
@@ -54,9 +54,9 @@ def _with_no_account(cues: Cues) -> Measured | None:
     if cues.names:
         return None  # "contributed to charity"
     if cues.main == "inflow" and cues.verb("inflow incoming"):
-        return Measured(intent.EARNED)
+        return Measured(Measure.EARNED)
     if cues.main == "outflow" and cues.verb("outflow"):
-        return Measured(intent.SPENT)
+        return Measured(Measure.SPENT)
     raise Unread("The question names no account that the money moved to or from.", "Name one.")
 
 

@@ -1,25 +1,24 @@
 """The measures that a word names outright."""
 
-from beanchain.planners.builtin import intent
-from beanchain.planners.builtin.intent import Measure
 from beanchain.planners.builtin.reading.measures.cues import Cues, Measured
-from beanchain.planners.builtin.reading.names import FLOWS, HOLDINGS, SHEET, best_links
+from beanchain.planners.builtin.reading.names import ASSETS, FLOWS, HOLDINGS, SHEET, best_links
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Unread
+from beanchain.query.measures import Measure
 
 _PLAIN = {
-    "gain": intent.GAIN,
-    "cost_basis": intent.COST_BASIS,
-    "net_worth": intent.WORTH,
-    "profit": intent.PROFIT,
-    "refunds": intent.REFUNDS,
-    "purchases": intent.PURCHASES,
-    "debits": intent.DEBITS,
-    "credits": intent.CREDITS,
-    "movement": intent.MOVEMENT,
-    "spent": intent.SPENT,
-    "earned": intent.EARNED,
-    "owed": intent.OWED,
+    "gain": Measure.GAIN,
+    "cost_basis": Measure.COST_BASIS,
+    "net_worth": Measure.WORTH,
+    "profit": Measure.PROFIT,
+    "refunds": Measure.REFUNDS,
+    "purchases": Measure.PURCHASES,
+    "debits": Measure.DEBITS,
+    "credits": Measure.CREDITS,
+    "movement": Measure.MOVEMENT,
+    "spent": Measure.SPENT,
+    "earned": Measure.EARNED,
+    "owed": Measure.OWED,
 }
 
 
@@ -28,29 +27,37 @@ def named(cues: Cues) -> Measured | None:
     commodity = cues.names_a("commodity") and not cues.only_flows
     holdings = commodity or bool(clause.had("dim.holding units"))
     if main in ("spent", "invested") and commodity:
-        return Measured(intent.BOUGHT)
+        return Measured(Measure.BOUGHT)
     if (
         main == "earned"
         and "income" not in cues.kinds
         and cues.verb("get got")
         and _is_subject(cues)
     ):
-        return Measured(intent.SPENT)  # "did the rent get paid"
+        return Measured(Measure.SPENT)  # "did the rent get paid"
     if main == "net_worth":
         cues.context.note("net worth = assets plus liabilities, at market value")
+    if main == "movement" and _is_cash_flow(cues):
+        return Measured(Measure.CASH_FLOW)
     if main in _PLAIN:
         return Measured(_PLAIN[main])
     if main == "gained" and (holdings or "assets" in cues.kinds):
-        return Measured(intent.GAIN)
+        return Measured(Measure.GAIN)
     if main == "worth":
         return _worth(cues, holdings)
     if main == "balance":
         return _balance(cues)
     if main == "saved":
-        return Measured(intent.BALANCE if cues.holders() else intent.PROFIT)
+        return (
+            Measured(Measure.BALANCE, roots=ASSETS) if cues.holders() else Measured(Measure.PROFIT)
+        )
     if main in ("gained", "invested", "settled"):
         cannot_place(clause, *cues.terms)
     return None
+
+
+def _is_cash_flow(cues: Cues) -> bool:
+    return not cues.kinds and any({"flow", "cashflow"} & set(term.words) for term in cues.terms)
 
 
 def _is_subject(cues: Cues) -> bool:
@@ -63,12 +70,12 @@ def _worth(cues: Cues, holdings: bool) -> Measured | None:
     if not cues.names and not holdings:
         cues.context.note("worth = assets plus liabilities, at market value")
     some = holdings and not cues.kinds and not cues.names
-    return Measured(intent.WORTH, cues.accounts_with_holdings() if some else ())
+    return Measured(Measure.WORTH, cues.accounts_with_holdings() if some else ())
 
 
 def _balance(cues: Cues) -> Measured:
     if cues.only_flows and not any(best_links(term, HOLDINGS) for term in cues.names):
-        return Measured(Measure("balance", FLOWS, stock=True))
+        return Measured(Measure.BALANCE, roots=FLOWS)
     each = cues.clause.had("by extreme all ask.which found currency breakdown stat.list")
     if not cues.names and not each and not any(term.plural for term in cues.terms):
         raise Unread("The question names no account to take the balance of.", "Name one.")
@@ -81,5 +88,5 @@ def _balance(cues: Cues) -> Measured:
         and not any("balance" in term.words for term in cues.terms)
         and cues.verb("left remaining remain")
     ):
-        return Measured(intent.OWED)
-    return Measured(Measure("balance", SHEET if cues.names else HOLDINGS, stock=True))
+        return Measured(Measure.OWED)
+    return Measured(Measure.BALANCE, roots=SHEET if cues.names else HOLDINGS)

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from beanchain.books.words import name_stems
 from beanchain.errors import Declined, nearest
-from beanchain.planners.builtin.intent import Narration, OneOf
 from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.terms import Clause, Term, among
-from beanchain.planners.builtin.words import name_stems
+from beanchain.query.tree import OneOf, Place
 
 _OWN_DIMENSIONS = "dim.trip dim.account dim.category dim.day dim.invoice dim.bill"
 
@@ -69,10 +69,22 @@ def tagged(clause: Clause, term: Term, context: Context) -> None:
 
 def mentioned(clause: Clause, term: Term, context: Context) -> None:
     other = clause.before(term) if term.value == "after" else clause.after(term)
-    if other and context.linker.narration(other.text):
-        words = other.text.lower()
-        link = Link("narration", Narration(words), Fit.SPELLED_OUT, f'narrations with "{words}"')
-        make_name(clause, [link], other, term)
+    if other is None:
+        return None
+    # "Containing" looks at all that a line says; the other cues speak of the narration.
+    of_payees = clause.follows(term, "dim.payee", past="relative aux")
+    anywhere = term.says("contain containing matching")
+    places: list[Place] = ["payee or narration"] if anywhere else ["narration"]
+    if not {"description", "narration", "memo"} & set(term.words):
+        places.append("payee")
+    words = other.text.lower()
+    places = ["payee"] if of_payees else places
+    for place in places:
+        if found := context.linker.containing(words, place):
+            link = replace(found, fit=Fit.SPELLED_OUT, exact=True)
+            summed = of_payees if not clause.had("ask.which stat.list by") else None
+            return make_name(clause, [link], other, term, summed)
+    return None
 
 
 def reference(clause: Clause, term: Term, context: Context) -> None:

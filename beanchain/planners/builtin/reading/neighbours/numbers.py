@@ -1,12 +1,13 @@
 """What a number is: money, a limit, an age, an account, or how many there are of something."""
 
 from beanchain.errors import Declined, nearest
-from beanchain.planners.builtin.intent import Numbered
 from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import best_links
 from beanchain.planners.builtin.reading.neighbours.labels import make_name
 from beanchain.planners.builtin.terms import Clause, Term, among
+from beanchain.query.text import filter_text
+from beanchain.query.tree import Numbered
 
 _BEFORE_AN_ACCOUNT = "dim.account series numero numbered"
 
@@ -69,7 +70,7 @@ def _account_range(clause: Clause, first: Term, context: Context) -> bool:
 def _name_accounts(
     clause: Clause, numbered: Numbered, context: Context, main: Term, *others: Term | None
 ) -> None:
-    accounts, label = context.linker.accounts, f"accounts {numbered}"
+    accounts, label = context.linker.accounts, filter_text(numbered).removeprefix("in ")
     taken = (names for digits, names in accounts.numbers.items() if numbered.takes(digits))
     kinds = {accounts.kinds[name] for names in taken for name in names}
     if not kinds:

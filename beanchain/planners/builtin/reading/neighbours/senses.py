@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from beanchain.planners.builtin.linking.accounts import is_under
+from beanchain.books.naming import is_under
 from beanchain.planners.builtin.linking.link import Fit
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import account_kinds, best_links

@@ -1,10 +1,10 @@
 """What rows are grouped by: after "by" or "each", after "which", or as a table's axes."""
 
-from beanchain.planners.builtin.intent import ACCOUNT, GRAINS, PAYEE, TRANSACTION, Dimension
 from beanchain.planners.builtin.reading.names import FLOWS, account_kinds
 from beanchain.planners.builtin.reading.negation import negated
-from beanchain.planners.builtin.reading.shapes.shape import CATEGORY, ROWS, WALLET, Shape, head_noun
+from beanchain.planners.builtin.reading.shapes.shape import CATEGORY, ROWS, Shape, head_noun
 from beanchain.planners.builtin.terms import Clause, Term, among
+from beanchain.query.dimensions import ACCOUNT, PAYEE, TRANSACTION, WALLET, By, Dimension
 
 _AFTER_A_BARE_BY = "measure stat name extreme currency ask dim period break found limit"
 
@@ -41,7 +41,9 @@ def groupings(shape: Shape) -> None:
             noun = joint and clause.precedes(joint, "dim key")
         if period := len(shape.cued) == count and clause.precedes(cue, "period", past="prep"):
             if cue.is_a("by.each by.every"):  # "in each of the last three months"
-                shape.cued += [(cue, Dimension(grain)) for grain in GRAINS if grain in period.words]
+                shape.cued += [
+                    (cue, Dimension(by)) for by in By if by.is_time and by.noun in period.words
+                ]
         # A "by" with no noun is harmless only before what a ranking goes by, or who or how.
         if (
             len(shape.cued) > count
@@ -81,7 +83,7 @@ def focus(shape: Shape) -> None:
         shape.focus = _who(shape)
     if clause.take("ask.where") and not shape.groups and not _dimension_nouns(clause):
         shape.focus = PAYEE if clause.had("name stat.count") else CATEGORY
-        shape.context.note(f"where = by {shape.focus.name}")
+        shape.context.note(f"where = by {shape.focus.noun}")
     means = clause.had("prep.from prep.using prep.with prep.outof")
     if shape.focus == ACCOUNT and any(not clause.precedes(m, "name period") for m in means):
         shape.focus = WALLET  # "which account was it paid from"
@@ -111,7 +113,7 @@ def _who(shape: Shape) -> Dimension:
     paid = any(term.says("pay paid buy bought") for term in clause.had("measure"))
     if key and clause.had("measure.spent costly") and not outsider and not paid:
         shape.context.note(f"who = by {key}")
-        return Dimension(key, key=key)
+        return Dimension(By.METADATA, key=key)
     return PAYEE
 
 
@@ -135,7 +137,7 @@ def plural_nouns(shape: Shape) -> None:
                 shape.focus = shape.focus or found
     for cue in clause.take("trend"):
         if not any(group.is_time for group in shape.groups):
-            shape.cued.append((cue, Dimension("month")))
+            shape.cued.append((cue, Dimension(By.MONTH)))
     for cue in clause.take("breakdown"):
         if not shape.groups and not shape.average:
             if keys := [

@@ -3,11 +3,14 @@
 from decimal import Decimal
 from typing import cast
 
-from beanchain.planners.builtin.intent import TRANSACTION, Operator, Threshold
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.reading.shapes.shape import ROWS, Shape
 from beanchain.planners.builtin.terms import Term
+from beanchain.query.dimensions import (
+    TRANSACTION,
+)
+from beanchain.query.tree import Operator, Threshold
 
 _OPPOSITE: dict[Operator, Operator] = {">": "<=", "<": ">=", ">=": "<", "<=": ">"}
 _SIGNS = {"positive": ">", "negative": "<", "zero": "="}
@@ -17,7 +20,9 @@ def threshold(term: Term) -> Threshold:
     """Of a limit, of a bare number (which must be equalled), or of a word such as "overdrawn"."""
     if term.is_a("test"):
         return Threshold(cast(Operator, _SIGNS[term.value]), Decimal(0))
-    return Threshold(cast(Operator, term.value or "="), term.number, term.phrase or None)
+    return Threshold(
+        cast(Operator, term.value or "="), term.number or Decimal(0), term.phrase or None
+    )
 
 
 def limits(shape: Shape) -> None:

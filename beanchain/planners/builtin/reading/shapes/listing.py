@@ -1,10 +1,10 @@
 """Whether a question with no groups wants its transactions listed, or added up."""
 
-from beanchain.planners.builtin.intent import TRANSACTION
 from beanchain.planners.builtin.reading.names import account_kinds
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.shapes.shape import ROWS, Shape
 from beanchain.planners.builtin.terms import Clause
+from beanchain.query.dimensions import TRANSACTION
 
 _EVENTS = "measure.refunds measure.spent measure.transfer measure.inflow measure.outflow"
 

@@ -1,26 +1,29 @@
 """Top, bottom, first and last: of what, and how many."""
 
-from beanchain.planners.builtin.intent import PAYEE, TRANSACTION, Dimension, Rank
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.reading.shapes.shape import (
     ADJECTIVES,
     NOUNS,
     ROWS,
+    SUBCATEGORY,
     Shape,
     head_noun,
 )
 from beanchain.planners.builtin.terms import Clause, Term, among
 from beanchain.planners.builtin.vocabulary import vocabulary
+from beanchain.query.dimensions import ACCOUNT, PAYEE, TRANSACTION, WALLET, Dimension
+from beanchain.query.tree import End, Rank
 
 _WHEN_UNSAID = 10
 _MOST = 1000
+_ENDS: dict[str, End] = {"least": "lowest", "latest": "latest", "earliest": "earliest"}
 
 
 def rank(shape: Shape) -> None:
     clause = shape.clause
     order, cues = clause.take("order"), clause.take("extreme")
     if order and not cues:
-        shape.rank = Rank(order[0].value == "down", None)
+        shape.rank = Rank("highest" if order[0].value == "down" else "lowest")
         shape.focus = shape.focus or (None if shape.groups else _first_noun(shape))
     if not cues:
         return
@@ -38,9 +41,7 @@ def rank(shape: Shape) -> None:
     if split and number is None and shape.focus != TRANSACTION:
         cannot_place(clause, cue)  # "the dearest trip by account" may be one trip, split up
     skip = sum(int(nth.value) - 1 for nth in clause.take("nth"))
-    highest = cue.value not in ("least", "earliest")
-    by_date = cue.value in ("latest", "earliest")
-    shape.rank = Rank(highest, (number or 1) + skip, "date" if by_date else "value", within, skip)
+    shape.rank = Rank(_ENDS.get(cue.value, "highest"), (number or 1) + skip, within, skip > 0)
     shape.judged = cue.value if cue.value in ("best", "worst") else ""
 
 
@@ -105,8 +106,8 @@ def _ranked(shape: Shape, cue: Term, noun: Term | None) -> Dimension:
     if noun and named and noun.is_a("name") and not noun.phrase:
         # "Our biggest repair" is one transaction; "top utilities" and "top restaurant" are not.
         tops = noun.plural and cue.value == "top"
-        parts = named.name in ("subcategory", "account") and not tops
-        parts = parts or (named.name == "wallet" and not noun.plural and noun.start > cue.start)
+        parts = named in (SUBCATEGORY, ACCOUNT) and not tops
+        parts = parts or (named == WALLET and not noun.plural and noun.start > cue.start)
         named = TRANSACTION if parts or cue.value in ("latest", "earliest") else named
     rates = [d for c, d in shape.cued if c.is_a("by.ly") and d.is_time]  # "highest monthly bill"
     if rates and (named is None or (noun and noun.is_a("dim.bill name"))):

@@ -2,29 +2,27 @@
 
 from dataclasses import dataclass, field
 
-from beanchain.planners.builtin.intent import (
-    ACCOUNT,
-    PAYEE,
-    TRANSACTION,
-    Accounts,
-    Average,
-    Dimension,
-    Rank,
-    Threshold,
-)
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import best_links, is_wallet
 from beanchain.planners.builtin.terms import Clause, Term
 from beanchain.planners.builtin.vocabulary import vocabulary
+from beanchain.query.dimensions import (
+    ACCOUNT,
+    PAYEE,
+    TRANSACTION,
+    WALLET,
+    By,
+    Dimension,
+)
+from beanchain.query.tree import Accounts, Rank, Summary, Threshold
 
 ROWS = "dim.transaction dim.occasion dim.payment dim.bill dim.invoice"
 NOUNS = "dim key name"
 # What may stand between "which", "each" or "top" and its noun.
 ADJECTIVES = """measure number party costly distinct stat.total stat.count period all extreme nth
     flag only prep.of currency stat.average anaphor.thing"""
-CATEGORY = Dimension("category")  # its depth is set once the accounts are known
-SUBCATEGORY = Dimension("subcategory")
-WALLET = Dimension("wallet")
+CATEGORY = Dimension(By.CATEGORY)  # its depth is set once the accounts are known
+SUBCATEGORY = Dimension(By.CATEGORY, -1)  # likewise, and it is always below them
 
 
 @dataclass
@@ -34,7 +32,7 @@ class Shape:
     cued: list[tuple[Term, Dimension]] = field(default_factory=list)  # each "by", and its noun
     focus: Dimension | None = None  # what "which" or "top" asks for
     count: Dimension | None = None
-    average: Average | None = None
+    average: Summary | None = None
     having: list[Threshold] = field(default_factory=list)
     sized: list[Threshold] = field(default_factory=list)
     rank: Rank | None = None
@@ -56,8 +54,8 @@ class Shape:
             return self._of_name(noun)
         self.clause.use(noun)
         if noun.is_a("key") or (on_postings and noun.is_a("name dim.trip")):
-            return Dimension(noun.phrase, key=noun.phrase, of_account=not on_postings)
-        return TRANSACTION if noun.is_a(ROWS) else Dimension(noun.value)
+            return Dimension(By.METADATA if on_postings else By.ACCOUNT_METADATA, key=noun.phrase)
+        return dimension_of(noun)
 
     def _of_name(self, name: Term) -> Dimension | None:
         """ "Which card", "which restaurant", "which utility"; else "which repair"."""
@@ -80,6 +78,13 @@ class Shape:
         if parts:
             return SUBCATEGORY
         return ACCOUNT if len(links) > 1 else TRANSACTION
+
+
+def dimension_of(noun: Term) -> Dimension:
+    """Of a term such as "dim.month"."""
+    if noun.is_a(ROWS):
+        return TRANSACTION
+    return SUBCATEGORY if noun.value == "subcategory" else Dimension(By[noun.value.upper()])
 
 
 def head_noun(clause: Clause, cue: Term) -> Term | None:

@@ -1,8 +1,9 @@
 """Averages and counts, and what they are of."""
 
-from beanchain.planners.builtin.intent import TRANSACTION, Average, Dimension, Threshold
 from beanchain.planners.builtin.reading.shapes.shape import ROWS, Shape, head_noun
 from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.query.dimensions import TRANSACTION, By, Dimension
+from beanchain.query.tree import Mean, Summary, Threshold
 
 
 def above_average(clause: Clause) -> Term | None:
@@ -26,7 +27,7 @@ def average(shape: Shape) -> None:
         shape.cued.remove(rate)
     per = rate[1] if rate else shape.dimension(noun) if noun and noun.is_a("dim") else None
     median = any(cue.is_a("stat.median") for cue in cues)
-    shape.average = Average(per or TRANSACTION, "median" if median else "average")
+    shape.average = Summary(per or TRANSACTION, "median" if median else "average")
     return None
 
 
@@ -37,7 +38,7 @@ def _rate(shape: Shape, noun: Term | None) -> tuple[Term, Dimension] | None:
         if dimension.is_time and not cue.says("by"):
             if not cue.is_a("by.each") or (len(shape.cued) == 1 and not of_rows):
                 return cue, dimension
-    units = (TRANSACTION, Dimension("trip"))
+    units = (TRANSACTION, Dimension(By.TRIP))
     return next(((c, d) for c, d in shape.cued if d in units and not c.says("by")), None)
 
 
@@ -47,7 +48,7 @@ def _test_against_average(shape: Shape, bound: Term, rate: tuple[Term, Dimension
     clause.use(bound, *clause.all("anaphor.period"))
     nouns = [t for t in clause.had("dim key") if not t.is_a(ROWS) and t.start < bound.start]
     of_groups = nouns or (rate and rate[1].is_time)
-    (shape.having if of_groups else shape.sized).append(Threshold(">" if more else "<", None))
+    (shape.having if of_groups else shape.sized).append(Threshold(">" if more else "<", Mean()))
 
 
 def count(shape: Shape) -> None:

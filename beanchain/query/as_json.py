@@ -1,0 +1,27 @@
+"""A question as JSON values, and back."""
+
+from typing import Any
+
+import msgspec
+
+from beanchain.errors import Problem
+from beanchain.query.tree import Question
+
+_HINT = "The manual's page on queries has each type with its keys."
+
+
+def to_json(question: Question) -> dict[str, Any]:
+    tree: dict[str, Any] = msgspec.to_builtins(question)
+    return tree
+
+
+def from_json(tree: object, where: str = "The query") -> Question:
+    try:
+        question: Question = msgspec.convert(tree, Question)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise Problem(f"{where} has a mistake: {error}.", _HINT) from None
+    return question
+
+
+def json_schema() -> dict[str, Any]:
+    return msgspec.json.schema(Question)

@@ -1,0 +1,232 @@
+"""Refusing a question that makes no sense, before any step runs.
+
+Each rule gives a reason and a hint. What passes has an answer, and each of its parts counts.
+"""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from msgspec import Struct
+
+from beanchain.books import Bookkeeping
+from beanchain.books.naming import is_under
+from beanchain.errors import Declined
+from beanchain.query import tree as q
+from beanchain.query.dimensions import ITEM, PAYEE, TRANSACTION, TRIP, WALLET, By, Dimension
+from beanchain.query.known import Names
+from beanchain.query.lowering.open_items import needs_items
+from beanchain.query.measures import Measure
+from beanchain.workspace import Workspace
+
+Fault = tuple[str, str]  # a reason, and a hint
+_WITH_A_RESULT = ("change", "difference", "ratio")
+_OF_AN_ITEM = (By.ITEM, By.PAYEE, By.ACCOUNT, By.CATEGORY, By.CURRENCY, By.METADATA)
+_SPANS = {By.MONTH: (By.QUARTER, By.YEAR, By.FISCAL_YEAR), By.QUARTER: (By.YEAR,)}
+_MOST_DAYS = 100_000
+
+
+def check(question: q.Question, workspace: Workspace) -> q.Question:
+    """The question with its names as the ledger has them now. Raises `Declined`."""
+    names = Names(workspace)
+
+    def checked(node: Struct) -> Struct:
+        node = names.checked(node)
+        for reason, hint in _faults(node, workspace):
+            raise Declined(reason, hint)
+        return node
+
+    return q.rebuilt(question, checked)
+
+
+def _faults(node: Struct, workspace: Workspace) -> Iterator[Fault]:
+    if not 0 <= (getattr(node, "days", None) or 0) <= _MOST_DAYS:
+        yield f"A number of days is from 0 to {_MOST_DAYS:,}.", "Give another."
+    match node:
+        case q.Query():
+            yield from _of_filters(node, workspace)
+            yield from _of_dimensions(node)
+            yield from _of_shape(node)
+        case q.Comparison():
+            yield from _of_comparison(node)
+        case q.Share():
+            yield from _of_share(node)
+        case q.Verdict():
+            yield from _of_verdict(node)
+        case q.DaysToSettle(query) if query.groups != (TRANSACTION,) or query.count:
+            yield "Days are counted for a list of invoices.", "Group the query by transaction."
+        case q.Unpaired(query) if query != q.Query(Measure.MOVEMENT, query.filters, query.period):
+            yield "Only a plain net movement has legs to pair.", "Give just filters and a period."
+        case _:
+            yield from _of_part(node)
+
+
+def _of_part(node: Struct) -> Iterator[Fault]:
+    match node:
+        case q.Accounts(()) | q.OfKind(()) | q.OfRole(()) | q.Sized(()) | q.Mentions(""):
+            yield "A filter is empty.", "Fill it in, or leave it out."
+        case q.AnyOf(filters) | q.AllOf(filters) if len(filters) < 2:
+            yield "Fewer than two filters are joined.", "Give the one filter by itself."
+        case q.OneOf(field, _, key) if bool(key) != (field == "meta"):
+            yield "Metadata, and nothing else, has a key.", "Give the key, or leave it out."
+        case q.OneOf("bookkeeping", values) if not set(values) <= set(Bookkeeping):
+            yield "That is no kind of bookkeeping.", f"The kinds are: {', '.join(Bookkeeping)}."
+        case q.Alongside(other) if not q.is_plain(other):
+            yield "The other posting can only be told by its own fields.", "Name its accounts."
+        case q.Among():
+            yield from _of_among(node)
+        case q.Around(relation, day, days):
+            if isinstance(day, q.Query) and ("date" not in _columns(day.groups) or day.tally):
+                yield "The inner query has no day.", "Group it by transaction or by day."
+            if days is not None and relation not in ("since", "after", "before", "through"):
+                yield "Days are counted only before or after a day.", "Leave the days out."
+        case q.Threshold(_, q.Query() as other) if other.groups and not other.tally:
+            yield "A limit is one figure.", "Leave the inner query's groups out."
+        case q.Threshold(_, Decimal() as value) if not _fits(value):
+            yield f"{value} is not a number that can be used.", "Give at most 20 digits."
+        case q.Rank(_, limit, _, only_last) if not 0 < (1 if limit is None else limit) < 10**6 or (
+            only_last and not limit
+        ):
+            yield "A ranking keeps at least one row.", "Give a number from 1 up."
+        case Dimension(by, depth, key):
+            if (depth > 0) != (by is By.CATEGORY) or depth < 0 or bool(key) == bool(by.column):
+                yield f"That does not fit a {by.noun}.", "A category has a depth, metadata a key."
+
+
+def _fits(number: Decimal) -> bool:
+    return number.is_finite() and abs(number.adjusted()) < 18
+
+
+def _columns(groups: tuple[Dimension, ...]) -> list[str]:
+    return [column for group in groups for column in group.columns]
+
+
+def _of_among(among: q.Among) -> Iterator[Fault]:
+    inner = among.query if isinstance(among.query, q.Query) else among.query.sides[0]
+    through_rows = among.dimension == PAYEE and {TRANSACTION, ITEM} & set(inner.groups)
+    if inner.tally or inner.pivot or not (among.dimension in inner.groups or through_rows):
+        noun = among.dimension.noun
+        yield f"The inner query finds no {noun}.", f"Group it by {noun}, in plain rows."
+
+
+def _of_filters(query: q.Query, workspace: Workspace) -> Iterator[Fault]:
+    measure, catalog = query.measure, workspace.catalog
+    leaves = [leaf for found in query.filters for leaf in q.leaves(found)]
+    for name in (n for f in query.filters if isinstance(f, q.Accounts) for n in f.names):
+        kinds = {account.kind for account in catalog.accounts if is_under(account.name, name)}
+        if measure.kinds and not kinds & set(measure.kinds):
+            reason = f"{name} is not among the {' or '.join(measure.kinds)}."
+            yield reason, "Ask for its balance or its net movement."
+    chooses_accounts = any(isinstance(found, q.AccountFilter) for found in query.filters)
+    if measure.roles and not chooses_accounts and not catalog.books.having(*measure.roles):
+        reason = f"This ledger has no {measure.roles[0]} account."
+        yield (
+            reason,
+            f'Name the account, or give its open line the metadata role: "{measure.roles[0]}".',
+        )
+    if not measure.open_items and any(isinstance(leaf, q.ItemFilter) for leaf in leaves):
+        yield "Only an open invoice or bill has an age or payments.", "Ask for open receivables."
+    relative = [leaf for leaf in leaves if isinstance(leaf, q.RelativeFilter)]
+    if measure.level and any(not (measure.open_items and isinstance(f, q.Sized)) for f in relative):
+        yield f"A {measure.words} has no transactions to compare.", "Ask for a flow."
+    if not query.bookkeeping and not measure.level:
+        if any(isinstance(f, q.OneOf) and f.field == "bookkeeping" for f in leaves):
+            yield "Bookkeeping entries are left out here.", 'Add "with bookkeeping entries".'
+    for among in (leaf for leaf in leaves if isinstance(leaf, q.Among)):
+        if among.dimension == WALLET and not measure.level:
+            yield "I cannot carry a paying account into another sum.", "Ask in two steps."
+
+
+def _of_dimensions(query: q.Query) -> Iterator[Fault]:
+    measure, per, used = query.measure, query.per, query.dimensions
+    if len({dimension.column for dimension in used}) < len(used):
+        yield "Two dimensions of the query are the same.", "Use each once."
+    for span in (g for g in query.groups if g.is_time or g.by is By.WEEKDAY):
+        if per and per.is_time and per.by is not By.DAY and span.by not in _SPANS.get(per.by, ()):
+            yield f"A {span.noun} is not made of whole {per.by.plural}.", "Take it per day."
+    if sum(dimension.is_time for dimension in query.groups) > 1:
+        yield "Rows are grouped by two kinds of period.", "Keep the shorter one."
+    if ITEM in used and not measure.open_items:
+        yield "Only what is open is grouped by invoice.", "Group by link or by transaction."
+    if measure.open_items:
+        if odd := [d for d in used if d.by not in (*_OF_AN_ITEM, By.TRANSACTION) and not d.is_time]:
+            yield f"Open items have no one {odd[0].noun}.", "Group by invoice or by payee."
+        if needs_items(query) and any(dimension.is_time for dimension in used):
+            yield "I cannot follow single items through time.", "Ask for them on one date."
+    elif measure.level and {TRANSACTION, WALLET} & set(used):
+        yield f"A {measure.words} has no transactions.", "Group by account or by day."
+    if measure.valuation == "gain" and any(dimension.is_time for dimension in used):
+        yield "I cannot follow an unrealised gain through time.", "Ask for it on one date."
+    if TRIP in used and not any(
+        isinstance(f, q.OneOf) and f.field == "tags" and f.values for f in query.filters
+    ):
+        yield "The query does not say which tags are trips.", "Name them, or group by tag."
+    if WALLET in used and not any(isinstance(found, q.Alongside) for found in query.filters):
+        yield "The query does not say which accounts pay.", 'Add "with a credit in ACCOUNT".'
+
+
+def _of_shape(query: q.Query) -> Iterator[Fault]:
+    timed = any(group.is_time or group == TRANSACTION for group in query.groups)
+    if not query.groups and (query.rank or query.tally):
+        yield "There are no rows to rank or count.", "Group the query."
+    if query.rank:
+        yield from _of_rank(query.rank, query.groups)
+    if query.running and (query.measure.level or not timed):
+        yield "Only a flow through time accumulates.", "Group a flow by a period or by transaction."
+    if query.pivot and (len(query.groups) < 2 or TRANSACTION in query.groups or query.tally):
+        yield "A table has two groupings.", "Group by two dimensions, or ask for plain rows."
+    if query.count and (query.currency or any(test.currency for test in query.having)):
+        yield "A count has no currency.", "Leave the currency out."
+    if not _fits(query.times):
+        yield f"{query.times} is not a number that can be used.", "Give at most 18 digits."
+    for test in query.having:
+        if isinstance(test.value, q.Query) and test.value.counts != bool(query.count):
+            yield "A count cannot be compared with an amount.", "Compare like with like."
+
+
+def _of_rank(rank: q.Rank, groups: tuple[Dimension, ...]) -> Iterator[Fault]:
+    if rank.by_date and not any(group.is_time or "date" in group.columns for group in groups):
+        yield "Only transactions and periods have an order of date.", "Rank by the highest."
+    if not set(rank.within) < set(groups):
+        yield "A ranking runs within some of its groups, and across the rest.", "Check the groups."
+
+
+def _of_comparison(comparison: q.Comparison) -> Iterator[Fault]:
+    sides, outcome = comparison.sides, comparison.outcome
+    if len(set(sides)) < max(len(sides), 2):
+        yield "There are not two different figures here.", "Ask for the one figure."
+    if outcome in _WITH_A_RESULT and len(sides) != 2:
+        yield f"A {outcome} is between two figures.", "Ask for them side by side."
+    if any(side.pivot or side.running for side in sides):
+        yield "A side of a comparison is one figure for each row.", "Leave its layout out."
+    if outcome != "side by side" and not comparison.shares_rows:
+        yield "These figures have no rows in common.", "Ask for them side by side."
+    if outcome != "side by side" and len({side.counts for side in sides}) > 1:
+        yield "A count cannot be set against an amount.", "Ask for them side by side."
+    if comparison.percent and outcome not in ("change", "difference"):
+        yield "Only a change or a difference has a percentage.", "Ask for a share."
+    if (comparison.sign or comparison.rank) and outcome not in _WITH_A_RESULT:
+        yield "There is no result to test or rank.", "Ask for the change or the difference."
+    if comparison.rank:
+        yield from _of_rank(comparison.rank, sides[0].groups)
+
+
+def _of_share(share: q.Share) -> Iterator[Fault]:
+    part, whole = share.part, share.whole
+    if part.counts != whole.counts:
+        yield "A count is no part of an amount.", "Count both, or add up both."
+    if not set(whole.groups) <= set(part.groups) or part.pivot or whole.pivot:
+        yield "The whole has rows that the part lacks.", "Group the part in the same way."
+    if share.rank:
+        yield from _of_rank(share.rank, part.groups)
+
+
+def _of_verdict(verdict: q.Verdict) -> Iterator[Fault]:
+    figure = verdict.figure
+    if verdict.is_one_of and (
+        verdict.tests or not isinstance(figure, q.Query) or not figure.groups
+    ):
+        yield "There is no row to be named.", "Group the query, and give no other test."
+    if any(not isinstance(test.value, Decimal) for test in verdict.tests):
+        yield "A yes or a no tests against a number.", "Compare the two figures, against zero."
+    if isinstance(figure, q.Query) and figure.pivot:
+        yield "A table cannot be tested.", "Ask for plain rows."

@@ -1,0 +1,145 @@
+"""Each kind of question as steps, up to the table that is the answer."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from beanchain.chain import Claim
+from beanchain.errors import Declined
+from beanchain.ops import GroupBy, Pivot, SortBy, SortKey
+from beanchain.query import tree as q
+from beanchain.query.dimensions import ITEM, PAYEE, TRANSACTION, By, Dimension
+from beanchain.query.lowering import special
+from beanchain.query.lowering.bench import Bench, Steps, choose, keep, total
+from beanchain.query.lowering.combining import comparison_steps, share_steps
+from beanchain.query.lowering.conditions import is_among
+from beanchain.query.lowering.money import rounded
+from beanchain.query.lowering.outline import keys_in
+from beanchain.query.lowering.queries import query_steps
+from beanchain.query.lowering.thresholds import against_numbers, tested_in
+from beanchain.store import Table, quote
+from beanchain.store.expressions import written
+
+_WORKING = ("txn_id", "rate")  # columns that steps need and a reader does not
+_TESTED = ("percent", "ratio", "difference", "total", "amount", "count", "price", "days")
+_MOST_COLUMNS = 40
+_MOST_ROWS_FOR_A_VERDICT = 24
+
+
+@dataclass(frozen=True)
+class Ending:
+    claim: Claim | None = None
+    zero_if_empty: bool = False
+
+
+def answer_steps(asked: q.Question, bench: Bench) -> Steps[Ending]:
+    if isinstance(asked, q.Verdict):
+        bench.claim = True
+        return Ending((yield from _verdict(asked, bench)))
+    table = yield from _figure(asked, bench)
+    table = yield from rounded(table, bench)
+    if not isinstance(asked, q.Query):
+        yield from _tidied(table)
+        return Ending()
+    yield from _tidied((yield from _laid_out(table, asked, bench)))
+    listed = {TRANSACTION, ITEM} & set(asked.groups)
+    return Ending(zero_if_empty=not (listed or asked.rank or asked.having))
+
+
+def inner_steps(figure: q.Query | q.Comparison, bench: Bench) -> Steps[Table]:
+    """An inner question only picks rows, so its conversions leave the answer exact."""
+    inexact = bench.inexact
+    table = yield from _figure(figure, bench)
+    bench.inexact = inexact
+    return table
+
+
+def _figure(figure: q.Figure, bench: Bench, single: bool = False) -> Steps[Table]:
+    match figure:
+        case q.Query():
+            return (yield from query_steps(figure, bench, single, filled=single))
+        case q.Comparison():
+            return (yield from comparison_steps(figure, bench, single))
+        case q.Share():
+            return (yield from share_steps(figure, bench))
+    return (yield from special.steps(figure, bench))
+
+
+def _laid_out(table: Table, query: q.Query, bench: Bench) -> Steps[Table]:
+    if query.pivot and table.row_count:
+        across = next((g for g in reversed(query.groups) if g.is_time), query.groups[-1])
+        if len(bench.distinct(table, quote(across.column))) <= _MOST_COLUMNS:
+            down = keys_in(group for group in query.groups if group != across)
+            value = "cumulative" if query.running else query.value
+            return (yield Pivot(down, across.column, value, source=table.name))
+    return table
+
+
+def _tidied(table: Table) -> Steps[Table]:
+    if set(_WORKING) & set(table.names):
+        return (yield choose(table, *(name for name in table.names if name not in _WORKING)))
+    return table
+
+
+def _verdict(verdict: q.Verdict, bench: Bench) -> Steps[Claim]:
+    figure, tests = verdict.figure, verdict.tests
+    if currency := tested_in(tests, bench):
+        figure = _in_currency(figure, currency)
+    mere_zero = all(test.operator == "<>" for test in tests)
+    table = yield from _figure(figure, bench, single=not mere_zero)
+    table = yield from rounded(table, bench)
+    if verdict.is_one_of:
+        assert isinstance(figure, q.Query)
+        where = _is(verdict.is_one_of, figure.groups[0], bench)
+        yield from _tidied(table)
+        return Claim(verdict.rows, where)
+    table = yield from _tidied(table)
+    if not tests:
+        return Claim(verdict.rows)
+    if not (value := next((name for name in _TESTED if name in table.names), "")):
+        raise Declined("I cannot test that figure.", "Ask for the figure itself.")
+    where = against_numbers(value, tests)
+    if not table.row_count and isinstance(figure, q.Query) and not figure.groups:
+        yield GroupBy(["currency"], [total("amount")], source=table.name)
+    elif table.row_count > _MOST_ROWS_FOR_A_VERDICT:  # show the rows that decide it
+        decisive = where if verdict.rows in ("any", "none") else f"NOT ({where})"
+        if bench.has_rows(table, decisive):
+            yield keep(table, decisive)
+        else:
+            nearest_first = tests[0].operator.startswith(">") == (verdict.rows in ("any", "none"))
+            yield SortBy([SortKey(value, nearest_first)], 1, source=table.name)
+    return Claim(verdict.rows, where)
+
+
+def _in_currency(figure: q.Figure, currency: str) -> q.Figure:
+    if isinstance(figure, q.Query) and not figure.counts:
+        return replace(figure, currency=currency)
+    if isinstance(figure, q.Comparison) and not figure.sides[0].counts:
+        return replace(figure, sides=tuple(replace(s, currency=currency) for s in figure.sides))
+    if isinstance(figure, q.Price) and figure.currency == currency:
+        return figure
+    raise Declined(f"That figure is no amount of {currency}.", "Give the number alone.")
+
+
+def _is(found: q.Filter, dimension: Dimension, bench: Bench) -> str:
+    """A test of a ranking's label."""
+    name = quote(dimension.column)
+    match found:
+        case q.During(period) if dimension.is_time:
+            return f"first_day({name}) = first_day({written(period)})"
+        case q.Accounts(names) if dimension.by in (By.CATEGORY, By.ACCOUNT):
+            return is_among(name, names)
+        case q.OneOf("merchant", values) if values and dimension == PAYEE:
+            return is_among(name, values)
+        case q.OneOf("merchant", values) if values and dimension == TRANSACTION:
+            payees = bench.workspace.catalog.payees
+            spelt = [payee.name for payee in payees if payee.merchant in values]
+            return is_among("payee", spelt) if spelt else is_among("narration", values)
+        case q.OneOf(field, values, key) if values and (
+            (key and key == dimension.key)
+            or (field == "tags" and dimension.by in (By.TAG, By.TRIP))
+            or (field in ("currency", "holding") and dimension.by is By.HOLDING)
+        ):
+            return is_among(name, values)
+    reason = "I cannot tell what is to be compared with the top row."
+    raise Declined(reason, "Ask for the ranking itself.")

@@ -1,0 +1,48 @@
+"""Bookkeeping is not activity: which such entries a figure leaves out, and saying so."""
+
+from beanchain.books import Bookkeeping
+from beanchain.chain.figures import in_a_list
+from beanchain.query.dating import as_of
+from beanchain.query.lowering.bench import Bench, Steps, keep
+from beanchain.query.lowering.conditions import is_among
+from beanchain.query.tree import Query
+from beanchain.store import Table, quote
+from beanchain.store.expressions import written
+
+_NOUNS = {
+    Bookkeeping.CLOSING: ("closing entry", "closing entries"),
+    Bookkeeping.CARRY_OVER: (
+        "entry that carries balances over",
+        "entries that carry balances over",
+    ),
+    Bookkeeping.SPLIT: ("split", "splits"),
+    Bookkeeping.REVALUATION: ("gain booked to market", "gains booked to market"),
+}
+
+
+def without_bookkeeping(rows: Table, query: Query, bench: Bench) -> Steps[Table]:
+    if query.bookkeeping or not bench.workspace.catalog.books.bookkeeping:
+        return rows
+    unwanted = _unwanted_in_a_level(query) if query.measure.level else "bookkeeping IS NOT NULL"
+    found = bench.workspace.database.query(
+        f"SELECT bookkeeping, count(DISTINCT txn_id) FROM {quote(rows.name)}"
+        f" WHERE {bench.workspace.scope().condition(unwanted, rows)} GROUP BY 1 ORDER BY 1"
+    )
+    if not found:
+        return rows
+    said = in_a_list([f"{count:,} {_NOUNS[kind][count > 1]}" for kind, count in found])
+    bench.note(f"left out as bookkeeping: {said}")
+    return (yield keep(rows, f"NOT ({unwanted})" if query.measure.level else "bookkeeping IS NULL"))
+
+
+def _unwanted_in_a_level(query: Query) -> str:
+    """A split changes what is held, and an earlier year's closing what an account stands at."""
+    kinds = [Bookkeeping.CARRY_OVER]
+    if query.measure.valuation or query.currency:  # the prices bring that gain in
+        kinds.append(Bookkeeping.REVALUATION)
+    closed_that_day = (
+        f"bookkeeping = '{Bookkeeping.CLOSING}' AND kind <> 'equity'"
+        f" AND date = last_day({written(as_of(query.period))})"
+    )
+    on_the_sheet = query.measure.kinds  # these have no closing entries
+    return is_among("bookkeeping", kinds) + ("" if on_the_sheet else f" OR {closed_that_day}")

@@ -1,0 +1,101 @@
+"""One query's table: select, group, then summarise, accumulate, test and rank."""
+
+from beanchain.errors import Declined
+from beanchain.ops import AddColumn, Aggregate, GroupBy, SortBy, SortKey, Window
+from beanchain.query.dimensions import PAYEE, TRANSACTION, By, Dimension
+from beanchain.query.lowering.bench import Bench, Steps, add, total
+from beanchain.query.lowering.columns import with_column
+from beanchain.query.lowering.flows import flows
+from beanchain.query.lowering.levels import levels
+from beanchain.query.lowering.outline import Outline, keys_in
+from beanchain.query.lowering.selection import selected
+from beanchain.query.lowering.thresholds import passing
+from beanchain.query.tree import Query, Rank, Summary
+from beanchain.store import Table
+from beanchain.store.expressions import written
+
+_DATE_COLUMNS = [by.column for by in By if by.is_time]
+
+
+def query_steps(
+    query: Query, bench: Bench, single: bool = False, filled: bool = False
+) -> Steps[Table]:
+    """See `Outline` for `single` and `filled`."""
+    outline = Outline(query, bench, single, filled)
+    table = yield from _grouped(outline)
+    value, of_money = ("count", []) if query.count else ("amount", ["currency"])
+    if query.summary:
+        table = yield from _summarised(table, value, query.summary, outline)
+    if query.times != 1:
+        bench.inexact = True
+        for name in (name for name in (value, "value") if name in table.names):
+            table = yield add(table, name, f"{name} * {written(query.times)}")
+    if query.running:
+        series = [g for g in query.groups if not g.is_time and g != TRANSACTION]
+        window = Window("running_sum", value, list(dict.fromkeys(keys_in(series) + of_money)))
+        table = yield AddColumn("cumulative", window=window, source=table.name)
+    if query.having:
+        table = yield from passing(table, value, query.having, outline.currency, bench)
+    if query.rank:
+        if not table.row_count and not bench.claim:
+            raise Declined("Nothing matches, so there is nothing to rank.", "Widen the period.")
+        table = yield from ranked(table, query.rank, "value" if "value" in table.units else value)
+    if query.tally:
+        table = yield GroupBy([], [Aggregate("count", "count")], source=table.name)
+    return table
+
+
+def _grouped(outline: Outline) -> Steps[Table]:
+    query, bench = outline.query, outline.bench
+    rows = yield from selected(query, bench)
+    for dimension in (*outline.dimensions, *filter(None, [query.count])):
+        rows = yield from with_column(rows, dimension, query, bench)
+    picks = query.rank or query.count or query.having
+    if PAYEE in (query.count, query.per) or (PAYEE in query.groups and picks):
+        note = "transactions with no payee are left out"
+        rows = yield from bench.only(rows, "payee IS NOT NULL", note)
+    if not query.count:
+        return (yield from (levels if query.measure.level else flows)(rows, outline))
+    counting = Aggregate("count", "count_distinct", query.count.column)
+    table = yield GroupBy(outline.keys, [counting], source=rows.name)
+    return (yield from outline.with_empty_periods(table))
+
+
+def _summarised(table: Table, value: str, summary: Summary, outline: Outline) -> Steps[Table]:
+    query, bench, per = outline.query, outline.bench, summary.per
+    if not table.row_count:
+        raise Declined("Nothing matches, so there is no average.", "Ask for the total instead.")
+    bench.inexact = True
+    for span in outline.spans:
+        day = span.expression.replace("date", f"first_day({per.column})", 1)
+        table = yield add(table, span.column, day)
+    keys = list(dict.fromkeys(keys_in(query.groups) + ([] if query.count else ["currency"])))
+    if summary == Summary(Dimension(By.WEEK)) and _is_whole_weeks_astride(outline):
+        period = written(str(query.period))
+        days = f"last_day({period}) - first_day({period}) + 1"
+        table = yield GroupBy(keys, [total(value, value)], source=table.name)
+        table = yield add(table, value, f"{value} * 7 / ({days})")
+    else:
+        if per.is_time:
+            bench.note(f"the {summary.function} is over every {per.noun}, empty ones included")
+        table = yield GroupBy(keys, [Aggregate(value, summary.function, value)], source=table.name)
+    if query.count and bench.has_rows(table, "count <> round(count, 2)"):
+        table = yield add(table, value, "round(count, 2)")
+    return table
+
+
+def _is_whole_weeks_astride(outline: Outline) -> bool:
+    """Four weeks that end today touch five calendar weeks, and are still four weeks."""
+    days = outline.bench.days(outline.query.period)
+    if outline.query.measure.level or not days.start or not days.end:
+        return False
+    return days.start.weekday() > 0 and ((days.end - days.start).days + 1) % 7 == 0
+
+
+def ranked(table: Table, rank: Rank, value: str) -> Steps[Table]:
+    by = next(name for name in _DATE_COLUMNS if name in table.names) if rank.by_date else value
+    descending, within = rank.end in ("highest", "latest"), keys_in(rank.within)
+    table = yield SortBy([SortKey(by, descending)], rank.limit, within, source=table.name)
+    if rank.only_last:
+        table = yield SortBy([SortKey(by, not descending)], 1, within, source=table.name)
+    return table

@@ -1,0 +1,380 @@
+"""A question as typed values. In JSON, each node has its `type`.
+
+Any measure goes with any filters, groups and shape. A query can be a set, a date or a number
+inside another.
+"""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from typing import Literal, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from beanchain.books import Role
+from beanchain.query.dimensions import TRANSACTION, Dimension
+from beanchain.query.measures import Kind, Measure, Side
+
+Operator = Literal["<", "<=", ">", ">=", "=", "<>"]
+Quantifier = Literal["any", "all", "none", "not all"]
+Relation = Literal["on", "since", "after", "before", "through", "week", "month", "quarter", "year"]
+Field = Literal[
+    "merchant", "payee", "tags", "links", "currency", "holding", "flag", "weekday", "meta",
+    "bookkeeping",
+]  # fmt: skip
+End = Literal["highest", "lowest", "latest", "earliest"]
+Directive = Literal["prices", "balances", "documents"]
+Place = Literal["narration", "payee", "payee or narration"]
+Outcome = Literal["side by side", "change", "difference", "sum", "ratio", "higher", "lower"]
+Status = Literal["matched", "amount_differs", "only_in_ledger", "only_in_statement"]
+Tree = TypeVar("Tree")
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A piece of a node that has only one form, and so needs no `type`."""
+
+
+class Node(Part, frozen=True, tag_field="type"):
+    pass
+
+
+# Filters that choose accounts
+
+
+class Accounts(Node, frozen=True, tag="accounts"):
+    """These accounts and their sub-accounts."""
+
+    names: tuple[str, ...]
+
+
+class Numbered(Node, frozen=True, tag="numbered"):
+    """Accounts whose number starts so, or lies in a range."""
+
+    first: str
+    last: str | None = None
+
+    def takes(self, digits: str) -> bool:
+        if self.last is None:
+            return digits.startswith(self.first)
+        return int(self.first) <= int(digits) <= int(self.last)
+
+
+class OfKind(Node, frozen=True, tag="of_kind"):
+    """Accounts under these roots, whatever the ledger calls them."""
+
+    kinds: tuple[Kind, ...]
+
+
+class OfRole(Node, frozen=True, tag="of_role"):
+    """Accounts that have one of these roles."""
+
+    roles: tuple[Role, ...]
+
+
+class Matching(Node, frozen=True, tag="matching"):
+    """Accounts in whose names a regular expression is found, in any letter case."""
+
+    pattern: str
+
+
+# Filters of a posting
+
+
+class OneOf(Node, frozen=True, tag="one_of"):
+    """A field has one of the values; with no values, it has any at all.
+
+    A merchant takes in all of its spellings, and a payee is one of them as it is written.
+    """
+
+    field: Field
+    values: tuple[str, ...] = ()
+    key: str = ""  # of metadata
+
+
+class Mentions(Node, frozen=True, tag="mentions"):
+    """The text is found, in any letter case."""
+
+    text: str
+    as_word: bool = False  # with or without an ending, and not inside another word
+    place: Place = "narration"
+
+
+class During(Node, frozen=True, tag="during"):
+    """It is dated in a period, given in words."""
+
+    period: str
+
+
+class Alongside(Node, frozen=True, tag="alongside"):
+    """The same transaction has a posting that meets the filter: "paid with", "from A"."""
+
+    other: "Filter"
+    side: Side | None = None
+
+
+class Among(Node, frozen=True, tag="among"):
+    """Its month, payee or the like is one that another query found."""
+
+    dimension: Dimension
+    query: "Query | Comparison"
+
+
+class Event(Node, frozen=True, tag="event"):
+    """An `event` line of the ledger."""
+
+    name: str
+    description: str
+
+
+class Around(Node, frozen=True, tag="around"):
+    """Its date stands so to the day of an event, or of a transaction that another query found."""
+
+    relation: Relation
+    day: "Query | Event"
+    days: int | None = None  # at most so many days from it
+
+
+class Mean(Node, frozen=True, tag="mean"):
+    """The average of the amounts that are being tested."""
+
+
+class Threshold(Part, frozen=True):
+    """A test of an amount against a number, or against the one figure of another query."""
+
+    operator: Operator
+    value: "Decimal | Mean | Query"
+    currency: str | None = None
+
+
+class Sized(Node, frozen=True, tag="sized"):
+    """What the rest of the query selects of its transaction adds up to an amount that passes."""
+
+    tests: tuple[Threshold, ...]
+
+
+class Repeated(Node, frozen=True, tag="repeated"):
+    """Another selected transaction has the same day, merchant, account and amount."""
+
+
+class Dearer(Node, frozen=True, tag="dearer"):
+    """Its transaction is larger than the same merchant's one before it."""
+
+
+# Filters of an open invoice or bill
+
+
+class Issued(Node, frozen=True, tag="issued"):
+    """Its first posting is in a period."""
+
+    period: str
+
+
+class Aged(Node, frozen=True, tag="aged"):
+    """More than so many days have passed since it was issued, or since it was due."""
+
+    since: Literal["issue", "due"]
+    days: int = 0
+
+
+class PartPaid(Node, frozen=True, tag="part_paid"):
+    """Something has been paid on it."""
+
+
+# Filters of filters
+
+
+class Not(Node, frozen=True, tag="not"):
+    """The filter is not met. That is true of a missing value."""
+
+    filter: "Filter"
+
+
+class AnyOf(Node, frozen=True, tag="any_of"):
+    filters: tuple["Filter", ...]
+
+
+class AllOf(Node, frozen=True, tag="all_of"):
+    filters: tuple["Filter", ...]
+
+
+AccountFilter = Accounts | Numbered | OfKind | OfRole | Matching
+ItemFilter = Issued | Aged | PartPaid
+RelativeFilter = Sized | Repeated | Dearer  # these compare the postings that the others select
+Filter = (
+    AccountFilter | OneOf | Mentions | During | Alongside | Among | Around | RelativeFilter
+    | ItemFilter | Not | AnyOf | AllOf
+)  # fmt: skip
+
+
+class Summary(Part, frozen=True):
+    """One figure for all the values of a dimension. Periods with no postings count as zero."""
+
+    per: Dimension
+    function: Literal["average", "median", "min", "max"] = "average"
+
+
+class Rank(Part, frozen=True):
+    """An order, and how many rows to keep. Ties at the cut are all kept."""
+
+    end: End = "highest"
+    limit: int | None = None  # None keeps all
+    within: tuple[Dimension, ...] = ()
+    only_last: bool = False  # "the second largest" is the last of two
+
+    @property
+    def by_date(self) -> bool:
+        return self.end in ("latest", "earliest")
+
+
+class Query(Node, frozen=True, tag="query"):
+    """One figure for each group. Its parts take effect in this order."""
+
+    measure: Measure
+    filters: tuple[Filter, ...] = ()
+    period: str | None = None  # in words; None is everything through today
+    bookkeeping: bool = False  # closing entries and their like count too
+    groups: tuple[Dimension, ...] = ()
+    count: Dimension | None = None  # count these, where otherwise amounts are summed
+    currency: str | None = None
+    summary: Summary | None = None
+    times: Decimal = Decimal(1)
+    running: bool = False
+    having: tuple[Threshold, ...] = ()  # tests of each group's figure
+    rank: Rank | None = None
+    tally: bool = False  # the answer is how many groups are left
+    pivot: bool = False
+
+    @property
+    def per(self) -> Dimension | None:
+        return self.summary.per if self.summary else None
+
+    @property
+    def dimensions(self) -> list[Dimension]:
+        return [*self.groups, *filter(None, (self.per, self.count))]
+
+    @property
+    def value(self) -> str:
+        """The column of its figure."""
+        return "count" if self.counts else "amount"
+
+    @property
+    def counts(self) -> bool:
+        """Whether its figure is a number of things, and no amount."""
+        return bool(self.count or self.tally)
+
+
+class Comparison(Node, frozen=True, tag="comparison"):
+    """Several figures in one answer, with arithmetic between them.
+
+    A change is the second minus the first, and a difference the first minus the second.
+    """
+
+    sides: tuple[Query, ...]
+    outcome: Outcome
+    percent: bool = False  # of the side that is taken away
+    sign: Literal["positive", "negative"] | None = None  # only the rows whose result is so
+    rank: Rank | None = None  # of the rows, by their result
+
+    @property
+    def shares_rows(self) -> bool:
+        """Whether the sides can stand in columns, with a row for each group."""
+        groups, *others = {() if side.tally else side.groups for side in self.sides}
+        apart = len({side.period for side in self.sides}) > 1 and any(g.is_time for g in groups)
+        return not others and TRANSACTION not in groups and not apart
+
+
+class Share(Node, frozen=True, tag="share"):
+    """A part as a percentage of a whole."""
+
+    part: Query
+    whole: Query
+    rank: Rank | None = None
+
+
+class Register(Node, frozen=True, tag="register"):
+    """Each transaction of some accounts, with the ledger's sign and the balance after it."""
+
+    accounts: AccountFilter
+    period: str | None = None
+
+
+class Unpaired(Node, frozen=True, tag="unpaired"):
+    """The postings of a clearing account that no opposite amount cancels within some days."""
+
+    query: Query
+    days: int
+
+
+class AgainstStatement(Node, frozen=True, tag="against_statement"):
+    """The lines of a table that was given beside the ledger, paired with an account's postings."""
+
+    table: str
+    account: str | None = None  # None: the one that the statement's amounts fit
+    period: str | None = None
+    statuses: tuple[Status, ...] = ()
+    result: Literal["rows", "count", "sum"] = "rows"
+
+
+class DaysToSettle(Node, frozen=True, tag="days_to_settle"):
+    """From each invoice or bill that a query lists to the payment that closed it."""
+
+    query: Query
+    average: bool = False
+
+
+class Price(Node, frozen=True, tag="price"):
+    """The latest price by the end of a period."""
+
+    commodity: str
+    currency: str
+    period: str | None = None
+
+
+class Directives(Node, frozen=True, tag="directives"):
+    """How many lines of a kind the ledger has."""
+
+    table: Directive
+
+
+Figure = (
+    Query | Comparison | Share | Register | Unpaired | AgainstStatement | DaysToSettle | Price
+    | Directives
+)  # fmt: skip
+
+
+class Verdict(Node, frozen=True, tag="verdict"):
+    """A yes-or-no question: whether any, all or none of a figure's rows pass the tests."""
+
+    figure: Figure
+    rows: Quantifier
+    tests: tuple[Threshold, ...] = ()
+    is_one_of: Filter | None = None  # or: the row is this account, payee or month
+
+
+Question = Figure | Verdict
+
+
+def leaves(found: Filter) -> Iterator[Filter]:
+    """The filters that a filter negates or joins; else itself."""
+    if isinstance(found, Not):
+        yield from leaves(found.filter)
+    elif isinstance(found, AnyOf | AllOf):
+        for part in found.filters:
+            yield from leaves(part)
+    else:
+        yield found
+
+
+def is_plain(found: Filter) -> bool:
+    """Whether a posting's own fields decide it."""
+    return all(isinstance(f, AccountFilter | OneOf | Mentions | During) for f in leaves(found))
+
+
+def rebuilt(tree: Tree, change: Callable[[Struct], Struct]) -> Tree:
+    """The tree with each of its nodes and parts changed, innermost first."""
+    result: object = tree
+    if isinstance(tree, tuple):
+        result = tuple(rebuilt(item, change) for item in tree)
+    elif isinstance(tree, Struct):
+        result = change(type(tree)(*rebuilt(astuple(tree), change)))
+    return result  # type: ignore[return-value]
