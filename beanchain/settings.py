@@ -63,6 +63,39 @@ def load_settings() -> Settings:
     return _convert(stored, "A setting")
 
 
+def remember_alias(words: str, target: str) -> Path:
+    """Add an alias to the settings file, and leave the rest of it as the user wrote it."""
+    import re
+    import tomllib
+
+    import tomli_w
+
+    from beanchain.decoding import read_text
+
+    line = tomli_w.dumps({words: target})
+    by_hand = f"Add this under [aliases] yourself: {line.strip()}"
+    if (path := settings_path()) is None:
+        raise Problem("There is no home folder to keep the settings in.", by_hand)
+    text = read_text(path, "settings file").text if path.exists() else "version = 1\n"
+    text = text.replace("\r\n", "\n").rstrip("\n") + "\n"
+    if heading := re.search(r"(?m)^[ \t]*\[aliases\].*\n", text):
+        text = text[: heading.end()] + line + text[heading.end() :]
+    else:
+        text += f"\n[aliases]\n{line}"
+    draft = path.resolve().with_name(f".beanchain-{os.urandom(6).hex()}.tmp")
+    try:
+        tomllib.loads(text)  # it has that alias already, or its aliases in another form
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(mode=path.stat().st_mode if path.exists() else 0o600)
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path.resolve())
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise Problem(f"Cannot add the alias to {path}: {error}.", by_hand) from error
+    finally:
+        draft.unlink(missing_ok=True)
+    return path
+
+
 def _read(path: Path) -> dict[str, object]:
     import tomllib
 

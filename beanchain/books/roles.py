@@ -103,7 +103,7 @@ def _of_asset(name: _Name, movement: Movement, beside_lots: bool) -> Role | None
         return None
     if _is_settled(movement, movement.earning):
         return Role.RECEIVABLE
-    in_and_out = movement.earning and movement.transfers_out
+    in_and_out = movement.earning and (movement.transfers_out or movement.spending)
     return Role.CASH if movement.expense_accounts > 1 or in_and_out else None
 
 

@@ -69,11 +69,18 @@ def _candidates(node: str, kind: str, codes: set[str]) -> dict[str, set[str]]:
     known, found = names(), {}
     for short in part_words(leaf(node)):
         plain = known.listed("generic", short) or known.listed("affixes", short) or short in codes
-        if plain or len(short) > _LONGEST or not short.isalpha() or known.concepts((short,)):
+        if plain or len(short) > _LONGEST or not short.isalpha():
+            continue
+        # "Med" has a concept only as the singular of "meds", and may as well be "medical".
+        if known.concepts((short,)) and (
+            len(short) > _SHORTEST or short in _by_initial()[short[0]]
+        ):
             continue
         words = [word for word in _by_initial()[short[0]] if abbreviates(short, word)]
         words = [word for word in words if _suits(known.concepts((stem(word),)), kind)]
-        if words and frequency(short):  # a word of its own was not made by dropping letters
+        if words and (
+            frequency(short) or known.concepts((short,))
+        ):  # a word of its own was not made by dropping letters
             words = [word for word in words if word.startswith(short) and frequency(word)]
         # In another language only a longer start counts, as too many words would fit.
         foreign = [word for word in words if word.startswith(short) and len(short) > _SHORTEST]
@@ -91,7 +98,12 @@ def _supported(words: set[str], usual: set[str], said: set[str]) -> set[str]:
 def _unsupported(short: str, words: set[str], node: str, kind: str, said: set[str]) -> set[str]:
     initials = short.upper() in leaf(node) and kind != "assets"
     is_a_name = short in said or (frequency(short) and len(part_words(leaf(node))) > 1)
-    return words & said or (set() if is_common(short) or initials or is_a_name else words)
+    if not (used := words & said):
+        return set() if is_common(short) or initials or is_a_name else words
+    # Medicine that is posted to "Med" speaks for "medical" too, under which it would be filed.
+    concepts = names().concepts
+    meant = {concept for word in used for concept in concepts((word,))}
+    return used | {word for word in words if meant & filed_under([set(concepts((word,)))])}
 
 
 def _starting(short: str, words: set[str]) -> set[str]:

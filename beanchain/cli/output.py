@@ -104,7 +104,11 @@ class Output:
         for trail in trails:
             if trail.status != "answered":
                 streams.tell(trail.reason, "bold red" if trail.status == "failed" else "bold")
-                if trail.hint:
+                if trail.suggestions:
+                    streams.tell("Ask one of:")
+                    for number, text in enumerate(trail.suggestions, 1):
+                        streams.tell(f"  {number}  {text}")
+                elif trail.hint:
                     streams.tell(trail.hint)
         return exit_code(trails)
 

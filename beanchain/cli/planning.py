@@ -1,11 +1,10 @@
 """The options that say who plans, and the asking of a question."""
 
-import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from beanchain.cli import streams
+from beanchain.cli.choosing import chooser_for
 from beanchain.cli.declaring import Option
 from beanchain.errors import Declined
 
@@ -54,7 +53,7 @@ class Planning:
         from beanchain.planners import choice
 
         question = streams.decoded(question.encode("utf-8", "surrogateescape"))
-        choose = _choose if streams.is_interactive() else None
+        choose = chooser_for(workspace) if streams.is_interactive() else None
         show_prompt = streams.tell if self.show_prompts else None
         try:
             return choice.ask(workspace, question, self.planner, choose, show_prompt)
@@ -67,16 +66,3 @@ class Planning:
                 reason=refusal.reason,
                 hint=refusal.hint,
             )
-
-
-def _choose(question: str, options: Sequence[str]) -> int | None:
-    streams.tell(question, "bold")
-    for number, option in enumerate(options, 1):
-        streams.tell(f"  {number}  {option}")
-    while True:
-        print(f"1 to {len(options)}, or Enter for none: ", end="", file=sys.stderr, flush=True)
-        reply = sys.stdin.readline().strip()
-        if not reply:
-            return None
-        if reply in map(str, range(1, len(options) + 1)):
-            return int(reply) - 1

@@ -1,10 +1,11 @@
 """What there is to ask about, in each format."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from beanchain.chain.trail import Answer, Exhibit, Trail
+from beanchain.periods import FiscalYear
 from beanchain.render import Format, View, render
 from beanchain.render.aligned import table_lines
 from beanchain.render.fitting import GAP
@@ -14,6 +15,7 @@ from beanchain.store import Column, Table, quote
 from beanchain.store.database import SQL_TYPES
 
 _INDENT = 2
+_MOST_SPELLINGS = 3
 _SIGILS = {"tags": "#"}
 _NAMES_ALONE = ("payees", "tags", "currencies")
 
@@ -27,6 +29,7 @@ class Overview:
     last_date: date | None
     tables: tuple[Table, ...]
     lists: tuple[Exhibit, ...]  # the first column of each holds the names
+    fiscal_year: FiscalYear
     examples: tuple[str, ...]
     warnings: tuple[str, ...]
 
@@ -47,10 +50,13 @@ def render_overview(overview: Overview, format: Format, view: View) -> str:
 def overview_lines(overview: Overview, view: View) -> list[Line]:
     width = view.screen.width
     lines = [*prose(overview.title, "bold", width), *prose(overview.summary, "", width)]
+    if overview.fiscal_year.source:
+        said = str(overview.fiscal_year)
+        lines += prose(said[0].upper() + said[1:], "", width)
     sections = [] if view.quiet else [("Tables", _table_lines(overview.tables, width))]
     sections += [
         (f"{names.title} ({len(names.rows):,})", _list_lines(names, width))
-        for names in overview.lists
+        for names in _in_brief(overview.lists)
     ]
     if not view.quiet:
         sections.append(("Try asking", [prose(text)[0] for text in overview.examples]))
@@ -59,6 +65,29 @@ def overview_lines(overview: Overview, view: View) -> list[Line]:
             lines += [[], [Span(title, "bold cyan")]]
             lines += [[Span(" " * _INDENT), *line] for line in body]
     return lines
+
+
+def _in_brief(lists: Sequence[Exhibit]) -> Iterator[Exhibit]:
+    """For people, merchants stand for the payees, and only a few of their spellings are shown."""
+    merchants = next((names.rows for names in lists if names.name == "merchants"), ())
+    for names in lists:
+        if names.name == "payees":
+            yield replace(names, rows=merchants)
+        elif names.name == "merchants":
+            merged = [
+                (name, found)
+                for name, _, found in merchants
+                if isinstance(found, list) and found != [name]
+            ]
+            rows = tuple((name, len(found), found[:_MOST_SPELLINGS]) for name, found in merged)
+            columns = (
+                Column("name", "text"),
+                Column("spellings", "integer"),
+                Column("such as", "list"),
+            )
+            yield Exhibit(names.name, "Payees with other spellings", columns, rows)
+        else:
+            yield names
 
 
 def _table_lines(tables: Sequence[Table], width: int | None) -> list[Line]:
@@ -78,7 +107,8 @@ def _list_lines(names: Exhibit, width: int | None) -> list[Line]:
     if not names.rows:
         return []
     if names.name not in _NAMES_ALONE:
-        return table_lines(grid_of(names.columns, names.rows), width and width - _INDENT)
+        fields = [field for field in grid_of(names.columns, names.rows) if any(field.cells)]
+        return table_lines(fields, width and width - _INDENT)
     texts = [_SIGILS.get(names.name, "") + visible(str(row[0])) for row in names.rows]
     texts = sorted(texts, key=str.casefold) if names.name != "currencies" else texts
     step = max(map(width_of, texts)) + GAP
@@ -106,7 +136,15 @@ def _json(overview: Overview) -> str:
         for table in overview.tables
     ]
     dates = {"first_date": overview.first_date, "last_date": overview.last_date}
-    head = {"version": VERSION, "title": overview.title, **dates, "warnings": overview.warnings}
+    fiscal = overview.fiscal_year
+    year = {"fiscal_year_start": f"{fiscal.month:02}-{fiscal.day:02}" if fiscal.source else None}
+    head = {
+        "version": VERSION,
+        "title": overview.title,
+        **dates,
+        **year,
+        "warnings": overview.warnings,
+    }
     return dumps({**head, "tables": tables, **lists, "examples": overview.examples})
 
 
@@ -133,6 +171,7 @@ def _as_report(overview: Overview, view: View) -> Trail:
         (Column("table", "text"), Column("rows", "integer"), Column("columns", "list")),
         tuple((table.name, table.row_count, table.names) for table in overview.tables),
     )
+    lists = tuple(_in_brief(overview.lists))
     questions = tuple((text,) for text in overview.examples)
     examples = Exhibit("examples", "Try asking", (Column("question", "text"),), questions)
     return Trail(
@@ -142,5 +181,5 @@ def _as_report(overview: Overview, view: View) -> Trail:
         today=overview.today,
         answer=Answer(overview.summary, (), ()),
         warnings=overview.warnings,
-        exhibits=overview.lists if view.quiet else (tables, *overview.lists, examples),
+        exhibits=lists if view.quiet else (tables, *lists, examples),
     )

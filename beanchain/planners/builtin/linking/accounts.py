@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from beanchain.books import Role
@@ -158,7 +158,14 @@ class AccountIndex:
         return list(map(self._last_part, lineage(name)))
 
     def _last_part(self, name: str) -> Part:
-        return _part(leaf(name), tuple(self._shortened.get(name, {}).items()))
+        part = _part(leaf(name), tuple(self._shortened.get(name, {}).items()))
+        parent = name.rpartition(":")[0]
+        levied = any(
+            vocabulary().listed("levies_income_tax", word) for word in part_words(leaf(name))
+        )
+        if levied and len(part.needed) == 1 and self.is_a(parent, "tax"):  # Taxes:Federal
+            return replace(part, senses=part.senses | {"=income_tax"})
+        return part
 
     def cut_short(self, word: str) -> list[Link]:
         """For a word that the vocabulary lacks: accounts whose last word may be short for it."""

@@ -121,7 +121,12 @@ class Linker:
         sorts = [s for s in ("people", "vehicles") if known.listed(s, *words) and words != ("who",)]
         people = (k for k, parts in keys.items() for sort in sorts if known.listed(sort, *parts))
         same = (key for key, parts in keys.items() if parts == words)
-        return next(same, None) or next(alike, None) or next(people, None)
+        if own := next(same, None):
+            return own
+        key = next(alike, None) or next(people, None)
+        # An account that has the very word comes before a key that has a synonym of it.
+        named = key in keys and any(link.exact and link.kind for link in self.find(words))
+        return None if named and not sorts else key
 
     @cached_property
     def account_keys(self) -> set[str]:
@@ -174,7 +179,7 @@ class Linker:
     def narration(self, text: str, place: Place = "narration") -> Link | None:
         """Narrations, or payees, that have the words or their singular at the start of a word."""
         text = text.lower()
-        forms = [re.sub(r"(?<=\w{3})(?:'s|(?<!s)s)$", "", text), text]
+        forms = [re.sub(r"(?<=\w{2})'s$|(?<=\w{3})(?<!s)(?<!ie)s$", "", text), text]
         forms += [re.sub(r"ies$", "y", text), re.sub(r"(?<=\w{3})es$", "", text)]
         forms += [text.replace("-", " "), text.replace(" ", "-")]
         searched, spaced = _text_in(place), not is_unspaced(text)

@@ -11,6 +11,7 @@ from beanchain.planners.builtin.reading.figures import read_figure
 from beanchain.planners.builtin.reading.neighbours import settle_neighbours
 from beanchain.planners.builtin.reading.refusals import refuse_unknown
 from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.query.tree import Question
 
 __all__ = ["Context", "read_question"]
@@ -20,6 +21,8 @@ def read_question(terms: list[Term], context: Context) -> Question:
     clause = Clause(terms)
     settle_neighbours(clause, context)
     refuse_unknown(clause, context)
+    named = (vocabulary().concepts(term.words) for term in clause.had("name"))
+    context.concepts = frozenset().union(*named)
     if all(term.is_a("break") for term in clause):
         raise Declined("There is no question here.", "For examples, run: beanchain schema")
     return read_claim(clause.without(), context) or read_figure(clause.without(), context)

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from itertools import combinations
 
+from beanchain.books import Role
 from beanchain.books.naming import is_under
+from beanchain.planners.builtin.linking.evidence import touched
 from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.planners.builtin.reading.context import Context
-from beanchain.planners.builtin.reading.names import HOLDINGS
+from beanchain.planners.builtin.reading.names import HOLDINGS, best_links
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.terms import Clause, Term, among
 
@@ -60,4 +62,15 @@ def _combined(first: Term, second: Term, context: Context) -> list[Link]:
     deeper = [a for a in mine for b in theirs if is_under(a.label, b.label)]
     deeper += [b for a in mine for b in theirs if is_under(b.label, a.label)]
     named = [link for link in first.links if link.sort == "meta"] if theirs else []
-    return [replace(k, fit=max(k.fit, Fit.SYNONYM), exact=False) for k in deeper or named]
+    found = deeper or named or _kept_with(first, theirs, context)
+    return [replace(k, fit=max(k.fit, Fit.SYNONYM), exact=False) for k in found]
+
+
+def _kept_with(lender: Term, accounts: list[Link], context: Context) -> list[Link]:
+    """In "the Acme loan" the payee only says which loan it is. Its payments are not the balance."""
+    payees = [link for link in best_links(lender) if link.sort == "payee"]
+    loans = [k for k in accounts if context.linker.accounts.has_role(k.label, Role.LOAN)]
+    if len(payees) != 1 or not loans:
+        return []
+    used = touched("account", payees[0].filter, context.linker)
+    return [loan for loan in loans if any(is_under(name, loan.label) for name in used)]

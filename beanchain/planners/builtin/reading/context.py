@@ -32,6 +32,7 @@ class Context:
     found: dict[Term, Filter] = field(default_factory=dict)  # for each term of kind "found"
     claim: bool = False  # a yes or a no is asked for, so finding nothing is an answer
     guessed: bool = False  # some name was linked to something that it does not spell
+    concepts: frozenset[str] = frozenset()  # of all the names in the question
     chosen: dict[tuple[str, ...], int] = field(default_factory=dict)
 
     @property

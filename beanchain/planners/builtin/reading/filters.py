@@ -15,6 +15,7 @@ from beanchain.planners.builtin.reading.names import FLOWS, HOLDINGS, SHEET
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.reading.refusals import cannot_place
 from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.query.measures import Measure
 from beanchain.query.tree import Accounts, Alongside, Filter, Mentions, Not, Numbered, OneOf
 
 _DAYS = {
@@ -191,6 +192,13 @@ class _FilterReader:
     def _other_side(self, term: Term) -> tuple[str, ...]:
         """The kinds of account that a name has if it is the other side of the transaction."""
         clause, kinds = self.clause, names.account_kinds(term)
+        if (
+            self.measure is Measure.EARNED
+            and kinds
+            and kinds <= set(HOLDINGS)
+            and negated(clause, term)
+        ):
+            return HOLDINGS  # dividends, but not those "inside the pension"
         if self.measure.level or self.measure.kinds != ("expenses",):
             return ()
         if kinds & set(HOLDINGS) and clause.follows(term, "prep.using", past="dim.account"):

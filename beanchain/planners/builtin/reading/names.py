@@ -23,6 +23,7 @@ SHEET: tuple[Kind, ...] = (*HOLDINGS, "equity")
 _WALLETS = (Role.CASH, Role.CARD, Role.INVESTMENT_CASH)
 _SORTS = ("account", "meta", "tag", "link", "commodity", "payee", "narration")
 _MOST_WEIGHED = 12
+_OF_LEVELS = "measure.held measure.balance measure.worth measure.gain measure.cost_basis"
 
 
 def best_links(term: Term, kinds: tuple[str, ...] = ()) -> list[Link]:
@@ -96,6 +97,9 @@ def _wider_than_narrations(
 def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]:
     links = best_links(term, kinds)
     payees = best_links(replace(term, links=tuple(k for k in term.links if k.sort == "payee")))
+    held = [link for link in links if link.kind in HOLDINGS]
+    if held and not set(kinds) & set(FLOWS) and clause.had(_OF_LEVELS):
+        links, payees = [k for k in links if k.sort != "payee"], []  # a broker is also a payee
     if payees and (cue := clause.follows(term, "prep.at prep.to prep.from prep.with")):
         if payees[0].fit == Fit.WHOLE or (cue.is_a("prep.at") and payees[0].fit == links[0].fit):
             return payees
@@ -166,6 +170,19 @@ def _told_apart(options: list[Link], kinds: tuple[str, ...], context: Context) -
 
 def _met_by_others(options: list[Link], term: Term, clause: Clause, context: Context) -> list[Link]:
     """In "Sam's activities" only the readings that Sam has postings in are left."""
+    said = context.concepts - vocabulary().concepts(term.words)
+    accounts = context.linker.accounts
+    if (
+        len(
+            akin := [
+                k
+                for k in options
+                if k.label in accounts.kinds and accounts.concepts(k.label) & said
+            ]
+        )
+        == 1
+    ):
+        return akin  # beside "mortgage", "interest" is the mortgage's
     others = [best_links(name) for name in clause.had("name") if name is not term]
     sure = [links[0].filter for links in others if len(links) == 1 and links[0].sort != "account"]
     if len(sure) != 1 or clause.had("not join"):

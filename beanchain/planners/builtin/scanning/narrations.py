@@ -10,6 +10,7 @@ from beanchain.planners.builtin.terms import Term
 from beanchain.planners.builtin.vocabulary import vocabulary
 
 _NEIGHBOURS = "unknown name key measure.refunds measure.outflow measure.inflow"
+_NEVER_IN_A_NAME = "prep break join not period ask aux by dim number extreme stat measure.paid"
 _OFTEN = 3
 
 
@@ -35,7 +36,7 @@ def with_narrations(terms: list[Term], text: str, linker: Linker) -> list[Term]:
 def _in_text(term: Term, linker: Linker) -> Link | None:
     if is_unspaced(term.text):
         return linker.narration(term.text, "payee or narration")
-    return linker.narration(term.text) if len(term.text) > 2 else None
+    return linker.narration(term.text) if len(term.text) > 2 or term.text.istitle() else None
 
 
 def _widened(found: Term, position: int, terms: list[Term], text: str, linker: Linker) -> Term:
@@ -44,10 +45,20 @@ def _widened(found: Term, position: int, terms: list[Term], text: str, linker: L
         for other in neighbours:
             start, end = min(found.start, other.start), max(found.end, other.end)
             words = text[start:end]
-            if not (other.is_a(_NEIGHBOURS) and (link := linker.narration(words))):
+            if other.is_a(_NEVER_IN_A_NAME) or not (link := linker.narration(words)):
+                break
+            if not (other.is_a(_NEIGHBOURS) or _always_together(found, link, linker)):
                 break
             found = Term("name", words, start, end, stems(words), links=(link,))
     return found
+
+
+def _always_together(found: Term, wider: Link, linker: Linker) -> bool:
+    """Whether a word of the grammar is a part of the thing's name here: "tyre change"."""
+    own = [link.filter for link in found.links if link.sort == "narration"]
+    return len(own) == len(found.links) and footprint(own, (), linker) == footprint(
+        [wider.filter], (), linker
+    )
 
 
 def _pets(term: Term, linker: Linker) -> list[Link]:

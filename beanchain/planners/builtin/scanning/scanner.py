@@ -173,7 +173,8 @@ class Scanner:
     def _grammar(self, index: int, soft: bool) -> Iterator[Reading]:
         for last in self._ends(index):
             entry = self._entry(index, last)
-            if entry and (entry.soft or self._is_the_ledgers_word(index, last)) == soft:
+            own = entry is not None and not entry.soft and self._is_the_ledgers_word(index, last)
+            if entry and (entry.soft or own) == soft and not (own and last > index + 1):
                 term = self._term("", index, last)
                 if entry.kinds in ((), ("vague",)) and self._is_proper(term):
                     continue  # "the Select card"
@@ -181,10 +182,14 @@ class Scanner:
 
     def _is_the_ledgers_word(self, first: int, last: int) -> bool:
         """An account "Dues" is meant by "dues", though the grammar has "due"."""
-        spelled = self.tokens[first].text.lower()
-        if last > first + 1 or vocabulary().has_spelling(self._words(first, last), spelled):
+        spelled, word = self.tokens[first].text.lower(), self._words(first, first + 1)
+        grouped_by = first and self.tokens[first - 1].text.lower() in ("by", "per", "each")
+        if grouped_by and last == first + 1 and spelled in self.linker.catalog.meta:
+            entry = self._entry(first, last)
+            return not (entry and entry.kinds and entry.kinds[0].startswith("dim."))
+        if not word or vocabulary().has_spelling(self._words(first, last), spelled):
             return False
-        named = (k for k in self.linker.find(self._words(first, last)) if k.sort == "account")
+        named = (k for k in self.linker.find(word) if k.sort == "account")
         return any(k.exact and ":" in k.label and k.label.lower().endswith(spelled) for k in named)
 
     def _is_proper(self, term: Term) -> bool:

@@ -32,8 +32,10 @@ class Vocabulary:
         return None
 
     def has_spelling(self, words: Words, spelled: str) -> bool:
-        """Whether the grammar has the phrase letter for letter, and not just its singular."""
-        return any(phrase.rstrip("?!") == spelled for _, phrase in self._grammar.find(words))
+        """Whether the grammar has the phrase's first word so, and not just as its singular."""
+        return any(
+            found.split()[0].rstrip("?!") == spelled for _, found in self._grammar.find(words)
+        )
 
 
 @cache

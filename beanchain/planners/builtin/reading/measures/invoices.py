@@ -36,6 +36,9 @@ def of_invoices(cues: Cues) -> Measured | None:
     billed = clause.had("party.supplier") or ("got" in cues.said and not cues.kinds)
     raised = linked or clause.had("dim.invoice") or (clause.had("dim.bill") and billed)
     collected = cues.verb("collect collected") or ("got" in cues.said and clause.had("dim.payment"))
+    dated = clause.had("ask.when") and cues.verb("pay paid") and cues.main == "earned"
+    if dated and cues.names_a("payee") and _is_invoiced(cues):  # income is dated by the invoice
+        return Measured(Measure.CREDITS, _book("receivables", cues))
     if collected and not cues.kinds and _book("receivables", cues) and _side(cues) != "payables":
         raised = True
     if cues.main in ("invoiced", "billed_us") or (raised and cues.main in ("", "worth")):
@@ -45,6 +48,12 @@ def of_invoices(cues: Cues) -> Measured | None:
 
 def _book(side: str | None, cues: Cues) -> tuple[str, ...]:
     return tuple(cues.accounts.of_role(_SIDES[side])) if side else ()
+
+
+def _is_invoiced(cues: Cues) -> bool:
+    links = [link for term in cues.names for link in best_links(term) if link.sort == "payee"]
+    used = {name for link in links for name in touched("account", link.filter, cues.context.linker)}
+    return any(cues.accounts.has_role(name, Role.RECEIVABLE) for name in used)
 
 
 def _side(cues: Cues) -> str | None:

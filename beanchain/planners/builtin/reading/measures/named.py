@@ -1,5 +1,6 @@
 """The measures that a word names outright."""
 
+from beanchain.books.naming import is_under
 from beanchain.planners.builtin.reading.measures.cues import Cues, Measured
 from beanchain.planners.builtin.reading.names import ASSETS, FLOWS, HOLDINGS, SHEET, best_links
 from beanchain.planners.builtin.reading.refusals import cannot_place
@@ -39,6 +40,9 @@ def named(cues: Cues) -> Measured | None:
         cues.context.note("net worth = assets plus liabilities, at market value")
     if main == "movement" and _is_cash_flow(cues):
         return Measured(Measure.CASH_FLOW)
+    if main == "cost_basis" and cues.verb("book net") and _is_kept_in_money(cues):
+        cues.context.note("book value = the balance, as nothing there is held at cost")
+        return Measured(Measure.BALANCE, roots=ASSETS)
     if main in _PLAIN:
         return Measured(_PLAIN[main])
     if main == "gained" and (holdings or "assets" in cues.kinds):
@@ -54,6 +58,12 @@ def named(cues: Cues) -> Measured | None:
     if main in ("gained", "invested", "settled"):
         cannot_place(clause, *cues.terms)
     return None
+
+
+def _is_kept_in_money(cues: Cues) -> bool:
+    named = [link.label for term in cues.holders() for link in best_links(term)]
+    lots = cues.accounts_with_holdings()
+    return bool(named) and not any(is_under(account, name) for account in lots for name in named)
 
 
 def _is_cash_flow(cues: Cues) -> bool:

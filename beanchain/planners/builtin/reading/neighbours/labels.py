@@ -106,7 +106,7 @@ def trip(clause: Clause, term: Term, context: Context) -> None:
 def dated_tag(clause: Clause, term: Term, context: Context) -> None:
     """ "Oslo 2024" is the tag that has the year too, if there is one."""
     for year in among(filter(None, (clause.before(term), clause.after(term))), "period"):
-        dated = [link for link in term.links if link.sort == "tag" and year.text in link.label]
-        if dated and year.text.isdecimal():
+        dated = [link for link in term.links if link.sort == "tag" and year.phrase in link.label]
+        if dated and year.phrase.isdecimal():
             return make_name(clause, dated, term, year)
     return None

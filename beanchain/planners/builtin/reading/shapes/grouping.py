@@ -66,7 +66,9 @@ def _noun_after(clause: Clause, cue: Term) -> Term | None:
     if noun and noun.is_a("name") and cue.says("by"):
         # "Spending by card" has a row for each card; "spent by Sam" and "paid by card" have not.
         verb = clause.follows(cue, "measure")
-        if clause.had("extreme order") or (verb and verb.says("spent spend paid earned bought")):
+        if clause.had("extreme order") or (
+            verb and verb.says("spent spend paid earned bought withheld")
+        ):
             return None
     return noun
 

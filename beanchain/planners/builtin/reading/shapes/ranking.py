@@ -52,7 +52,9 @@ def _wants_several(clause: Clause, cue: Term, noun: Term | None) -> bool:
 
 
 def _first_noun(shape: Shape) -> Dimension:
-    return shape.dimension(shape.clause.find("dim key")) or TRANSACTION
+    clause = shape.clause
+    vendors = (t for t in clause.all("name") if vocabulary().listed("vendors", *t.words[-1:]))
+    return shape.dimension(clause.find("dim key") or next(vendors, None)) or TRANSACTION
 
 
 def _how_many(clause: Clause) -> int | None:
