@@ -1,14 +1,18 @@
 """What the postings themselves say about a reading."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Literal, NamedTuple
 
+from beanchain.books.words import stems
 from beanchain.periods import Calendar
+from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.query.lowering.conditions import SIDES, condition
 from beanchain.query.measures import Side
-from beanchain.query.tree import Filter
+from beanchain.query.tree import AnyOf, Filter
 from beanchain.store import literal
 from beanchain.store.expressions import Context, compile_expression, parse
 
@@ -52,6 +56,29 @@ def unsaid_in(found: Filter, kinds: tuple[str, ...], linker: Linker) -> dict[str
         ) GROUP BY account ORDER BY account"""
     )
     return dict(rows)
+
+
+def beside_mentions(link: Link, text: str, kinds: tuple[str, ...], linker: Linker) -> Link:
+    """A merchant's link, with a word on the narrations that name it under another payee.
+
+    Where those are many, taking them in is a fair reading too.
+    """
+    mention = linker.narration(text) if kinds and link.fit >= Fit.PART else None
+    if mention is None:
+        return link
+    own, either = _sql([link.filter], linker), AnyOf((link.filter, mention.filter))
+    [(ours, others)] = linker.database.query(
+        f"SELECT count(DISTINCT txn_id) FILTER ({own}),"
+        f" count(DISTINCT txn_id) FILTER ({own} IS NOT TRUE)"
+        f" FROM postings WHERE kind IN {literal(list(kinds))} AND {_sql([either], linker)}"
+    )
+    if not others:
+        return link
+    if others > 2 and others * 4 > ours and not vocabulary().concepts(stems(text)):
+        wider = replace(link, filter=either, label=f"{link.label} + {mention.label}", exact=False)
+        return replace(link, rivals=(*link.rivals, wider))
+    remark = f"not {others:,} more with that only in the narration"
+    return replace(link, exact=False, remark="; ".join(filter(None, (link.remark, remark))))
 
 
 def _sql(filters: Sequence[Filter], linker: Linker) -> str:

@@ -13,6 +13,7 @@ from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.query.tree import Mentions, OneOf
 
 _MOST_NAMED = 3
+_FEWEST_CONSONANTS = 4
 _MOST_LISTED = 12  # more merchants than these are named by the text that they share
 
 
@@ -64,22 +65,27 @@ class MerchantIndex:
         if len("".join(words)) < 2 or words[0] not in fold(words[0]):
             return
         fits = self._by_names(words)
-        if max(fits.values(), default=Fit.MENTION) < Fit.WHOLE:
-            fits = (
-                self._by_spellings(words) | {m: f for m, f in fits.items() if f > Fit.MENTION}
-                or fits
-            )
-        if self._from_notes and vocabulary().concepts(words):
+        if Fit.WHOLE not in fits.values():
+            fits = {
+                m: max(f, fits.get(m, f)) for m, f in (fits | self._by_spellings(words)).items()
+            }
+        if not fits or (self._from_notes and vocabulary().concepts(words)):
             return  # "Coffee with Sam" names no shop
-        whole = [merchant for merchant, fit in fits.items() if fit == Fit.WHOLE]
-        starting = [merchant for merchant, fit in fits.items() if fit == Fit.PART]
-        if len(whole) == 1 or (not whole and (whole := _bare(starting, words))):
-            [one] = whole
-            yield _among_namesakes(one, [m for m in starting if m != one], fits[one])
-        elif not whole and _are_one(starting, words):
-            yield _link(starting, Fit.PART)
-        else:
+        best = max(fits.values())
+        meant = _meant([merchant for merchant, fit in fits.items() if fit == best], best, words)
+        if meant is None:
             yield from (_link([merchant], fit) for merchant, fit in fits.items())
+            return
+        others = [merchant for merchant in fits if merchant not in meant]
+        yield _among_namesakes(meant, others, self._without_vowels(words), best, words)
+
+    def _without_vowels(self, words: Words) -> list[Merchant]:
+        """Bank lines that may be this name, though they have only its consonants."""
+        short = words[0][0] + re.sub("[aeiou]", "", words[0][1:])
+        if len(words) > 1 or len(short) < _FEWEST_CONSONANTS or short == words[0]:
+            return []
+        found = (self._merchants[line] for line in self._names.having((short,)))
+        return [m for m in found if m.name.isupper() and _key(m.name)[:1] == (short,)]
 
     def _by_names(self, words: Words) -> dict[Merchant, Fit]:
         found = (
@@ -117,27 +123,46 @@ def _fit(words: Words, name: str) -> Fit | None:
     return Fit.PART if key[: len(words)] == words else Fit.MENTION if within(words, key) else None
 
 
-def _bare(merchants: list[Merchant], words: Words) -> list[Merchant]:
-    """The one whose name is just the words, but for its legal form or domain."""
-    bare = [m for m in merchants if len(merchants) > 1 and _name_in(m.name) == words]
-    return bare if len(bare) == 1 else []
+def _meant(best: list[Merchant], fit: Fit, words: Words) -> list[Merchant] | None:
+    """Of the merchants that fit equally well, the one party that they come to, if they do."""
+    if len(best) == 1 or fit == Fit.WHOLE:  # names that are whole differ only by a plural
+        return best
+    if fit == Fit.PART:
+        bare = [m for m in best if _name_in(m.name) == words]  # but for a legal form or a domain
+        if len(bare) == 1:
+            return bare
+    return best if fit == Fit.PART and _are_bank_lines_of_one(best, words) else None
 
 
-def _are_one(merchants: list[Merchant], words: Words) -> bool:
-    """Whether bank lines that start alike are one party, though the books could not be sure."""
+def _are_bank_lines_of_one(merchants: list[Merchant], words: Words) -> bool:
+    """Bank lines that start alike are one party, even where the books could not be sure."""
     alike = len(words) > 1 or len({merchant.account for merchant in merchants}) == 1
-    return len(merchants) > 1 and alike and all(merchant.name.isupper() for merchant in merchants)
+    starts = all(m.name.isupper() and _key(m.name)[: len(words)] == words for m in merchants)
+    return alike and starts
 
 
-def _among_namesakes(one: Merchant, others: list[Merchant], fit: Fit) -> Link:
-    """Other names that begin with this one's are said; a likely spelling of it is offered."""
-    link = _link([one], fit)
-    if likely := [m for m in others if m.name.isupper() and m.account == one.account]:
-        return replace(link, rivals=(_link([one, *likely], fit),))
+def _among_namesakes(
+    meant: list[Merchant], others: list[Merchant], clipped: list[Merchant], fit: Fit, words: Words
+) -> Link:
+    """Other names that hold this one are said. Those that may well be it are offered."""
+    if others and len(words) > 1 and _are_bank_lines_of_one([*meant, *others], words):
+        meant, others = [*meant, *others], []
+    link, accounts = _link(meant, fit), {merchant.account for merchant in meant}
+    # Without spaces, nothing shows where a name ends and a branch or a platform's word begins.
+    near = [m for m in others if m.account in accounts or is_unspaced(m.name)]
+    likely = [merchant for merchant in near if not _is_a_full_name(merchant.name, words)]
+    if likely := [*likely, *clipped]:
+        return replace(link, rivals=(_link([*meant, *likely], fit),))
     if not others:
         return link
     remark = "; ".join(filter(None, (link.remark, f"not {_some(others)}")))
     return replace(link, exact=False, remark=remark)
+
+
+def _is_a_full_name(name: str, words: Words) -> bool:
+    """Whether a person wrote it, with other words that make it another's name."""
+    written = not (name.isupper() or is_unspaced(name))
+    return written and not any(_key(piece) == words for piece in re.split(r"[:(),/*|]| - ", name))
 
 
 def _link(merchants: list[Merchant], fit: Fit) -> Link:

@@ -83,6 +83,13 @@ def _others_buying(query: Query, clause: Clause) -> list[Term]:
 
 
 @_check
+def _heads_counted(query: Query, clause: Clause) -> list[Term]:
+    """A ledger counts those who paid or were paid, and not "people" who did anything else."""
+    people = [term for term in clause.had("dim.payee") if term.says("people")]
+    return people if query.count and not clause.had("measure") else []
+
+
+@_check
 def _lost_flag(query: Query, clause: Clause) -> list[Term]:
     """A shell may swallow the mark in "flagged with !"."""
     return [] if clause.had("flag") or query.groups != (TRANSACTION,) else clause.had("flagword")

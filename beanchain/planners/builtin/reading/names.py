@@ -7,7 +7,7 @@ from beanchain.books.naming import lineage
 from beanchain.books.vocabulary import filed_under
 from beanchain.errors import Declined
 from beanchain.planners.builtin.linking.accounts import topmost
-from beanchain.planners.builtin.linking.evidence import footprint, unsaid_in
+from beanchain.planners.builtin.linking.evidence import beside_mentions, footprint, unsaid_in
 from beanchain.planners.builtin.linking.link import Fit, Link, any_of
 from beanchain.planners.builtin.linking.merchants import all_merchants
 from beanchain.planners.builtin.reading.context import Context
@@ -70,6 +70,8 @@ def resolve(term: Term, kinds: tuple[str, ...], clause: Clause, context: Context
     if len(options) > 1 and all(option.sort == "payee" for option in options):
         options.insert(0, all_merchants(options, term.text))
     elif len(options) == 1:
+        if options[0].sort == "payee":
+            options = [beside_mentions(options[0], term.text, kinds, context.linker)]
         options += options[0].rivals or _wider_than_narrations(options[0], term, kinds, context)
     link = options[context.settle(term.text, [option.label for option in options])]
     if not link.exact:
@@ -163,6 +165,15 @@ def _told_apart(options: list[Link], kinds: tuple[str, ...], context: Context) -
     alive = [link for link in ordered if prints[link].postings] or ordered
     if len({link.sort for link in alive}) == 1:
         return alive
+    # A payee that is called as an account is, and mostly posts to it, is only a label for it.
+    for account in (link for link in alive if link.sort == "account" and link.exact):
+        shared = {k: footprint([k.filter, account.filter], kinds, context.linker) for k in alive}
+        if all(
+            k.sort == "payee" and shared[k].postings > 0.8 * prints[k].postings
+            for k in alive
+            if k != account
+        ):
+            return [account]
     widest = max(alive, key=lambda link: prints[link].postings)
     together = footprint([any_of([link.filter for link in alive])], kinds, context.linker)
     return [widest] if together == prints[widest] else alive

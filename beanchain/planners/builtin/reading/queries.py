@@ -1,5 +1,7 @@
 """One query from one clause: its measure, shape, period, currency and filters."""
 
+from datetime import date
+
 from msgspec.structs import replace
 
 from beanchain.planners.builtin.reading.bookkeeping import with_bookkeeping
@@ -33,8 +35,10 @@ from beanchain.query.tree import (
     Alongside,
     Among,
     Dearer,
+    During,
     Filter,
     Issued,
+    Not,
     OfKind,
     PartPaid,
     Query,
@@ -93,7 +97,7 @@ def read_query(clause: Clause, context: Context, default: Measure | None = None)
     query = with_bookkeeping(query, clause, context)
     _take_echoes(clause, query)
     require_all_used(clause)
-    query = _with_wallets(query)
+    query = _in_one_period_only(_with_wallets(query), context)
     if measure.open_items:
         query = _open_items(query, clause, context)
     elif measure.level:
@@ -170,6 +174,22 @@ def _with_wallets(query: Query) -> Query:
     if query.measure.kinds != ("expenses",):
         return rebuilt(query, lambda part: ACCOUNT if part == WALLET else part)
     return replace(query, filters=(*query.filters, Alongside(OfKind(HOLDINGS), "credit")))
+
+
+def _in_one_period_only(query: Query, context: Context) -> Query:
+    """ "Who paid in May but not in June" leaves out June's payers, and not June's days."""
+    own = context.days(query.period or "all dates")
+    for found in query.filters:
+        if isinstance(found, Not) and isinstance(found.filter, During) and len(query.groups) == 1:
+            other = context.days(found.filter.period)
+            apart = (own.start or date.min) > (other.end or date.max) or (
+                other.start or date.min
+            ) > (own.end or date.max)
+            if apart and not query.groups[0].is_time and query.groups != (TRANSACTION,):
+                rest = tuple(f for f in query.filters if f != found)
+                then = Query(query.measure, rest, found.filter.period, groups=query.groups)
+                return replace(query, filters=(*rest, Not(Among(query.groups[0], then))))
+    return query
 
 
 def _open_items(query: Query, clause: Clause, context: Context) -> Query:

@@ -173,8 +173,11 @@ class Scanner:
     def _grammar(self, index: int, soft: bool) -> Iterator[Reading]:
         for last in self._ends(index):
             entry = self._entry(index, last)
-            own = entry is not None and not entry.soft and self._is_the_ledgers_word(index, last)
-            if entry and (entry.soft or own) == soft and not (own and last > index + 1):
+            if (
+                entry
+                and entry.soft == soft
+                and (soft or not self._is_the_ledgers_word(index, last))
+            ):
                 term = self._term("", index, last)
                 if entry.kinds in ((), ("vague",)) and self._is_proper(term):
                     continue  # "the Select card"
@@ -187,10 +190,18 @@ class Scanner:
         if grouped_by and last == first + 1 and spelled in self.linker.catalog.meta:
             entry = self._entry(first, last)
             return not (entry and entry.kinds and entry.kinds[0].startswith("dim."))
-        if not word or vocabulary().has_spelling(self._words(first, last), spelled):
+        if not word or not all(self._is_preposition(i) for i in range(first + 1, last)):
+            return False
+        if vocabulary().has_spelling(self._words(first, last), spelled):
             return False
         named = (k for k in self.linker.find(word) if k.sort == "account")
-        return any(k.exact and ":" in k.label and k.label.lower().endswith(spelled) for k in named)
+        a_subject = bool(vocabulary().concepts(word))  # then the end of a name will do
+        named = (k for k in named if ":" in k.label and (k.exact or a_subject))
+        return any(link.label.lower().endswith(spelled) for link in named)
+
+    def _is_preposition(self, index: int) -> bool:
+        entry = self._entry(index, index + 1)
+        return bool(entry and entry.kinds and entry.kinds[0].startswith(("prep", "by")))
 
     def _is_proper(self, term: Term) -> bool:
         """A capital inside a sentence, in a question that is not all capitals."""

@@ -171,6 +171,8 @@ def _a_verb_after_all(clause: Clause, term: Term, context: Context) -> None:
 def _up_to(clause: Clause, term: Term, context: Context) -> None:
     if clause.after(term, past="break now") is None:  # "what is it up to?"
         term.kind = "measure.balance"
+    elif term.says("through thru") and clause.precedes(term, "name") and not clause.had("extreme"):
+        term.kind = "prep.from"  # "came in through Acme"
 
 
 @_rule("measure.settled")
