@@ -15,7 +15,7 @@ from beanchain.errors import Problem
 
 Positive = Annotated[int, Meta(ge=1)]
 # A month, or a day as MM-DD. No year starts after the 28th, which some months lack.
-_FIRST_DAY = r"^(0?[1-9]|1[0-2])(-(0[1-9]|1\d|2[0-8]))?$"
+_FIRST_DAY = r"^(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])$"
 YearStart = Annotated[int, Meta(ge=1, le=12)] | Annotated[str, Meta(pattern=_FIRST_DAY)]
 
 
@@ -108,6 +108,8 @@ def _read(path: Path) -> dict[str, object]:
 
 
 def _convert(values: dict[str, object], where: str) -> Settings:
+    if isinstance(start := values.get("fiscal_year_start"), str) and start.isdecimal():
+        values = values | {"fiscal_year_start": int(start)}  # a variable is always text
     try:
         return msgspec.convert(values, Settings, strict=False)
     except msgspec.ValidationError as error:

@@ -1,7 +1,7 @@
 import pytest
 
 from beanchain.errors import Problem
-from beanchain.settings import load_settings
+from beanchain.settings import load_settings, remember_alias
 
 
 @pytest.fixture
@@ -33,3 +33,23 @@ def test_a_mistake_names_the_file_and_the_key(settings_file, text, said):
 def test_a_named_file_that_is_missing_is_an_error(settings_file):
     with pytest.raises(Problem, match="no settings file"):
         load_settings()
+
+
+@pytest.mark.parametrize(
+    "before",
+    [None, "# mine\ndate_order = 'dmy'", "# mine\n[aliases]  # words\ntreats = 'Expenses:Food'\n"],
+)
+def test_an_alias_is_added_and_the_rest_of_the_file_is_kept(settings_file, before):
+    settings_file.unlink(missing_ok=True)
+    if before:
+        settings_file.write_text(before)
+    remember_alias('the "big" day', "#wedding")
+    assert load_settings().aliases['the "big" day'] == "#wedding"
+    assert all(line in settings_file.read_text() for line in (before or "").splitlines())
+
+
+def test_an_alias_that_cannot_be_added_leaves_the_file_alone(settings_file):
+    settings_file.write_text(before := "aliases = { treats = 'Expenses:Food' }\n")
+    with pytest.raises(Problem, match="yourself"):
+        remember_alias("gas", "Expenses:Fuel")
+    assert settings_file.read_text() == before

@@ -155,5 +155,9 @@ def test_an_ambiguous_name_is_put_to_the_person(start, write_ledger):
     path = write_ledger(entry.format("North", 11) + entry.format("South", 22))
     asking = start("ask", path, "balance of the savings account", "-q")
     asking.wait_for("2  Assets:South:Savings.*none:$")
-    asking.type("2\r", "\n22 USD")
+    asking.type("2\r", r"Remember that.*\[y/N\]$")
+    asking.type("y\r", "\n22 USD")
     assert asking.exit_code() == 0
+    again = start("ask", path, "balance of the savings account", "-q")
+    again.wait_for("\n22 USD")
+    assert again.exit_code() == 0

@@ -80,9 +80,9 @@ def gains(rows: Table, day: str, outline: Outline) -> Steps[Table]:
         bench.note(f"{', '.join(foreign)} gains too: its value, less what it was worth as it moved")
         money = yield keep(rows, f"cost_number IS NULL AND {is_among('currency', foreign)}")
         as_paid = has_own_price(money, target, bench)
-        money = yield Convert(target, "date", "number", "cost", as_paid, source=money.name)
+        money = yield Convert(target, "date", "number", "paid", as_paid, source=money.name)
         money = yield Convert(target, day, "number", "market", source=money.name)
-        tables.append((yield from _market_less_cost(money, keys)))
+        tables.append((yield from _market_less("paid", money, keys)))
     table = tables[0]
     if len(tables) > 1:
         table = yield Union([tables[1].name], source=table.name)
@@ -109,9 +109,9 @@ def _of_lots(rows: Table, keys: list[str], target: str, day: str, bench: Bench) 
     table = yield Convert(target, day, "units", into="market", source=table.name)
     if bench.currencies(table, "cost_currency") not in ([], [target]):
         table = yield Convert(target, day, "cost", source=table.name)
-    return (yield from _market_less_cost(table, keys))
+    return (yield from _market_less("cost", table, keys))
 
 
-def _market_less_cost(table: Table, keys: list[str]) -> Steps[Table]:
-    table = yield add(table, "gain", "market - cost")
+def _market_less(cost: str, table: Table, keys: list[str]) -> Steps[Table]:
+    table = yield add(table, "gain", f"market - {cost}")
     return (yield choose(table, *keys, "gain", currency="market_currency"))

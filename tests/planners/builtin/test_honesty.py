@@ -22,7 +22,7 @@ def eur(number):
         ("grocereis in February", 50, '"grocereis" read as "groceries"'),
         ("returants in February", 90, 'read as "restaurants"'),  # and not as "returns"
         ("what did the dinghy cost", 300, "Expenses:Leisure:Sailing"),
-        ("spent at corner larder", 50, "CORNER LARDER 0042"),
+        ("spent at corner larder", 50, "Corner Larder (2 spellings)"),
         ("groceries", 50, "after today are left out"),
         ("My aunt is visiting. What did groceries cost in Q1?", 50, "My aunt is visiting"),
         ("all insurance", 280, "Expenses:Car:Insurance, Expenses:Home:Insurance"),
