@@ -8,6 +8,9 @@ from beanchain.store.engine import duckdb
 
 Connection = duckdb.DuckDBPyConnection
 
+# A column of the texts in one parameter, from `packed`. Binding them one by one takes far longer.
+TEXTS = "unnest(from_json(?, '[\"VARCHAR\"]'))"
+
 FOUND_COLUMNS = {
     "postings": ("merchant", "item", "party", "role", "holding", "bookkeeping"),
     "transactions": ("merchant", "bookkeeping"),
@@ -26,15 +29,13 @@ def mark(
 
     Only rows that change are written: after an append, those are few.
     """
-    keys = "unnest(from_json(?, '[\"VARCHAR\"]'))"
-    packed = [_json(list(map(str, values))), _json(list(values.values()))]
     connection.execute(
         f"""UPDATE {table} SET {column} = changed.found FROM (
             SELECT {table}.rowid AS place, found FROM {table}
-            LEFT JOIN (SELECT {keys} AS sought, {keys} AS found) ON ({key})::VARCHAR = sought
+            LEFT JOIN (SELECT {TEXTS} AS sought, {TEXTS} AS found) ON ({key})::VARCHAR = sought
             WHERE {column} IS DISTINCT FROM found
         ) AS changed WHERE {table}.rowid = changed.place""",
-        packed,
+        [packed(list(map(str, values))), packed(list(values.values()))],
     )
 
 
@@ -47,5 +48,5 @@ def hand_down(connection: Connection, column: str, table: str, key: str) -> None
     )
 
 
-def _json(values: list[str]) -> str:
+def packed(values: list[str]) -> str:
     return msgspec.json.encode(values).decode()

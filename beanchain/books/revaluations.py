@@ -53,8 +53,8 @@ def _write_ups(connection: Connection) -> dict[tuple[str, str], list[_Entry]]:
         """SELECT account, gain, txn_id, date, flag, number, currency FROM postings JOIN (
             SELECT txn_id, min(account) FILTER (kind <> 'assets') AS gain FROM postings
             GROUP BY txn_id HAVING gain NOTNULL AND count(cost_number) = 0
-                AND bool_and(kind IN ('assets', 'income', 'equity') AND role IS DISTINCT FROM 'cash'
-                    AND role IS DISTINCT FROM 'receivable')
+                AND bool_and(kind IN ('assets', 'income', 'equity')
+                    AND coalesce(role, 'investment') = 'investment')
         ) USING (txn_id) WHERE kind = 'assets' AND number NOTNULL ORDER BY posting_id"""
     )
     entries = defaultdict(list)

@@ -132,5 +132,5 @@ def _year_start(given: str | None) -> int | str | None:
     month = str(MONTHS.get(month, month))
     if month.isdecimal() and day.isdecimal() and 0 < int(month) <= 12 and 0 < int(day) <= 28:
         return FiscalYear(int(month), int(day)).start
-    hint = "Give a month's number or name, or a day up to the 28th as MM-DD."
+    hint = "Give a month from 1 to 12 or its name, or a day up to the 28th as MM-DD."
     raise Misuse(f'--fiscal-year-start "{given}" is not a month or a day.', hint)

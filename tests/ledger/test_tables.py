@@ -84,13 +84,13 @@ def test_every_other_directive_has_its_table(tmp_path):
     day = [None, *(date(2020, 1, n) for n in range(1, 9))]
     for table, rows in {
         "accounts": [
-            ("Aktiva:Bank", "assets", day[1], day[8], ["EUR", "USD"], {"iban": "X1"}, 2),
-            ("Aktiva:Unopened", "assets", None, None, [], {}, 8),
+            ("Aktiva:Bank", "assets", day[1], day[8], ["EUR", "USD"], {"iban": "X1"}, 2, "cash"),
+            ("Aktiva:Unopened", "assets", None, None, [], {}, 8, None),
         ],
         "commodities": [("EUR", day[1], "Euro", {"name": "Euro"}, 4)],
         "balances": [(day[2], "Aktiva:Bank", 5, "EUR", Decimal("0.1"), -5, {}, 6)],
         "events": [(day[3], "home", "Graz", {}, 7)],
-        "notes": [(day[4], "Aktiva:Unopened", "Called", ["phone"], [], {}, 8)],
+        "notes": [(day[4], "Aktiva:Unopened", "Called", ["phone"], [], {}, 8, None)],
         "documents": [(day[5], "Aktiva:Bank", "scan.pdf", [], ["bill"], {}, 9)],
         "queries": [(day[6], "all", "SELECT 1", 10)],
         "prices": [(day[7], "EUR", Decimal("1.25"), "USD", {}, 11)],

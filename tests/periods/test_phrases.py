@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from beanchain.errors import Declined
-from beanchain.periods import Calendar, read_period
+from beanchain.periods import Calendar, FiscalYear, read_period
 
 FRIDAY = Calendar(date(2025, 11, 14))
 
@@ -73,7 +73,7 @@ def test_words_become_days(line):
 
 
 def test_a_fiscal_year_ends_in_the_year_that_names_it():
-    april = Calendar(FRIDAY.today, fiscal_year_start=4)
+    april = Calendar(FRIDAY.today, FiscalYear(4))
     assert str(read_period("FY2024", april)) == "2023-04-01 to 2024-03-31"
     assert str(read_period("last fiscal year", april)) == "2024-04-01 to 2025-03-31"
 

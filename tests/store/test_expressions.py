@@ -6,7 +6,7 @@ import pytest
 
 from beanchain import limits
 from beanchain.errors import Problem
-from beanchain.periods import Calendar
+from beanchain.periods import Calendar, FiscalYear
 from beanchain.settings import Settings
 from beanchain.store import Column, Database
 from beanchain.store.expressions import Context, compile_expression, in_english, parse
@@ -82,7 +82,9 @@ VALUES = {
 def context():
     database = Database.open(None, Settings())
     database.create("t", list(ROW), [list(ROW.values())])
-    return Context(database, Calendar(date(2025, 3, 14), 4), {"KWD": 3}, {"period": "january 2025"})
+    return Context(
+        database, Calendar(date(2025, 3, 14), FiscalYear(4)), {"KWD": 3}, {"period": "january 2025"}
+    )
 
 
 def value(text, context):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from beanchain.books.merchants.names import Sighting
 from beanchain.books.merchants.reading import read
 
-__all__ = ["Sighting", "find_merchants", "name_words", "same_merchant"]
+__all__ = ["Sighting", "find_merchants", "name_words", "names_a_party", "same_merchant"]
 
 # An answer from the cache needs only `name_words`, so `finding` is imported when it is called.
 
@@ -17,6 +17,13 @@ __all__ = ["Sighting", "find_merchants", "name_words", "same_merchant"]
 def name_words(text: str) -> tuple[str, ...]:
     """The folded words that name the party in a payee or bank line. A mere reference has none."""
     return read(text).words
+
+
+def names_a_party(payee: str) -> bool:
+    """If so, the narrations beside this payee play no part in finding merchants."""
+    from beanchain.books.merchants.spellings import only_carries
+
+    return not only_carries(read(payee))
 
 
 def same_merchant(one: str, other: str) -> bool:

@@ -13,6 +13,11 @@ from beanchain.books.merchants.reading import Reading, read
 _LEAST_SHARE_WITH_PAYEE = 0.1
 
 
+def only_carries(payee: Reading) -> bool:
+    """Whether a payee is a wallet or a bank's boilerplate, so that the narration may say more."""
+    return not payee.words or "".join(payee.words) in WALLETS
+
+
 class Spellings:
     """Each text that names a party, with its reading and the accounts that it posts to."""
 
@@ -33,7 +38,7 @@ class Spellings:
         carriers = {
             payee
             for payee, reading in self.readings.items()
-            if (not reading.words or "".join(reading.words) in WALLETS) and payee not in stated
+            if only_carries(reading) and payee not in stated
         }
         if unnamed := [each for each in sightings if not each.payee or each.payee in carriers]:
             self._read_narrations(unnamed, carriers)

@@ -40,9 +40,6 @@ def mentions(question: str, workspace: Workspace) -> list[Mention]:
             filters = [link.filter for link in links if link.sort != "commodity"]
             values = [n for f in filters if isinstance(f, Accounts) for n in f.names]
             values += [v for f in filters if isinstance(f, OneOf) for v in f.values]
-            if links[0].sort == "payee":  # a model filters on payees as they are spelt
-                spelt = [p.name for p in workspace.catalog.payees if p.merchant in values]
-                values = spelt or values
             if values:
                 found.append(Mention(term.text, links[0].sort, tuple(values)))
     return found

@@ -151,7 +151,7 @@ def reading(mention: Mention, catalog: Catalog, privacy: Privacy) -> str:
         return f"{words}: under(account, {views.listing([*map(written, mention.values)], 400)})"
     names = [written(privacy.stand_in(mention.kind, value)) for value in mention.values[:8]]
     if mention.kind == "payee":
-        return f"{words}: payee IN ({views.listing(names, 400)})"
+        return f"{words}: merchant IN ({views.listing(names, 400)})"
     if mention.kind in ("tag", "link"):
         return f"{words}: {' OR '.join(f'{name} IN {mention.kind}s' for name in names[:3])}"
     keys = [key for key, values in catalog.meta.items() if mention.values[0] in values]

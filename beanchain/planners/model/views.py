@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+from beanchain.books.marking import FOUND_COLUMNS
 from beanchain.chain.figures import shown_rows
 from beanchain.ledger.schema import TABLES
 from beanchain.ops import Scope
@@ -72,7 +73,7 @@ def contents(table: Table, scope: Scope, question: str, room: int) -> list[str]:
     postings = _holds_postings(table)
     many_postings = postings and table.row_count > _FEW_POSTINGS
     rows = shown_rows(table, scope, _ROWS_OF_POSTINGS if many_postings else _MOST_ROWS)
-    dull = set(TABLES["postings"]) - set(_TELLING) if postings else set()
+    dull = {*TABLES["postings"], *FOUND_COLUMNS["postings"]} - set(_TELLING) if postings else set()
     dull -= {name for name in _TELLING_IF_ANY if postings and _any(rows, table.names.index(name))}
     columns = [column for column in table.columns if column.name not in dull]
     places = [table.columns.index(column) for column in columns]

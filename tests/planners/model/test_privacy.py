@@ -68,10 +68,10 @@ def test_only_accounts_can_be_labelled(play, boat):
 
 
 def test_a_payee_of_the_question_is_reached_by_a_stand_in(play, boat):
-    script = rows("kind = 'expenses' AND payee IN ('<payee 1>')"), TOTAL, ("answer",)
+    script = rows("kind = 'expenses' AND merchant IN ('<payee 1>')"), TOTAL, ("answer",)
     trail, prompts = play("How much at o'klewe?", *script, private=True)
     assert trail.answer.rows == ((Decimal("2417.53"), "NOK"),)
-    assert "payee IN ('<payee 1>')" in prompts[0]
+    assert "merchant IN ('<payee 1>')" in prompts[0]
     assert leaks(boat, prompts) == []
 
 
