@@ -90,7 +90,7 @@ def test_every_other_directive_has_its_table(tmp_path):
         "commodities": [("EUR", day[1], "Euro", {"name": "Euro"}, 4)],
         "balances": [(day[2], "Aktiva:Bank", 5, "EUR", Decimal("0.1"), -5, {}, 6)],
         "events": [(day[3], "home", "Graz", {}, 7)],
-        "notes": [(day[4], "Aktiva:Unopened", "Called", ["phone"], [], {}, 8, None)],
+        "notes": [(day[4], "Aktiva:Unopened", "Called", ["phone"], [], {}, 8)],
         "documents": [(day[5], "Aktiva:Bank", "scan.pdf", [], ["bill"], {}, 9)],
         "queries": [(day[6], "all", "SELECT 1", 10)],
         "prices": [(day[7], "EUR", Decimal("1.25"), "USD", {}, 11)],
