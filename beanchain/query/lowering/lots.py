@@ -101,11 +101,20 @@ def _foreign_money(rows: Table, target: str, bench: Bench) -> list[str]:
     return [code for code, bought in held if code != bench.home and (bought or not lots)]
 
 
-def _of_lots(rows: Table, keys: list[str], target: str, day: str, bench: Bench) -> Steps[Table]:
+def can_gain(rows: Table, target: str, bench: Bench) -> bool:
+    return bench.has_rows(rows, _IS_A_LOT) or bool(_foreign_money(rows, target, bench))
+
+
+def positions(rows: Table, keys: list[str], bench: Bench) -> Steps[Table]:
+    """The `units` of each commodity that are still held at cost, and their `cost`."""
     rows = yield from held_lots(rows, bench)
     parts = [total("number", "units"), total("number * cost_number", "cost")]
     table = yield GroupBy([*keys, "currency", "cost_currency"], parts, source=rows.name)
-    table = yield from bench.only(table, "units <> 0")
+    return (yield from bench.only(table, "units <> 0"))
+
+
+def _of_lots(rows: Table, keys: list[str], target: str, day: str, bench: Bench) -> Steps[Table]:
+    table = yield from positions(rows, keys, bench)
     table = yield Convert(target, day, "units", into="market", source=table.name)
     if bench.currencies(table, "cost_currency") not in ([], [target]):
         table = yield Convert(target, day, "cost", source=table.name)

@@ -50,11 +50,7 @@ def open_items(rows: Table, filters: Sequence[q.Filter], sieve: PostingSieve) ->
         rows = yield from sieve.narrowed(rows, found)
     if not needs_items(query):
         return rows
-    if bench.has_rows(rows, "length(links) = 0"):
-        bench.note("postings without a link are paired by payee")
-    rows = yield add(rows, "link", ITEM if bench.has_rows(rows, "item IS NULL") else "item")
-    items = yield GroupBy(["link", "currency"], _aggregates(query, bench), source=rows.name)
-    items = yield keep(items, "number <> 0")
+    rows, items = yield from still_open(rows, query, bench)
     item_sieve = _ItemSieve(sieve, rows, items)
     for found in (found for found in filters if not is_shared(found)):
         items = yield from item_sieve.narrowed(items, found)
@@ -65,6 +61,15 @@ def open_items(rows: Table, filters: Sequence[q.Filter], sieve: PostingSieve) ->
                 'Ask by payee instead, as in "who owes us".',
             )
     return items
+
+
+def still_open(rows: Table, query: q.Query, bench: Bench) -> Steps[tuple[Table, Table]]:
+    """The postings with their item as `link`, and a row for each item that is not settled."""
+    if bench.has_rows(rows, "length(links) = 0"):
+        bench.note("postings without a link are paired by payee")
+    rows = yield add(rows, "link", ITEM if bench.has_rows(rows, "item IS NULL") else "item")
+    items = yield GroupBy(["link", "currency"], _aggregates(query, bench), source=rows.name)
+    return rows, (yield keep(items, "number <> 0"))
 
 
 def _aggregates(query: q.Query, bench: Bench) -> list[Aggregate]:

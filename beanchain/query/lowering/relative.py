@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from beanchain.ops import AddColumn, Aggregate, GroupBy, Window
 from beanchain.query import tree as q
-from beanchain.query.lowering.bench import Steps, keep, total
+from beanchain.query.lowering.bench import Bench, Steps, add, keep, total
 from beanchain.query.lowering.conditions import SIDES
 from beanchain.query.lowering.money import comparable
 from beanchain.query.lowering.sieve import Match, PostingSieve, Sieve
@@ -14,6 +14,14 @@ from beanchain.store import Table
 
 # What two entries of one purchase have in common.
 TWINS = ("merchant", "account", "number", "currency")
+_PAYEE_OF_A_TWIN = "coalesce(merchant, narration)"
+
+
+def as_twins(rows: Table, bench: Bench) -> Steps[Table]:
+    """Ready to be compared by TWINS: entries with no merchant are told apart by narration."""
+    if not bench.has_rows(rows, "merchant IS NULL"):
+        return rows
+    return (yield add(rows, "merchant", _PAYEE_OF_A_TWIN))
 
 
 @dataclass
@@ -41,8 +49,11 @@ class RelativeSieve(Sieve):
     def _repeated(self) -> Steps[Match]:
         self.others.bench.note("duplicates have the same day, payee, account and amount")
         same, times = ["date", *TWINS], Aggregate("times", "count_distinct", "txn_id")
-        twins = yield GroupBy(same, [times], source=self.selected.name)
-        return Match((yield keep(twins, "times > 1")), same)
+        rows = yield from as_twins(self.selected, self.others.bench)
+        twins = yield GroupBy(same, [times], source=rows.name)
+        twins = yield keep(twins, "times > 1")
+        on = [column for column in same if column != "merchant"]
+        return Match(twins, on, f"{_PAYEE_OF_A_TWIN} = other.merchant")
 
     def _dearer(self) -> Steps[Table]:
         charges = yield from self.history

@@ -6,7 +6,6 @@ from beanchain.ops import (
     Aggregate,
     GroupBy,
     Join,
-    Match,
     SelectRow,
     SortBy,
     SortKey,
@@ -18,6 +17,7 @@ from beanchain.query.dimensions import TRANSACTION
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep, total
 from beanchain.query.lowering.conditions import condition, during
 from beanchain.query.lowering.open_items import ITEM
+from beanchain.query.lowering.pairing import unpaired
 from beanchain.query.lowering.queries import query_steps
 from beanchain.query.lowering.selection import selected
 from beanchain.query.measures import Measure
@@ -39,11 +39,8 @@ def steps(figure: q.Figure, bench: Bench) -> Steps[Table]:
         case q.Register():
             return (yield from _register(figure, bench))
         case q.Unpaired(query, days):
-            rows = yield from selected(query, bench)
-            rows = yield choose(rows, "date", "payee", "narration", amount="number")
-            pairs = yield Match(days=days, differing=None, source=rows.name)
-            left = yield keep(pairs, "status = 'unmatched'")
-            return (yield choose(left, "date", "payee", "narration", "amount"))
+            left = yield from unpaired(query, days, bench)
+            return (yield choose(left, "date", "payee", "narration", amount="number"))
         case q.DaysToSettle():
             return (yield from _days_to_settle(figure, bench))
     assert isinstance(figure, q.AgainstStatement)
