@@ -16,6 +16,8 @@ from beanchain.query.dimensions import ITEM, PAYEE, TRANSACTION, TRIP, WALLET, B
 from beanchain.query.known import Names
 from beanchain.query.lowering.open_items import needs_items
 from beanchain.query.measures import Measure
+from beanchain.query.statement_check import statement_faults
+from beanchain.query.statements import Statement
 from beanchain.workspace import Workspace
 
 Fault = tuple[str, str]  # a reason, and a hint
@@ -56,6 +58,8 @@ def _faults(node: Struct, workspace: Workspace) -> Iterator[Fault]:
             yield "Days are counted for a list of invoices.", "Group the query by transaction."
         case q.Unpaired(query) if query != q.Query(Measure.MOVEMENT, query.filters, query.period):
             yield "Only a plain net movement has legs to pair.", "Give just filters and a period."
+        case _ if isinstance(node, Statement):
+            yield from statement_faults(node, workspace)
         case _:
             yield from _of_part(node)
 

@@ -7,6 +7,7 @@ from typing import get_args
 from beanchain.books import Bookkeeping, Role
 from beanchain.errors import Declined
 from beanchain.periods import Calendar
+from beanchain.query import statements as s
 from beanchain.query import tree as q
 from beanchain.query.dating import PeriodForm
 from beanchain.query.dimensions import By, Dimension
@@ -241,6 +242,28 @@ FIGURE.forms += [
            result=Words({"rows": "lines of", "count": "number of lines of", "sum": "sum of"}),
            table=QUOTED, account=Choice(Words({None: "its account"}), ACCOUNT), period=DAYS,
            statuses=Several(STATUS, " or ")),
+]  # fmt: skip
+_IN_DEPTH = ", {period}, in {currency}[, to depth {depth}]"
+_MATCHING = "[ of the accounts that match {accounts}]"
+FIGURE.forms += [
+    Phrase(s.IncomeStatement, f"income statement by month{_IN_DEPTH}", period=FLOW_PERIOD,
+           currency=CODE, depth=COUNT),
+    Phrase(s.BalanceSheet, f"balance sheet{_IN_DEPTH}", period=LEVEL_PERIOD, currency=CODE,
+           depth=COUNT),
+    Phrase(s.CashFlow, f"cash flow statement{_MATCHING}{_IN_DEPTH}", accounts=QUOTED,
+           period=FLOW_PERIOD, currency=CODE, depth=COUNT),
+    Phrase(s.SpendingChange, f"spending against the period before{_IN_DEPTH}", period=DAYS,
+           currency=CODE, depth=COUNT),
+    Phrase(s.Holdings, "holdings with their cost and gain, {period}, in {currency}",
+           period=LEVEL_PERIOD, currency=CODE),
+    Phrase(s.OpenItems, f"open invoices and bills{_MATCHING} by age, {{period}}", accounts=QUOTED,
+           period=LEVEL_PERIOD),
+    Phrase(s.Recurring, "charges that recur at least {times} times, {period}", times=COUNT,
+           period=FLOW_PERIOD),
+    Phrase(s.Duplicates, "likely duplicates[ up to {days} days apart], {period}", days=COUNT,
+           period=FLOW_PERIOD),
+    Phrase(s.UnpairedTransfers, f"unpaired transfers{_MATCHING}, {{period}}", accounts=QUOTED,
+           period=FLOW_PERIOD),
 ]  # fmt: skip
 ROWS = Words({"any": "any row", "none": "no row", "all": "every row", "not all": "not every row"})
 QUESTION = Choice(

@@ -14,6 +14,8 @@ from msgspec.structs import astuple
 from beanchain.books import Role
 from beanchain.query.dimensions import TRANSACTION, Dimension
 from beanchain.query.measures import Kind, Measure, Side
+from beanchain.query.node import Node, Part
+from beanchain.query.statements import Statement
 
 Operator = Literal["<", "<=", ">", ">=", "=", "<>"]
 Quantifier = Literal["any", "all", "none", "not all"]
@@ -28,14 +30,6 @@ Place = Literal["narration", "payee", "payee or narration"]
 Outcome = Literal["side by side", "change", "difference", "sum", "ratio", "higher", "lower"]
 Status = Literal["matched", "amount_differs", "only_in_ledger", "only_in_statement"]
 Tree = TypeVar("Tree")
-
-
-class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A piece of a node that has only one form, and so needs no `type`."""
-
-
-class Node(Part, frozen=True, tag_field="type"):
-    pass
 
 
 # Filters that choose accounts
@@ -338,7 +332,7 @@ class Directives(Node, frozen=True, tag="directives"):
 
 Figure = (
     Query | Comparison | Share | Register | Unpaired | AgainstStatement | DaysToSettle | Price
-    | Directives
+    | Directives | Statement
 )  # fmt: skip
 
 

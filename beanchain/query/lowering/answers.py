@@ -16,7 +16,9 @@ from beanchain.query.lowering.conditions import is_among
 from beanchain.query.lowering.money import rounded
 from beanchain.query.lowering.outline import keys_in
 from beanchain.query.lowering.queries import query_steps
+from beanchain.query.lowering.statements import statement_steps
 from beanchain.query.lowering.thresholds import against_numbers, tested_in
+from beanchain.query.statements import Statement
 from beanchain.store import Table, quote
 from beanchain.store.expressions import written
 
@@ -55,6 +57,8 @@ def inner_steps(figure: q.Query | q.Comparison, bench: Bench) -> Steps[Table]:
 
 
 def _figure(figure: q.Figure, bench: Bench, single: bool = False) -> Steps[Table]:
+    if isinstance(figure, Statement):
+        return (yield from statement_steps(figure, bench))
     match figure:
         case q.Query():
             return (yield from query_steps(figure, bench, single, filled=single))

@@ -1,0 +1,113 @@
+"""The balance sheet. What is held stands at the day's prices, and equity as it came about."""
+
+from beanchain.books import Bookkeeping
+from beanchain.ops import GroupBy
+from beanchain.query import statements as s
+from beanchain.query import tree as q
+from beanchain.query.dating import as_of
+from beanchain.query.dimensions import By, Dimension
+from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep, total
+from beanchain.query.lowering.bookkeeping import without_bookkeeping
+from beanchain.query.lowering.conditions import is_among
+from beanchain.query.lowering.levels import levels
+from beanchain.query.lowering.lots import can_gain
+from beanchain.query.lowering.money import converted, rounded
+from beanchain.query.lowering.outline import Outline
+from beanchain.query.lowering.selection import selected
+from beanchain.query.lowering.statements.pieces import CONVERSIONS, stacked
+from beanchain.query.measures import Measure
+from beanchain.store import Table, literal, quote
+from beanchain.store.expressions import written
+
+_IS_HELD = is_among("kind", Measure.NET_WORTH.kinds)
+_IS_EARNED = is_among("kind", Measure.PROFIT.kinds)
+_LEFT_OVER = "CASE WHEN section = 'assets' THEN amount ELSE -amount END"
+_LINE = ["section", "line", "currency"]
+
+
+def balance_sheet(sheet: s.BalanceSheet, bench: Bench) -> Steps[Table]:
+    bench.note("liabilities and equity are shown positive, and add up to the assets")
+    rows = yield from selected(q.Query(Measure.BALANCE, (), sheet.period, bookkeeping=True), bench)
+    # An entry that net worth leaves out is left out whole, so that the rest still balances.
+    rows = yield from without_bookkeeping(rows, q.Query(Measure.NET_WORTH, (), sheet.period), bench)
+    if bench.has_rows(rows, is_among("bookkeeping", [Bookkeeping.CLOSING])):
+        bench.note("earnings that a closing entry has moved stand in their equity account")
+    account = Dimension(By.CATEGORY, sheet.depth).expression
+    line = f"CASE WHEN {_IS_EARNED} THEN 'Earnings to date' ELSE {account} END"
+    rows = yield add(rows, "line", line)
+    rows = yield add(rows, "section", f"CASE WHEN {_IS_HELD} THEN kind ELSE 'equity' END")
+    held = yield from _at_market(rows, sheet, bench)
+    equity = yield from _equity(rows, sheet, bench)
+    gains = yield from _unrealised_gains(rows, held, sheet, bench)
+    table = yield from stacked(held, equity, *gains)
+    table = yield from rounded(table, bench)
+    table = yield from _balanced(table, bench)
+    table = yield from bench.only(table, "amount <> 0")
+    if list(table.names) == ["section", "line", "amount", "currency"]:
+        return table
+    return (yield choose(table, "section", "line", "amount"))
+
+
+def _at_market(rows: Table, sheet: s.BalanceSheet, bench: Bench) -> Steps[Table]:
+    rows = yield keep(rows, _IS_HELD)
+    shown = f"CASE WHEN kind = 'assets' THEN number ELSE {Measure.OWED.signed} END"
+    hop = ["cost_currency"] if bench.has_rows(rows, "cost_currency IS NOT NULL") else []
+    units = yield GroupBy([*_LINE, *hop], [total(shown)], source=rows.name)
+    units = yield from bench.only(units, "amount <> 0")
+    day = f"last_day({written(as_of(sheet.period))})"
+    values = yield from converted(units, sheet.currency, day, bench)
+    if values is units and not hop:
+        return units
+    return (yield GroupBy(_LINE, [total("amount")], source=values.name))
+
+
+def _equity(rows: Table, sheet: s.BalanceSheet, bench: Bench) -> Steps[Table]:
+    rows = yield keep(rows, is_among("kind", ("equity", *Measure.PROFIT.kinds)))
+    values = yield from converted(rows, sheet.currency, "date", bench)
+    if values is not rows:
+        bench.note("earnings and equity convert as paid, else at the prices of their own days")
+    return (yield GroupBy(_LINE, [total(Measure.PROFIT.signed)], source=values.name))
+
+
+def _unrealised_gains(
+    rows: Table, held: Table, sheet: s.BalanceSheet, bench: Bench
+) -> Steps[list[Table]]:
+    """The answer to the question "unrealised gain", as a line; none where nothing can gain."""
+    currency = sheet.currency
+    if not can_gain(rows, currency, bench):
+        return []
+    rows = yield keep(rows, is_among("kind", Measure.GAIN.kinds))
+    unpriced = {*bench.currencies(held), *_moved_before_a_price(rows, currency, bench)} - {currency}
+    if unpriced:
+        note = f"unrealised gains leave out what lacks a price: {', '.join(sorted(unpriced))}"
+        rows = yield from bench.only(rows, f"NOT {is_among('currency', sorted(unpriced))}", note)
+    if not can_gain(rows, currency, bench):
+        return []
+    gain = q.Query(Measure.GAIN, period=sheet.period, currency=currency)
+    table = yield from levels(rows, Outline(gain, bench, single=False, filled=False))
+    return [(yield from _as_equity(table, "Unrealised gains"))]
+
+
+def _moved_before_a_price(rows: Table, target: str, bench: Bench) -> list[str]:
+    """Foreign money that moved before its first price has no cost to gain on."""
+    to = literal(target)
+    found = bench.workspace.database.query(
+        f"""SELECT DISTINCT currency FROM {quote(rows.name)} AS moved
+        WHERE holding IS NULL AND price_currency IS DISTINCT FROM {to}
+            AND date < (SELECT min(date) FROM rates WHERE base = moved.currency AND quote = {to})"""
+    )
+    return [currency for (currency,) in found]
+
+
+def _balanced(lines: Table, bench: Bench) -> Steps[Table]:
+    uneven = f"FROM {quote(lines.name)} GROUP BY currency HAVING sum({_LEFT_OVER}) <> 0"
+    if not bench.workspace.database.query(f"SELECT currency {uneven}"):
+        return lines
+    bench.note(f'"{CONVERSIONS}" is what exchange rates, missing prices and rounding leave over')
+    rest = yield GroupBy(["currency"], [total(_LEFT_OVER)], source=lines.name)
+    return (yield from stacked(lines, (yield from _as_equity(rest, CONVERSIONS))))
+
+
+def _as_equity(amounts: Table, line: str) -> Steps[Table]:
+    amounts = yield add(amounts, "section", "'equity'")
+    return (yield add(amounts, "line", written(line)))
