@@ -37,17 +37,19 @@ def converted(data: object, kind: type[T], where: str) -> T:
     try:
         return msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
-        raise _explained(str(error), inspect.type_info(kind), where) from None
+        raise _explained(str(error), inspect.type_info(kind), data, where) from None
     except UnicodeError:
         raise Problem(f"{where}: a text is not Unicode.", "Mend it.") from None
 
 
-def _explained(message: str, kind: inspect.Type, where: str) -> Problem:
+def _explained(message: str, kind: inspect.Type, data: object, where: str) -> Problem:
     said, _, path = message.partition(" - at `")
     path = path.partition("$")[2].strip("`.")
+    tags: list[str] = []  # of the nodes that may stand where the mistake is
     for part in re.findall(r"\w+|\[[^]]*\]", path):
-        kind = _child(_plain(kind), part)
-    kind = _plain(kind)
+        tags = [str(node.tag) for node in _members(kind) if getattr(node, "tag_field", "") == part]
+        kind, data = _child(_fitting(kind, data), part), _item(data, part)
+    kind = _fitting(kind, data)
     key = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path).replace(".", ": ")
     place = f'{where}, in "{key}"' if key else where
     keys = [field.encode_name for field in getattr(kind, "fields", ())]
@@ -57,18 +59,38 @@ def _explained(message: str, kind: inspect.Type, where: str) -> Problem:
         return Problem(f'{place}: there is no key "{found[1]}".', near + listed)
     if found := re.fullmatch(r"Object missing required field `(.*)`", said):
         return Problem(f'{place}: the key "{found[1]}" is missing.', listed)
-    if isinstance(kind, inspect.LiteralType):
-        values = ", ".join(map(str, kind.values))
+    if values := ", ".join(tags or _values(kind)):
         return Problem(f"{place}: expected one of {values}.", "Write one of them.")
     said = re.sub(r"`([\w.]+)(?: \| null)?`", lambda m: _TYPE_WORDS.get(m[1], m[1]), said)
     return Problem(f"{place}: {said[0].lower()}{said[1:]}.", "Mend that value.")
 
 
-def _plain(kind: Any) -> Any:
-    """Without its description, and without the None that makes it optional."""
-    while isinstance(kind, inspect.Metadata | inspect.UnionType):
-        kind = kind.type if isinstance(kind, inspect.Metadata) else kind.types[0]
-    return kind
+def _members(kind: Any) -> tuple[Any, ...]:
+    """The types that it may be, without its description."""
+    if isinstance(kind, inspect.Metadata):
+        return _members(kind.type)
+    if isinstance(kind, inspect.UnionType):
+        return tuple(member for each in kind.types for member in _members(each))
+    return (kind,)
+
+
+def _fitting(kind: Any, data: object) -> Any:
+    """The type whose tag the data has; else the first, which is never an optional one's None."""
+    members = _members(kind)
+    tagged = (member for member in members if getattr(member, "tag", None))
+    return next((m for m in tagged if _item(data, m.tag_field) == m.tag), members[0])
+
+
+def _values(kind: Any) -> list[str]:
+    if isinstance(kind, inspect.EnumType):
+        return [str(member.value) for member in kind.cls]
+    return list(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else []
+
+
+def _item(data: object, part: str) -> object:
+    if isinstance(data, list) and part[1:-1].isdecimal():
+        return data[int(part[1:-1])]
+    return data.get(part) if isinstance(data, Mapping) else None
 
 
 def _child(kind: Any, part: str) -> Any:
