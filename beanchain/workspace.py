@@ -22,6 +22,7 @@ from beanchain.store import Database
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 PLAIN_TABLE = "data"  # the name of a table that is asked in place of a ledger
+BY_SETTING = "your setting"  # the source of a fiscal year that the ledger itself did not give
 Parameters = Mapping[str, str | int | Decimal | date | bool]
 
 
@@ -66,7 +67,7 @@ class Workspace:
     def calendar(self) -> Calendar:
         fiscal_year = FiscalYear()
         if start := self.settings.fiscal_year_start:
-            fiscal_year = FiscalYear.starting(start, "your setting")
+            fiscal_year = FiscalYear.starting(start, BY_SETTING)
         elif month_and_day := self.catalog.books.fiscal_year_start:
             fiscal_year = FiscalYear(*month_and_day, "the ledger's fiscal-year-end")
         return Calendar(self.today, fiscal_year, self.settings.date_order)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,7 @@ from beanchain.errors import Misuse
 
 if TYPE_CHECKING:
     from beanchain.chain import Trail
+    from beanchain.reports import SavedChain
 
 
 def run(
@@ -52,13 +54,21 @@ def run(
     given = reports.settle_parameters(chains, pairs("--set", "VALUE", values))
     workspace = inputs.open(ledger)
     output.prepare(workspace, also_read=map(chain_path, names))
-    trails = [
-        output.audited(workspace, reports.run_saved(workspace, chain, parameters), why)
-        for chain, parameters in zip(chains, given, strict=True)
-    ]
+    trails = []
+    for chain, parameters in zip(chains, given, strict=True):
+        chain = _under_flags(chain, inputs)
+        dated = reports.on_its_calendar(workspace, chain)
+        trails.append(output.audited(dated, reports.run_saved(dated, chain, parameters), why))
     if only_alerts:
         trails = [trail for trail in trails if trail.attention or trail.status != "answered"]
     return output.emit(*trails) if trails else exits.ANSWERED
+
+
+def _under_flags(chain: "SavedChain", inputs: Inputs) -> "SavedChain":
+    """Without what the file says of dates, where a flag says it instead."""
+    if inputs.fiscal_year_start:
+        chain = replace(chain, fiscal_year_start=None)
+    return replace(chain, date_order=None) if inputs.date_order else chain
 
 
 def _ledger_and_chains(words: list[str]) -> tuple[Path | None, list[str]]:

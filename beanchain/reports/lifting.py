@@ -1,4 +1,4 @@
-"""Turning an answered question into a chain that stays true: its periods become parameters."""
+"""Turning steps that no query stands behind into a chain whose periods are parameters."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -9,9 +9,9 @@ import msgspec
 from beanchain.chain import Trail
 from beanchain.errors import Declined
 from beanchain.periods import Calendar, Period, read_period
+from beanchain.reports.period_names import named_periods
 from beanchain.store.expressions import written
 
-_UNSAID = ("today", "all dates")
 _EXPRESSIONS = ("where", "expression", "of", "at", "optional")
 # Other texts are matched too, so that nothing inside one is taken for a call.
 _PHRASE = re.compile(
@@ -31,29 +31,15 @@ class Lifted:
 
     def __init__(self, trail: Trail) -> None:
         self._calendar = trail.calendar or Calendar(trail.today)
-        self.parameters = dict(trail.parameters)
-        self._forms: dict[str, str] = {}  # each phrase, and how it is written with a parameter
         parts = [msgspec.to_builtins(step.operation) for step in trail.steps]
         claim = msgspec.to_builtins(trail.claim)
         found: list[str] = []
         _rewritten([parts, claim], lambda phrase: found.append(phrase) or phrase)  # type: ignore[func-returns-value]
-        self._name(list(dict.fromkeys(found)))
+        periods, self._forms = named_periods(found, trail.parameters)
+        self.parameters = {**trail.parameters, **periods}
         self.steps: list[dict[str, Any]] = _rewritten(parts, self._forms.__getitem__)
         self.claim: dict[str, Any] | None = _rewritten(claim, self._forms.__getitem__)
         self.reading = self._reading(trail)
-
-    def _name(self, phrases: list[str]) -> None:
-        """ "through 2024" and "2024 a year earlier" move with "2024"."""
-        cores = {phrase: _core(phrase, phrases) for phrase in phrases if "$" not in phrase}
-        names: dict[str, str] = {}
-        # The period that the question named is the one that a person will want to set.
-        for core in sorted(dict.fromkeys(cores.values()), key=lambda core: core in _UNSAID):
-            free = (f"period_{n}" if n > 1 else "period" for n in range(1, 10**6))
-            names[core] = next(name for name in free if name not in self.parameters)
-            self.parameters[names[core]] = core
-        for phrase in phrases:
-            own = cores.get(phrase)
-            self._forms[phrase] = f"${names[own]}".join(phrase.rsplit(own, 1)) if own else phrase
 
     def _periods(self) -> Iterator[tuple[str, Period]]:
         for form in self._forms.values():
@@ -91,14 +77,6 @@ class Lifted:
         if periods and "$" not in reading:
             reading += f", {{days: {periods[0][0]}}}"
         return reading
-
-
-def _core(phrase: str, phrases: list[str]) -> str:
-    bare = phrase.removeprefix("through ")
-    others = [other.removeprefix("through ") for other in phrases]
-    moved = r"(?:(?:before|after|since) )?{}(?:,? .*(?:earlier|before|prior))?"
-    fitting = [o for o in others if re.fullmatch(moved.format(re.escape(o)), bare)]
-    return min(fitting, key=len)
 
 
 def _rewritten(data: Any, change: Callable[[str], str], key: str = "") -> Any:

@@ -1,4 +1,4 @@
-"""Replaying a saved chain: its parameters, its reading for today, and its alert."""
+"""Running a saved chain: its parameters, its reading for today, and its alert."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,11 +6,19 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+from msgspec import structs
+
 from beanchain.chain import Chain, Claim, Finish, Trail
 from beanchain.chain.answer import holds
 from beanchain.errors import Declined, Misuse, Problem
 from beanchain.ops import Operation, Scope
+from beanchain.planners.querying import StepwisePlanner, bench_for, planned
+from beanchain.query.check import check
+from beanchain.query.lowering import Steps
+from beanchain.query.text import canonical
+from beanchain.reports.period_names import UNSAID
 from beanchain.reports.saved import Alert, SavedChain, Value, is_value
+from beanchain.reports.templates import question_of
 from beanchain.workspace import Workspace
 
 HOME_CURRENCY = "$home_currency"  # as a parameter's value: the ledger's first operating currency
@@ -51,52 +59,117 @@ def _typed(name: str, text: str, like: Value) -> Value:
     raise Misuse(f'--set {name}: "{text}" is not {wanted}.', f"The chain's own value is {like}.")
 
 
+def on_its_calendar(workspace: Workspace, saved: SavedChain) -> Workspace:
+    """What the file says of dates comes before the settings."""
+    settings = structs.replace(
+        workspace.settings,
+        fiscal_year_start=saved.fiscal_year_start or workspace.settings.fiscal_year_start,
+        date_order=saved.date_order or workspace.settings.date_order,
+    )
+    return workspace if settings == workspace.settings else replace(workspace, settings=settings)
+
+
 def run_saved(
     workspace: Workspace, saved: SavedChain, given: Mapping[str, Value] | None = None
 ) -> Trail:
+    workspace = on_its_calendar(workspace, saved)
     values = {**saved.parameters, **(given or {})}
-    home = workspace.catalog.home_currency or ""
-    values = {name: home if value == HOME_CURRENCY else value for name, value in values.items()}
-    replay = _Replay(saved)
+    planner: _Saved
+    if saved.query is None:
+        values = _with_home(values, workspace.catalog.home_currency or "")
+        planner = _SavedSteps(saved)
+    else:
+        values = _with_home(values, _home_of_a_query(workspace))
+        planner = _SavedQuery(saved, values, workspace)
+        values = {name: UNSAID.get(str(value), value) for name, value in values.items()}
     # With other parameters, the question that was saved is no longer the one that is answered.
     question = saved.question if saved.question and not given else saved.name
-    trail = workspace.run(question, replay, values)
-    return replace(trail, alert=replay.alert, attention=trail.attention or bool(replay.alert))
+    trail = workspace.run(question, planner, values)
+    return replace(trail, alert=planner.alert, attention=trail.attention or bool(planner.alert))
 
 
-class _Replay:
+def _with_home(values: Mapping[str, Value], home: str) -> dict[str, Value]:
+    return {name: home if value == HOME_CURRENCY else value for name, value in values.items()}
+
+
+def _home_of_a_query(workspace: Workspace) -> str:
+    """The currency that a question converts to."""
+    if not workspace.catalog.home_currency:
+        return ""
+    return bench_for(workspace, workspace.chain()).home
+
+
+class _Saved(StepwisePlanner):
+    """What a file adds to its answer: assumptions and an alert."""
+
     name = "saved"
+    alert = ""
 
     def __init__(self, saved: SavedChain) -> None:
         self._saved = saved
-        self._taken = 0
-        self.alert = ""
+
+    def _ended(self, finish: Finish, chain: Chain) -> Finish:
+        chain.assumptions += self._saved.assumptions
+        if (alert := self._saved.alert) and self._fires(alert, finish, chain):
+            condition = f": {chain.scope.english(alert.where)}" if alert.where else ""
+            self.alert = worded(alert.message, chain.scope) or finish.reading + condition
+        return finish
+
+    def _fires(self, alert: Alert, finish: Finish, chain: Chain) -> bool:
+        try:
+            if alert.where:
+                chain.vet(alert.where)
+            claim = Claim(alert.rows, alert.where)
+            return holds(claim, chain.latest, chain.scope, finish.zero_if_empty)
+        except Problem as problem:
+            raise self._failure("alert", problem) from problem
+
+    def _failure(self, place: str, problem: Problem) -> Problem:
+        return Problem(f"{self._saved.name}, {place}: {problem.reason}", problem.hint)
+
+
+class _SavedSteps(_Saved):
+    _taken = 0
 
     def next_move(self, chain: Chain) -> Operation | Finish:
         saved = self._saved
         if self._taken < len(saved.steps):
             self._taken += 1
             return saved.steps[self._taken - 1]
-        chain.assumptions += saved.assumptions
         reading = worded(saved.reading, chain.scope) or saved.name
-        if saved.alert and self._fires(saved.alert, chain):
-            where = saved.alert.where
-            said = f"{reading}: {chain.scope.english(where)}" if where else reading
-            self.alert = worded(saved.alert.message, chain.scope) or said
-        return Finish(reading, claim=saved.claim, zero_if_empty=saved.zero_if_empty)
-
-    def _fires(self, alert: Alert, chain: Chain) -> bool:
-        try:
-            if alert.where:
-                chain.vet(alert.where)
-            claim = Claim(alert.rows, alert.where)
-            return holds(claim, chain.latest, chain.scope, self._saved.zero_if_empty)
-        except Problem as problem:
-            raise Problem(f"{self._saved.name}, alert: {problem.reason}", problem.hint) from problem
+        return self._ended(Finish(reading, None, saved.claim, saved.zero_if_empty), chain)
 
     def recover(self, problem: Problem) -> None:
         step = f"step {self._taken} ({self._saved.steps[self._taken - 1].op_name()})"
-        raise Problem(f"{self._saved.name}, {step}: {problem.reason}", problem.hint) from problem
+        raise self._failure(step, problem) from problem
+
+
+class _SavedQuery(_Saved):
+    """Lowers the query anew, so that the spellings, accounts and currencies of today count."""
+
+    def __init__(
+        self, saved: SavedChain, values: Mapping[str, Value], workspace: Workspace
+    ) -> None:
+        super().__init__(saved)
+        self._values, self._workspace = values, workspace
+
+    def plan(self, chain: Chain) -> Steps[Finish]:
+        saved, workspace = self._saved, self._workspace
+        if workspace.ledger is None:
+            raise Problem(f"{saved.name} asks a ledger, and not a plain table.", "Name a ledger.")
+        question = question_of(saved.query or {}, self._values, saved.name)
+        try:  # a name that is gone is a failure of the file, which a script has to hear of
+            canonical(check(question, workspace), workspace.calendar)
+        except Problem as problem:
+            raise self._failure("query", problem) from problem
+        finish = yield from planned(question, bench_for(workspace, chain))
+        if title := worded(saved.reading, chain.scope):
+            chain.assumptions.insert(0, finish.reading)
+            finish = replace(finish, reading=title)
+        return self._ended(finish, chain)
+
+    def recover(self, problem: Problem) -> None:
+        raise self._failure("query", problem) from problem
 
 
 def worded(template: str, scope: Scope) -> str:

@@ -15,8 +15,10 @@ from beanchain.chain import Claim
 from beanchain.errors import Problem
 from beanchain.ops import Operation
 from beanchain.ops.reading import converted, read_operation
+from beanchain.reports.templates import question_of
+from beanchain.settings import YearStart
 
-VERSION = 1
+VERSION = 2
 Value = str | int | Decimal | date | bool
 
 
@@ -30,7 +32,7 @@ class Alert(Struct, frozen=True, forbid_unknown_fields=True):
 
 class _File(Struct, frozen=True, forbid_unknown_fields=True):
     version: int
-    steps: list[Any]
+    steps: list[Any] = []
     question: str = ""
     reading: str = ""
     assumptions: list[str] = []
@@ -38,10 +40,15 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
     parameters: dict[str, Any] = {}
     claim: Claim | None = None
     alert: Alert | None = None
+    query: dict[str, Any] | None = None
+    fiscal_year_start: YearStart | None = None
+    date_order: Literal["mdy", "dmy"] | None = None
 
 
 @dataclass(frozen=True)
 class SavedChain:
+    """It has either steps or a query."""
+
     name: str  # its path, or a ready-made chain's name
     steps: tuple[Operation, ...]
     parameters: Mapping[str, Value]
@@ -51,17 +58,25 @@ class SavedChain:
     zero_if_empty: bool = False
     claim: Claim | None = None
     alert: Alert | None = None
+    query: Mapping[str, Any] | None = None  # see `templates`
+    fiscal_year_start: int | str | None = None
+    date_order: Literal["mdy", "dmy"] | None = None
 
 
 def read_chain(text: str, name: str) -> SavedChain:
-    file = converted(_document(text, name), _File, name)
-    if not 0 < len(file.steps) <= limits.CHAIN_STEPS:
-        reason = f"{name} has {len(file.steps):,} steps; a chain has 1 to {limits.CHAIN_STEPS}."
-        raise Problem(reason, "Each begins with a line [[steps]].")
+    document = _document(text, name)
+    if document["version"] == 1:
+        _refuse_later_keys(document, name)
+    file = converted(document, _File, name)
     for key, value in file.parameters.items():
         if not key.isidentifier() or not is_value(value):
             reason = f'{name}: the parameter "{key}" is not a plain name with a plain value.'
             raise Problem(reason, "Give a text, a number, a date, true or false.")
+    if file.query is not None:
+        _check_query(file, file.query, name)
+    elif not 0 < len(file.steps) <= limits.CHAIN_STEPS:
+        reason = f"{name} has {len(file.steps):,} steps; a chain has 1 to {limits.CHAIN_STEPS}."
+        raise Problem(reason, "Each begins with a line [[steps]]. Or give a [query].")
     return SavedChain(
         name=name,
         steps=tuple(read_operation(s, f"{name}, step {n}") for n, s in enumerate(file.steps, 1)),
@@ -72,7 +87,24 @@ def read_chain(text: str, name: str) -> SavedChain:
         zero_if_empty=file.zero_if_empty,
         claim=file.claim,
         alert=file.alert,
+        query=file.query,
+        fiscal_year_start=file.fiscal_year_start,
+        date_order=file.date_order,
     )
+
+
+def _refuse_later_keys(document: Mapping[str, Any], name: str) -> None:
+    for key in ("query", "fiscal_year_start", "date_order"):
+        if key in document:
+            raise Problem(f'{name}: version 1 has no key "{key}".', "Begin it with: version = 2")
+
+
+def _check_query(file: _File, query: Mapping[str, Any], name: str) -> None:
+    for key in ("steps", "claim", "zero_if_empty"):
+        if getattr(file, key):
+            reason = f'{name}: "{key}" does not go with a [query], which decides that itself.'
+            raise Problem(reason, "Leave one of them out.")
+    question_of(query, file.parameters, name)
 
 
 def is_value(value: object) -> bool:

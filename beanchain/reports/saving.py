@@ -6,14 +6,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from beanchain.chain import Trail
 from beanchain.errors import Misuse, Problem
+from beanchain.query.as_json import from_json
+from beanchain.query.text import QUESTION
 from beanchain.reports.lifting import Lifted
 from beanchain.reports.saved import VERSION
+from beanchain.reports.templates import template_of
+from beanchain.reports.toml_text import comment, nested_sections, section
+from beanchain.workspace import BY_SETTING
 
-_WIDTH = 100
+_HEADING = "# Run this with: beanchain run FILE"
 
 
 def chain_text(trail: Trail) -> str:
@@ -22,10 +25,25 @@ def chain_text(trail: Trail) -> str:
     if trail.given:
         hint = "To check a statement each month, use: beanchain reconcile"
         raise Problem("A chain on a statement's lines cannot be saved: they are not in it.", hint)
+    return "\n".join(_as_a_query(trail) if trail.query else _as_steps(trail))
+
+
+def _as_a_query(trail: Trail) -> list[str]:
+    question = from_json(trail.query)
+    template, parameters = template_of(question)
+    head = {"version": VERSION, "question": trail.question, **_calendar(trail, parameters)}
+    undated = QUESTION.write(question, None) or ""
+    in_words = comment(undated[:1].upper() + undated[1:])
+    return [*_opening(head, parameters), in_words + nested_sections("query", template)]
+
+
+def _as_steps(trail: Trail) -> list[str]:
     lifted = Lifted(trail)
+    calendar = _calendar(trail, lifted.parameters)
     head = {
-        "version": VERSION,
+        "version": VERSION if calendar else 1,  # the oldest format that can hold it
         "question": trail.question,
+        **calendar,
         "reading": lifted.reading,
         # One with a figure or a date in it was true of that day only.
         "assumptions": [
@@ -33,15 +51,29 @@ def chain_text(trail: Trail) -> str:
         ],
         "zero_if_empty": trail.zero_if_empty,
     }
-    parts = [_section("# Run this with: beanchain run FILE", {k: v for k, v in head.items() if v})]
-    if lifted.parameters:
-        parts.append(
-            _section("[parameters]  # change one with --set NAME=VALUE", lifted.parameters)
-        )
-    parts += [_section(f"[[steps]]  # t{n}", step) for n, step in enumerate(lifted.steps, 1)]
+    parts = _opening(head, lifted.parameters)
+    parts += [section(f"[[steps]]  # t{n}", step) for n, step in enumerate(lifted.steps, 1)]
     if lifted.claim:
-        parts.append(_section("[claim]", lifted.claim))
-    return "\n".join(parts)
+        parts.append(section("[claim]", lifted.claim))
+    return parts
+
+
+def _opening(head: Mapping[str, Any], parameters: Mapping[str, Any]) -> list[str]:
+    parts = [section(_HEADING, {key: value for key, value in head.items() if value})]
+    if parameters:
+        parts.append(section("[parameters]  # change one with --set NAME=VALUE", parameters))
+    return parts
+
+
+def _calendar(trail: Trail, parameters: Mapping[str, object]) -> dict[str, Any]:
+    """What flags or settings said of dates. A fiscal year that the ledger states stays its own."""
+    calendar, kept = trail.calendar, dict[str, Any]()
+    if calendar and calendar.fiscal_year.source == BY_SETTING:
+        kept["fiscal_year_start"] = calendar.fiscal_year.start
+    slashed = any("/" in str(value) for value in parameters.values())
+    if calendar and (slashed or calendar.date_order != "mdy"):
+        kept["date_order"] = calendar.date_order
+    return kept
 
 
 def save_chain(trail: Trail, path: Path) -> None:
@@ -62,37 +94,10 @@ def save_chain(trail: Trail, path: Path) -> None:
 
 
 def _is_chain(content: bytes) -> bool:
-    return not content.strip() or re.search(rb"(?m)^\[\[steps\]\]", content) is not None
+    """Other programs' files have a [query] too, so that alone does not tell."""
 
+    def has_line(start: bytes) -> bool:
+        return re.search(rb"(?m)^(?:\xef\xbb\xbf)?" + start, content) is not None
 
-def _section(heading: str, values: Mapping[str, Any]) -> str:
-    lines = [heading]
-    for key, value in values.items():
-        line = f"{_key(key)} = {_inline(value)}"
-        if len(line) > _WIDTH and isinstance(value, list):
-            line = f"{key} = [\n" + "".join(f"  {_inline(item)},\n" for item in value) + "]"
-        elif len(line) > _WIDTH and isinstance(value, dict):
-            line = "\n".join(_dotted(key, value))
-        lines.append(line)
-    return "\n".join(lines) + "\n"
-
-
-def _dotted(prefix: str, values: Mapping[str, Any]) -> list[str]:
-    """A line for each entry, so that a long table of labels can be edited and compared."""
-    lines = []
-    for key, value in values.items():
-        name = f"{prefix}.{_key(key)}"
-        lines += _dotted(name, value) if isinstance(value, dict) else [f"{name} = {_inline(value)}"]
-    return lines
-
-
-def _inline(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(k)} = {_inline(v)}" for k, v in value.items()) + " }"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_inline, value)) + "]"
-    return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _inline(key)
+    is_query = has_line(rb"version *= *2\b") and has_line(rb"\[query\]") and has_line(b"type *=")
+    return not content.strip() or has_line(rb"\[\[steps\]\]") or is_query

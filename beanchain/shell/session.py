@@ -75,7 +75,7 @@ class Session:
     def _run(self, operations: Sequence[Operation]) -> Trail:
         asked = self._asked
         if asked and list(operations) == _operations(asked):
-            finish = Finish(asked.reading, None, asked.claim, asked.zero_if_empty)
+            finish = Finish(asked.reading, None, asked.claim, asked.zero_if_empty, asked.query)
             trail = self.workspace.run(asked.question, Replay(operations, finish, asked.planner))
         else:
             # The question and its verdict belong to the chain that was planned for it.

@@ -48,5 +48,6 @@ def test_the_monthly_page(cron, tmp_path):
     assert "Net worth" in page
 
 
-def test_the_manual_shows_the_example_as_it_is():
-    assert EXAMPLE.read_text(encoding="utf-8") in MANUAL
+@pytest.mark.parametrize("path", [EXAMPLE, EXAMPLE.with_name("food-steps.toml")])
+def test_the_manual_shows_the_example_as_it_is(path):
+    assert path.read_text(encoding="utf-8") in MANUAL

@@ -14,6 +14,7 @@ from beanchain import reports
 
 TODAY = date(2025, 11, 14)
 CENT = Decimal("0.01")
+SPELLINGS = {"NETFLIX.COM": "Netflix"}  # the only charge that recurs under two names
 
 
 @pytest.fixture(scope="module", params=["household", "studio"])
@@ -40,7 +41,13 @@ def ledger(request):
     def worth(posting, day):
         return convert.convert_position(posting, home, price_map, day)
 
-    return SimpleNamespace(run=run, postings=postings, worth=worth, home=home, prices=price_map)
+    def paid(posting, day):
+        stated = posting.price and posting.price.currency == home
+        return convert.get_weight(posting) if stated else worth(posting, day)
+
+    return SimpleNamespace(
+        run=run, postings=postings, worth=worth, paid=paid, home=home, prices=price_map
+    )
 
 
 def totals(pairs):
@@ -57,7 +64,7 @@ def category(posting):
 def test_income_statement(ledger):
     expected = []
     for entry, posting in ledger.postings("Income", "Expenses", last=date(2024, 12, 31)):
-        (number, currency), month = ledger.worth(posting, entry.date), f"{entry.date:%Y-%m}"
+        (number, currency), month = ledger.paid(posting, entry.date), f"{entry.date:%Y-%m}"
         sign = -1 if posting.account.startswith("Income") else 1
         expected += [((category(posting), month, currency), sign * number)]
         expected += [((None, month, currency), -number)]
@@ -74,7 +81,10 @@ def test_balance_sheet(ledger):
     signed = [(r, r["amount"] if r["section"] == "assets" else -r["amount"]) for r in rows]
     owned = [((r["line"], r["currency"]), n) for r, n in signed if r["section"] != "equity"]
     assert totals(owned) == expected
-    assert all(abs(n) <= 3 * CENT for n in totals((r["currency"], n) for r, n in signed).values())
+    assert totals((r["currency"], n) for r, n in signed) == {}
+    earned = ((e, ledger.paid(p, e.date)) for e, p in ledger.postings("Income", "Expenses"))
+    earnings = ((r["currency"], r["amount"]) for r in rows if r["line"] == "Earnings to date")
+    assert totals(earnings) == totals((value.currency, -value.number) for _, value in earned)
 
 
 def test_net_worth(ledger):
@@ -91,7 +101,7 @@ def test_net_worth(ledger):
 
 def test_cash_flow(ledger):
     def is_cash(posting):
-        return re.match(r"Assets:.*(Bank|Cash)", posting.account)
+        return re.match(r"Assets:.*(Bank|Cash|Tax-Reserve)", posting.account)
 
     expected = totals(
         (
@@ -111,7 +121,7 @@ def test_cash_flow(ledger):
 def test_spending_change(ledger):
     def spent(first, last):
         chosen = ledger.postings("Expenses", first=first, last=last)
-        return totals((category(p), ledger.worth(p, e.date).number) for e, p in chosen)
+        return totals((category(p), ledger.paid(p, e.date).number) for e, p in chosen)
 
     rows = ledger.run("spending-change", period="last quarter")
     now, before = (
@@ -152,7 +162,7 @@ def test_recurring(ledger):
     charges = defaultdict(lambda: defaultdict(Decimal))
     for entry, posting in ledger.postings("Expenses", first=TODAY - timedelta(399)):
         if entry.payee and posting.units.number > 0:
-            key = entry.payee, posting.account, posting.units.currency
+            key = SPELLINGS.get(entry.payee, entry.payee), posting.account, posting.units.currency
             charges[key][entry.date] += posting.units.number
     expected = {}
     for key, days in charges.items():

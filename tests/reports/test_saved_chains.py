@@ -192,7 +192,7 @@ def test_a_file_as_windows_saves_it(command, encoding):
         ("limit = 25", "limit = [25]", 'the parameter "limit"'),
         ("limit = 25", "limit = nan", 'the parameter "limit"'),
         ("version = 1", "", "has no format version"),
-        ("version = 1", "version = 2", "newer format"),
+        ("version = 1", "version = 3", "newer format"),
         ("[alert]", "[alert", "is not a chain in TOML"),
     ],
 )

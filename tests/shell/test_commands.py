@@ -76,6 +76,13 @@ def test_a_step_is_shown_in_full_and_as_sql(converse):
     assert "Landlord" in out and "CREATE TEMP TABLE t1" in out and "TABLE t2" not in out
 
 
+def test_a_question_is_saved_as_its_query_until_a_step_is_added(converse, tmp_path):
+    by_hand = ".sort_by amount limit 1", ".save steps.toml"
+    assert converse(QUESTION, *by_hand, ".undo", ".save query.toml")[0] == 0
+    assert "[[steps]]" in (tmp_path / "steps.toml").read_text()
+    assert "[query]" in (tmp_path / "query.toml").read_text()
+
+
 def test_a_saved_chain_runs_and_a_written_result_verifies(converse, ledger, tmp_path, capsys):
     lines = QUESTION, ".sort_by amount limit 1", ".save least.toml", ".write least.json"
     assert converse(*lines)[0] == 0
