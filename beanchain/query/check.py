@@ -16,7 +16,7 @@ from beanchain.query.dimensions import ITEM, PAYEE, TRANSACTION, TRIP, WALLET, B
 from beanchain.query.known import Names
 from beanchain.query.lowering.open_items import needs_items
 from beanchain.query.measures import Measure
-from beanchain.query.statement_check import statement_faults
+from beanchain.query.statement_check import looking_ahead, statement_faults
 from beanchain.query.statements import Statement
 from beanchain.workspace import Workspace
 
@@ -32,7 +32,7 @@ def check(question: q.Question, workspace: Workspace) -> q.Question:
     names = Names(workspace)
 
     def checked(node: Struct) -> Struct:
-        node = names.checked(node)
+        node = looking_ahead(names.checked(node), workspace.calendar)
         for reason, hint in _faults(node, workspace):
             raise Declined(reason, hint)
         return node

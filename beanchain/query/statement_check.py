@@ -1,14 +1,31 @@
-"""What makes no sense in a standard report. Its period and currency are checked like any node's."""
+"""The check of a standard report. Its period and currency are checked like any node's."""
 
 from collections.abc import Iterator
 
-from beanchain.periods import read_period
+from msgspec import Struct
+from msgspec.structs import replace
+
+from beanchain.periods import Calendar, read_period
 from beanchain.query import statements as s
 from beanchain.query.known import Names
-from beanchain.query.tree import Matching
+from beanchain.query.text import is_one_level
+from beanchain.query.tree import Matching, Query
 from beanchain.workspace import Workspace
 
 _MOST = 999_999
+_FUTURE = " including future"
+
+
+def looking_ahead(node: Struct, calendar: Calendar) -> Struct:
+    """A level stops at today, which leaves nothing to report of a period that has not begun."""
+    is_series = isinstance(node, Query) and node.measure.level and not is_one_level(node)
+    period: str | None = getattr(node, "period", None)
+    if not period or not (is_series or isinstance(node, s.OnOneDay)):
+        return node
+    start = read_period(period, calendar).start
+    if start and start > calendar.today and not period.lower().endswith(_FUTURE):
+        return replace(node, period=period + _FUTURE)
+    return node
 
 
 def statement_faults(statement: s.Statement, workspace: Workspace) -> Iterator[tuple[str, str]]:

@@ -79,6 +79,7 @@ class UnpairedTransfers(Node, frozen=True, tag="unpaired_transfers"):
     accounts: str = ""
 
 
+OnOneDay = BalanceSheet | Holdings | OpenItems  # only the last day of their period matters
 Statement = (
     IncomeStatement | BalanceSheet | CashFlow | SpendingChange | Holdings | OpenItems | Recurring
     | Duplicates | UnpairedTransfers

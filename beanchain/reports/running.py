@@ -16,6 +16,7 @@ from beanchain.planners.querying import StepwisePlanner, bench_for, planned
 from beanchain.query.check import check
 from beanchain.query.lowering import Steps
 from beanchain.query.text import canonical
+from beanchain.reports.namesakes import uncounted_namesakes
 from beanchain.reports.period_names import UNSAID
 from beanchain.reports.saved import Alert, SavedChain, Value, is_value
 from beanchain.reports.templates import question_of
@@ -159,10 +160,12 @@ class _SavedQuery(_Saved):
             raise Problem(f"{saved.name} asks a ledger, and not a plain table.", "Name a ledger.")
         question = question_of(saved.query or {}, self._values, saved.name)
         try:  # a name that is gone is a failure of the file, which a script has to hear of
-            canonical(check(question, workspace), workspace.calendar)
+            question = check(question, workspace)
+            canonical(question, workspace.calendar)
         except Problem as problem:
             raise self._failure("query", problem) from problem
         finish = yield from planned(question, bench_for(workspace, chain))
+        chain.assumptions += uncounted_namesakes(question, workspace.catalog.books.merchants)
         if title := worded(saved.reading, chain.scope):
             chain.assumptions.insert(0, finish.reading)
             finish = replace(finish, reading=title)

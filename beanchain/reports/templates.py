@@ -17,7 +17,7 @@ from beanchain.query.text import is_one_level
 from beanchain.reports.period_names import UNSAID, named_periods
 
 _MARK = re.compile(r"\$(\$|[^\W\d]\w*)")  # "$$" is a dollar sign
-_ON_ONE_DAY = q.Price | s.BalanceSheet | s.Holdings | s.OpenItems
+_ON_ONE_DAY = q.Price | s.OnOneDay
 
 
 class _Held(Struct):

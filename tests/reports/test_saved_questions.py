@@ -81,6 +81,14 @@ def test_next_month_new_spellings_and_currencies_count(command, chain, figures):
     assert figures(ledger=later, today="2025-12-02") == ["12.00,CAD"]
 
 
+def test_a_new_payee_that_may_be_the_saved_one_is_named(command, chain):
+    command("ask", 'Net expenses for payee "Grocer", to date', "--save", chain)
+    later = f'{LEDGER}2025-11-01 * "Grocer Brown Tyres" ""\n  Expenses:Car  5 USD\n  Assets:Bank\n'
+    out = command("run", chain, "-q", ledger=later)[1]
+    assert "\n7.00 USD\n" in out
+    assert "not counted as Grocer: Grocer Brown Tyres" in out
+
+
 @pytest.mark.parametrize(
     ("question", "parameters"),
     [

@@ -100,6 +100,24 @@ def test_the_balance_sheet_balances_where_a_price_is_missing(books, report):
     assert "unrealised gains leave out what lacks a price: EUR" in trail.assumptions
 
 
+def test_the_balance_sheet_answers_where_a_cost_cannot_be_converted(books, report):
+    ledger = ABROAD.replace("{50.00 USD}", "{50.00 CHF}")
+    assert "equity Unrealised gains 210.00 USD" in rows(report(books(ledger), "balance-sheet"))
+
+
+def test_months_outside_the_ledger_have_no_net_worth_of_zero(books, report):
+    workspace = books(ABROAD)
+    assert rows(report(workspace, "net-worth", period="1999")) == []
+    assert rows(report(workspace, "net-worth", period="2026-01")) == ["2026-01 3070.00 USD"]
+
+
+def test_a_balance_sheet_of_a_day_to_come_has_the_entries_up_to_it(books, report):
+    workspace = books('2025-12-20 * "Bonus"\n  Assets:Bank  5.00 USD\n  Income:Pay\n')
+    trail = report(workspace, "balance-sheet", period="2025-12-31")
+    assert rows(trail)[0] == "assets Assets:Bank 5.00 USD"
+    assert ask(workspace, trail.reading).answer == trail.answer
+
+
 def test_a_year_that_was_closed_keeps_its_balances_and_its_flows(books, report):
     workspace = books("""
         2024-03-01 * "Client"

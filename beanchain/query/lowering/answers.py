@@ -45,7 +45,8 @@ def answer_steps(asked: q.Question, bench: Bench) -> Steps[Ending]:
         return Ending()
     yield from _tidied((yield from _laid_out(table, asked, bench)))
     listed = {TRANSACTION, ITEM} & set(asked.groups)
-    return Ending(zero_if_empty=not (listed or asked.rank or asked.having))
+    series = asked.measure.level and any(group.is_time for group in asked.groups)
+    return Ending(zero_if_empty=not (listed or series or asked.rank or asked.having))
 
 
 def inner_steps(figure: q.Query | q.Comparison, bench: Bench) -> Steps[Table]:

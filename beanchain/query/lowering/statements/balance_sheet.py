@@ -77,7 +77,7 @@ def _unrealised_gains(
     if not can_gain(rows, currency, bench):
         return []
     rows = yield keep(rows, is_among("kind", Measure.GAIN.kinds))
-    unpriced = {*bench.currencies(held), *_moved_before_a_price(rows, currency, bench)} - {currency}
+    unpriced = {*bench.currencies(held), *_without_a_cost(rows, currency, bench)} - {currency}
     if unpriced:
         note = f"unrealised gains leave out what lacks a price: {', '.join(sorted(unpriced))}"
         rows = yield from bench.only(rows, f"NOT {is_among('currency', sorted(unpriced))}", note)
@@ -88,13 +88,15 @@ def _unrealised_gains(
     return [(yield from _as_equity(table, "Unrealised gains"))]
 
 
-def _moved_before_a_price(rows: Table, target: str, bench: Bench) -> list[str]:
-    """Foreign money that moved before its first price has no cost to gain on."""
+def _without_a_cost(rows: Table, target: str, bench: Bench) -> list[str]:
+    """Foreign money that moved before its first price, and lots bought in an unpriced currency."""
     to = literal(target)
     found = bench.workspace.database.query(
         f"""SELECT DISTINCT currency FROM {quote(rows.name)} AS moved
         WHERE holding IS NULL AND price_currency IS DISTINCT FROM {to}
-            AND date < (SELECT min(date) FROM rates WHERE base = moved.currency AND quote = {to})"""
+            AND date < (SELECT min(date) FROM rates WHERE base = moved.currency AND quote = {to})
+        OR cost_currency <> {to}
+            AND cost_currency NOT IN (SELECT base FROM rates WHERE quote = {to})"""
     )
     return [currency for (currency,) in found]
 
