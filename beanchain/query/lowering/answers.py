@@ -16,7 +16,9 @@ from beanchain.query.lowering.conditions import is_among
 from beanchain.query.lowering.money import rounded
 from beanchain.query.lowering.outline import keys_in
 from beanchain.query.lowering.queries import query_steps
+from beanchain.query.lowering.statements import statement_steps
 from beanchain.query.lowering.thresholds import against_numbers, tested_in
+from beanchain.query.statements import Statement
 from beanchain.store import Table, quote
 from beanchain.store.expressions import written
 
@@ -43,7 +45,8 @@ def answer_steps(asked: q.Question, bench: Bench) -> Steps[Ending]:
         return Ending()
     yield from _tidied((yield from _laid_out(table, asked, bench)))
     listed = {TRANSACTION, ITEM} & set(asked.groups)
-    return Ending(zero_if_empty=not (listed or asked.rank or asked.having))
+    series = asked.measure.level and any(group.is_time for group in asked.groups)
+    return Ending(zero_if_empty=not (listed or series or asked.rank or asked.having))
 
 
 def inner_steps(figure: q.Query | q.Comparison, bench: Bench) -> Steps[Table]:
@@ -55,6 +58,8 @@ def inner_steps(figure: q.Query | q.Comparison, bench: Bench) -> Steps[Table]:
 
 
 def _figure(figure: q.Figure, bench: Bench, single: bool = False) -> Steps[Table]:
+    if isinstance(figure, Statement):
+        return (yield from statement_steps(figure, bench))
     match figure:
         case q.Query():
             return (yield from query_steps(figure, bench, single, filled=single))
