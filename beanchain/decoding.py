@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -25,6 +26,13 @@ _CONTROLS = bytes([*range(1, 8), *range(14, 26), *range(28, 32)])
 _ACCENTED = re.compile(rb"[A-Za-z]?[\x80-\xff]+[A-Za-z]?")
 # Western letters and signs; quotation marks only at the edge of a word.
 _PLAUSIBLE = re.compile("[„“‘]?[A-Za-zäöüÄÖÜßéèêëÉÈàâáÁçÇîïíÍôóÓûùúÚñÑãõåøæ€£°§’–—…\xa0]*[“”‘]?")
+# Chinese, Japanese, Korean, Cyrillic and Greek. On a tie, the earlier is taken.
+_OTHER_SCRIPTS = ("gb18030", "cp932", "cp950", "euc_jp", "cp949", "cp1251", "cp1253")
+_OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
+_SAMPLE_BYTES = 16_384
+
+# Counts the words that a reader knows in the start of a text.
+Recogniser = Callable[[str], int]
 
 
 @dataclass(frozen=True)
@@ -55,12 +63,22 @@ def read_text(
     return decode(read_bytes(path, what, limit), f"The {what} {path}", encoding)
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
-    """Decode as told, else by the byte-order mark, else as Unicode or a Western code page."""
+def decode(
+    data: bytes,
+    name: str,
+    encoding: str | None = None,
+    *,
+    declared: str | None = None,
+    recognise: Recogniser | None = None,
+) -> Decoded:
+    """Decode as told; else as Unicode; else as the file declares; else by the likeliest code page.
+
+    Unicode comes before a declaration, which an editor leaves as it was when it saves a file.
+    """
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise Problem(f"{name} is {kind}, not a text file.", "Save or export it as text.")
-    decoded = _as_told(data, name, encoding) if encoding else _as_found(data)
+    decoded = _as_told(data, name, encoding) if encoding else _as_found(data, declared, recognise)
     # Fixed-width exports pad with NULs; other control characters mean that it isn't text at all.
     text = decoded.text.replace("\0", "") if decoded else ""
     head = text[:8192].encode(errors="replace")
@@ -81,14 +99,54 @@ def _as_told(data: bytes, name: str, encoding: str) -> Decoded:
     return Decoded(text, encoding)
 
 
-def _as_found(data: bytes) -> Decoded | None:
+def _as_found(data: bytes, declared: str | None, recognise: Recogniser | None) -> Decoded | None:
     encoding = _unicode_encoding(data)
+    if (unicode := _attempt(data, encoding)) or not encoding.startswith("utf-8"):
+        return unicode
+    data = data.removeprefix(codecs.BOM_UTF8)
+    return (
+        (_attempt(data, declared) if declared else None)
+        or (_by_known_words(data, recognise) if recognise else None)
+        or _in_other_script(data)
+        or _patched_utf8(data)
+    )
+
+
+def _attempt(data: bytes, encoding: str) -> Decoded | None:
     try:
         return Decoded(data.decode(encoding), encoding)
     except UnicodeDecodeError:
-        if not encoding.startswith("utf-8"):
-            return None
-    return _patched_utf8(data.removeprefix(codecs.BOM_UTF8))
+        return None
+
+
+def _by_known_words(data: bytes, recognise: Recogniser) -> Decoded | None:
+    """In the code page that shows more known words than a Western one does."""
+    head = data[:_SAMPLE_BYTES]
+    known = {
+        encoding: recognise(head.decode(encoding, "replace"))
+        for encoding in ("utf-8", _code_page(head), *_OTHER_SCRIPTS, *_OTHER_LATIN)
+    }
+    best = max(known, key=known.__getitem__)
+    return _attempt(data, best) if best in _OTHER_SCRIPTS + _OTHER_LATIN else None
+
+
+def _in_other_script(data: bytes) -> Decoded | None:
+    """Western text has accents here and there. Other scripts have whole words outside ASCII."""
+    lines = (line for line in data.splitlines(keepends=True) if not _attempt(line, "utf-8"))
+    sample = b"".join(islice(lines, 200))
+    runs = re.findall(rb"(?:[\x80-\xff]+[\x40-\x7e]?)+", sample)
+    foreign = [len(re.sub(rb"[\0-\x7f]", b"", run)) for run in runs]
+    if sum(size for size in foreign if size > 3) * 2 <= sum(foreign):
+        return None
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(sample, cp_isolation=list(_OTHER_SCRIPTS))
+    ranked = sorted(
+        (match.chaos, -match.coherence, _OTHER_SCRIPTS.index(encoding))
+        for match in matches
+        for encoding in match.could_be_from_charset
+    )
+    return next(filter(None, (_attempt(data, _OTHER_SCRIPTS[at]) for *_, at in ranked)), None)
 
 
 def _unicode_encoding(data: bytes) -> str:

@@ -20,7 +20,7 @@ from beanchain.periods import Calendar, FiscalYear
 from beanchain.settings import Settings
 from beanchain.store import Database
 
-TABLE_SUFFIXES = (".csv", ".tsv")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 PLAIN_TABLE = "data"  # the name of a table that is asked in place of a ledger
 BY_SETTING = "your setting"  # the source of a fiscal year that the ledger itself did not give
 Parameters = Mapping[str, str | int | Decimal | date | bool]

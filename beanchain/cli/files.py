@@ -11,6 +11,7 @@ from beanchain.errors import Misuse, Problem
 if TYPE_CHECKING:
     from beanchain.workspace import Workspace
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 LEDGER_SUFFIXES = (".beancount", ".bean")
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from beanchain.cli import streams
 from beanchain.cli.declaring import Argument, Option
-from beanchain.cli.files import LEDGER_SUFFIXES
+from beanchain.cli.files import LEDGER_SUFFIXES, TABLE_SUFFIXES
 from beanchain.cli.interrupts import stop_on_ctrl_c
 from beanchain.errors import Misuse, Problem
 
@@ -105,7 +105,7 @@ def default_ledger() -> Path:
 
 def ledger_and(words: Sequence[str] | None, what: str) -> tuple[Path | None, str]:
     """Split the arguments `[LEDGER] WHAT`."""
-    tables = (".csv", ".tsv") if what == "QUESTION" else ()
+    tables = TABLE_SUFFIXES if what == "QUESTION" else ()
     match words:
         case [only] if not only.lower().endswith((*LEDGER_SUFFIXES, *tables)):
             return None, only

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from datetime import date
 from pathlib import Path
@@ -5,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from beanchain.cli import streams
 from beanchain.cli.declaring import Argument, Option
-from beanchain.cli.inputs import Inputs, ledger_and
+from beanchain.cli.files import LEDGER_SUFFIXES
+from beanchain.cli.inputs import Inputs, default_ledger, ledger_and
 from beanchain.cli.output import Output, exit_code, warn_all
-from beanchain.errors import Misuse
+from beanchain.errors import Misuse, Problem
 
 if TYPE_CHECKING:
     from beanchain.reconcile import Reconciliation
@@ -42,6 +44,13 @@ class Overrides:
             "currency, payee, description or check. Repeatable.",
         ),
     ] = None
+    direction: Annotated[
+        list[str] | None,
+        Option(
+            metavar="MARK=in|out|skip",
+            help="What a mark beside an amount without a sign means, such as K=in. Repeatable.",
+        ),
+    ] = None
     separator: Annotated[
         Text, Option(metavar="CHAR", help="Between cells: a character, or tab.")
     ] = None
@@ -51,10 +60,14 @@ class Overrides:
         Text,
         Option(metavar="DIGITS", help="Of several accounts in the file, the one that ends so."),
     ] = None
+    sheet: Annotated[
+        Text, Option(metavar="NAME", help="Of a workbook's sheets, the one to read.")
+    ] = None
 
     def given(self) -> dict[str, str]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
         values["columns"] = ";".join(values.pop("column") or ()) or None
+        values["directions"] = ";".join(values.pop("direction") or ()) or None
         return {name: value for name, value in values.items() if value is not None}
 
 
@@ -80,8 +93,9 @@ def reconcile(
         bool, Option("--no-cache", help="Load the ledger afresh, and keep no copy on disk.")
     ] = False,
 ) -> int:
-    """Check a bank statement (CSV or OFX) against the ledger.
+    """Check a bank statement against the ledger.
 
+    It may be CSV, a spreadsheet, OFX, QIF, camt, MT940, or an importer's Beancount output.
     Exits with 0 when they agree and with 4 when they don't. The ledger is never written to.
 
     Examples:
@@ -90,7 +104,7 @@ def reconcile(
     """
     from beanchain import reconcile as job
 
-    ledger, statement = ledger_and(words, "STATEMENT")
+    ledger, statement = _ledger_and_statement(words or [])
     if entries and output.format not in (None, "text"):
         raise Misuse("--entries prints Beancount text, in no other format.", "Leave -f out.")
     options = job.Options(overrides.given(), _day("--from", start), _day("--to", end))
@@ -100,6 +114,15 @@ def reconcile(
     if entries:
         return _emit_entries(output, workspace, result)
     return output.emit(output.audited(workspace, result.trail))
+
+
+def _ledger_and_statement(words: list[str]) -> tuple[Path | None, str]:
+    """A lone Beancount file is the statement, if there is a default ledger and it is another."""
+    if len(words) == 1 and words[0].lower().endswith(LEDGER_SUFFIXES):
+        with suppress(Problem, OSError):
+            if not default_ledger().samefile(words[0]):
+                return None, words[0]
+    return ledger_and(words, "STATEMENT")
 
 
 def _emit_entries(output: Output, workspace: "Workspace", result: "Reconciliation") -> int:

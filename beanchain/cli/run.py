@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from beanchain.cli import exits
 from beanchain.cli.declaring import Argument, Option
-from beanchain.cli.files import LEDGER_SUFFIXES
+from beanchain.cli.files import LEDGER_SUFFIXES, TABLE_SUFFIXES
 from beanchain.cli.inputs import Inputs, pairs
 from beanchain.cli.output import Output, WhyOption
 from beanchain.errors import Misuse
@@ -74,7 +74,7 @@ def _under_flags(chain: "SavedChain", inputs: Inputs) -> "SavedChain":
 def _ledger_and_chains(words: list[str]) -> tuple[Path | None, list[str]]:
     """A ledger is known by its extension; or it is a file, before a chain, that is no TOML."""
     first = Path(words[0]) if words else Path()
-    named = first.suffix.lower() in (*LEDGER_SUFFIXES, ".csv", ".tsv", ".gpg", ".asc")
+    named = first.suffix.lower() in (*LEDGER_SUFFIXES, *TABLE_SUFFIXES, ".gpg", ".asc")
     if named or (len(words) > 1 and first.is_file() and first.suffix.lower() != ".toml"):
         ledger, names = first, words[1:]
     else:

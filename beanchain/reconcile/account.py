@@ -9,10 +9,9 @@ from typing import NamedTuple
 from beanchain.errors import Declined, Problem, nearest
 from beanchain.ledger.catalog import Account, Catalog
 from beanchain.store import Database, literal
-from beanchain.tables import Statement
+from beanchain.tables import LedgerAccount, Statement
 from beanchain.tables.currencies import SIGNS, resolve
-
-CHECK_KEYS = ("check", "check_number", "check-number", "check_no", "cheque", "cheque_number")
+from beanchain.tables.statement.descriptions import CHECK_KEYS
 
 
 class Posting(NamedTuple):
@@ -113,6 +112,11 @@ def guess_account(database: Database, catalog: Catalog, statement: Statement) ->
     if hits * 2 <= len(statement.lines) or hits < 2 * rival:
         raise Declined(f"No account clearly fits {statement.name}.", "Name the account.")
     return find_account(catalog, best)
+
+
+def ledger_account(database: Database, catalog: Catalog, account: Account) -> LedgerAccount:
+    held = tuple(_held(database, catalog, account))
+    return LedgerAccount(account.name, held, is_debt=account.kind == "liabilities")
 
 
 def open_book(

@@ -19,6 +19,8 @@ _CHOICES: dict[str, dict[str, str]] = {
     "signs": {"normal": "normal", "reversed": "reversed"},
 }
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "bar": "|"}
+_DIRECTIONS = {"in": 1, "out": -1, "skip": 0}
+_FLAGS = {"columns": "--column", "directions": "--direction"}
 _READING_KEYS = tuple(each.name for each in fields(StatementOptions))
 _KEYS = (*_READING_KEYS, "signs", "window")
 
@@ -36,7 +38,7 @@ class Options:
             try:
                 _parsed(key, text)
             except Problem as problem:
-                flag = "--column" if key == "columns" else f"--{key.replace('_', '-')}"
+                flag = _FLAGS.get(key) or f"--{key.replace('_', '-')}"
                 raise Misuse(f"{flag} {problem.reason}", problem.hint) from None
         if self.start and self.end and self.start > self.end:
             raise Misuse(f"--from {self.start} is after --to {self.end}.", "Swap them.")
@@ -57,6 +59,8 @@ class Options:
         if "columns" in kept and "columns" in self.given:
             columns = _columns(kept["columns"]) | _columns(self.given["columns"])
             given["columns"] = ";".join(f"{r}={n}" for r, names in columns.items() for n in names)
+        if "directions" in kept and "directions" in self.given:
+            given["directions"] = f"{kept['directions']};{self.given['directions']}"
         return replace(self, given=given), warnings
 
     @property
@@ -106,6 +110,8 @@ def _parsed(key: str, text: str) -> Any:
         return int(text)
     if key == "currency" and not re.fullmatch(r"[A-Za-z][A-Za-z0-9'._-]{0,23}", text):
         raise wrong("Give the ledger's name for it, such as EUR.")
+    if key == "directions":
+        return _directions(text)
     return _columns(text) if key == "columns" else text.upper() if key == "currency" else text
 
 
@@ -118,6 +124,17 @@ def _columns(text: str) -> dict[str, tuple[str, ...]]:
             raise Problem(f'cannot be "{item}".', "Write ROLE=HEADING, such as date=Booked.")
         columns[role.lower()] = (*columns.get(role.lower(), ()), heading)
     return columns
+
+
+def _directions(text: str) -> dict[str, int]:
+    """Read "K=in; D=out". An empty mark stands for an empty cell."""
+    directions = {}
+    for item in filter(str.strip, text.split(";")):
+        mark, equals, way = (part.strip() for part in item.rpartition("="))
+        if not equals or way.lower() not in _DIRECTIONS:
+            raise Problem(f'cannot be "{item}".', "Write MARK=in, MARK=out or MARK=skip.")
+        directions[mark] = _DIRECTIONS[way.lower()]
+    return directions
 
 
 def _is_near_a_key(key: str) -> bool:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from beanchain.errors import Misuse
 from beanchain.ops import AddColumn, Match, Operation, Rename, SelectColumn, SelectRow
-from beanchain.reconcile.account import Book, find_account, guess_account, open_book
+from beanchain.reconcile.account import Book, find_account, guess_account, ledger_account, open_book
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.period import Period, find_period, span, within
 from beanchain.reconcile.signs import with_ledger_signs
 from beanchain.store import literal
-from beanchain.tables import Statement, read_statement, store_statement
+from beanchain.tables import Statement, read_draft, store_statement
 from beanchain.workspace import Workspace
 
 STATEMENT_TABLE = "statement_lines"
@@ -66,16 +66,18 @@ def pairing(
     """Load the statement as STATEMENT_TABLE. With no account, take the one that its amounts fit."""
     if workspace.ledger is None:
         raise Misuse("A statement is reconciled against a ledger.", "Name the ledger first.")
+    if path.exists() and path.samefile(workspace.ledger.path):
+        raise Misuse(f"{path.name} is the ledger itself.", "Name the statement after the ledger.")
     database, catalog, options = workspace.database, workspace.catalog, options or Options()
     if account is None:
-        found = guess_account(database, catalog, read_statement(path, options.reading))
+        found = guess_account(database, catalog, read_draft(path, options.reading))
     else:
         found = find_account(catalog, account)
     options, warnings = options.over(found.name, found.meta)
-    statement = within(read_statement(path, options.reading), options.start, options.end)
-    span(statement)  # refuses dates that no arithmetic should meet
-    book = open_book(database, catalog, found, statement, options.reading.currency)
-    statement = with_ledger_signs(statement, book, options.signs, options.window)
+    draft = read_draft(path, options.reading, ledger_account(database, catalog, found))
+    span(within(draft, options.start, options.end))  # refuses dates that no arithmetic should meet
+    book = open_book(database, catalog, found, draft, options.reading.currency)
+    statement = with_ledger_signs(draft, book, options)
     period = find_period(statement, book, options.window)
     database.drop(STATEMENT_TABLE)
     loaded = store_statement(database, STATEMENT_TABLE, statement, book.currency)

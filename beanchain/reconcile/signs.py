@@ -1,67 +1,178 @@
 """Turns a statement to the ledger's signs. A card's statement often counts spending as positive."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
+from typing import NamedTuple
 
 from beanchain.errors import Problem
 from beanchain.reconcile.account import Book
-from beanchain.reconcile.period import DAY, span
-from beanchain.tables import Statement
+from beanchain.reconcile.doubts import with_doubt_settled
+from beanchain.reconcile.options import Options
+from beanchain.reconcile.period import DAY, span, within
+from beanchain.tables import Signs, Statement
 
 _LOPSIDED = 0.7
+_FEW_LINES = 2
 _REVERSED = "Its signs are reversed to the ledger's"
+_REPAYMENT = re.compile(r"(?i)payment.{0,20}thank|\brefund\b|还款|退款|退货")
+_NAME_THE_DIRECTION = "If a column says in or out, name it with --column direction=HEADING."
 
 
-def with_ledger_signs(statement: Statement, book: Book, told: str | None, window: int) -> Statement:
-    if told:
-        note = f"{_REVERSED}, as asked." if told == "reversed" else None
-        turned = _noted(statement.with_signs_reversed(), note) if note else statement
-    else:
-        turned = _by_evidence(statement, book, window) if statement.lines else statement
+class _Evidence(NamedTuple):
+    """How many of the statement's amounts the ledger has with the same sign, and with the other."""
+
+    as_written: int
+    turned: int
+
+
+def with_ledger_signs(draft: Statement, book: Book, options: Options) -> Statement:
+    """The part of the statement that the options ask for, with the signs that the ledger uses."""
+    told, window = options.signs, options.window
+    if told and draft.doubt and draft.doubt.answered_by_signs:
+        draft = replace(draft, doubt=None)
+    turned = statement = within(with_doubt_settled(draft, book, window), options.start, options.end)
+    if statement.signs is Signs.FINAL:
+        if told == "reversed":
+            turned = _noted(statement, "Its signs are settled, so --signs reversed does not apply.")
+    elif told:
+        turned = _as_told(statement, book, told, window)
+    elif statement.lines:
+        turned = _by_evidence(statement, book, window)
     if statement.balances_signed:
         return turned
     as_printed = replace(turned, opening=statement.opening, closing=statement.closing)
     return _with_balances_as_booked(as_printed, book)
 
 
-def _by_evidence(statement: Statement, book: Book, window: int) -> Statement:
-    days = [line.date for line in statement.lines]
-    booked = book.amounts(min(days) - timedelta(window), max(days) + timedelta(window))
-    amounts = Counter(line.amount for line in statement.lines)
-    as_written = (amounts & booked).total()
-    turned = sum(min(count, booked.get(-amount, 0)) for amount, count in amounts.items())
-    doubtful = book.account.kind == "liabilities" and not statement.directed
-    if turned > 2 * as_written and turned >= (1 if doubtful else 2):
-        note = f"{_REVERSED}: it has {turned:,} of the amounts so, {as_written:,} as written."
-        return _noted(statement.with_signs_reversed(), note, warn=not doubtful)
-    if as_written <= turned and (sign := _sign_of_opening(statement, book)):
-        note = f"{_REVERSED}, as its opening balance shows."
-        return statement if sign > 0 else _noted(statement.with_signs_reversed(), note)
-    if doubtful and as_written <= turned:
-        return _by_habit(statement, book, amounts)
-    if min(amounts) > 0 and turned > max(as_written // 4, 1):
-        note = "It has no negative amount. If a column says in or out, give --column direction=…."
+def _as_told(statement: Statement, book: Book, told: str, window: int) -> Statement:
+    if told == "reversed":
+        statement = _noted(statement.with_signs_reversed(), f"{_REVERSED}, as asked.")
+    if not statement.lines:
+        return statement
+    if (turned := _booked_the_other_way(statement, book, window)) > 1:
+        note = f"With --signs {told}, the ledger has {turned:,} of its amounts with the other sign."
+        return _noted(statement, note, warn=True)
+    overrules = told == "reversed" and statement.signs is Signs.DIRECTED
+    if overrules and not _evidence(statement, book, window).as_written:
+        note = "It tells money in from money out by itself, so --signs reversed may be wrong."
         return _noted(statement, note, warn=True)
     return statement
 
 
-def _sign_of_opening(statement: Statement, book: Book) -> int:
-    """1 or -1 if the statement opens with the ledger's balance, as it is or negated."""
-    if not (statement.opening and statement.balances_signed) or statement.directed:
+def _by_evidence(statement: Statement, book: Book, window: int) -> Statement:
+    as_written, turned = _evidence(statement, book, window)
+    undirected = statement.signs is not Signs.DIRECTED
+    doubtful = undirected and book.account.kind == "liabilities"
+    if turned > 2 * as_written and turned >= (1 if doubtful else 2):
+        note = f"{_REVERSED}: it has {turned:,} of the amounts so, {as_written:,} as written."
+        statement = _noted(statement.with_signs_reversed(), note, warn=not doubtful)
+    elif as_written <= turned and (sign := _sign_of_balances(statement, book)):
+        note = f"{_REVERSED}, as its balance shows."
+        if sign < 0:
+            statement = _noted(statement.with_signs_reversed(), note, warn=not undirected)
+    elif doubtful and as_written <= turned:
+        statement = _by_repayments(statement) or _by_habit(statement, book)
+    elif undirected and not as_written and _is_unproven_income(statement):
+        statement = _as_income(statement, book)
+    return _with_one_sign_checked(statement, book, window) if undirected else statement
+
+
+def _booked(statement: Statement, book: Book, window: int) -> Counter[Decimal]:
+    days = [line.date for line in statement.lines]
+    return book.amounts(min(days) - timedelta(window), max(days) + timedelta(window))
+
+
+def _amounts(statement: Statement) -> Counter[Decimal]:
+    return Counter(line.amount for line in statement.lines)
+
+
+def _evidence(statement: Statement, book: Book, window: int) -> _Evidence:
+    amounts, booked = _amounts(statement), _booked(statement, book, window)
+    turned = sum(min(count, booked.get(-amount, 0)) for amount, count in amounts.items())
+    return _Evidence((amounts & booked).total(), turned)
+
+
+def _booked_the_other_way(statement: Statement, book: Book, window: int) -> int:
+    """How many lines the ledger lacks as they are, and has with the other sign."""
+    amounts, booked = _amounts(statement), _booked(statement, book, window)
+    spare = booked - amounts
+    return sum(min(count, spare[-amount]) for amount, count in (amounts - booked).items())
+
+
+def _sign_of_balances(statement: Statement, book: Book) -> int:
+    """1 or -1 if the ledger's balance is where the lines start from, as they are or turned round.
+
+    A debt is often booked with the wrong sign, so its balance does not overrule a file's own marks.
+    """
+    is_debt = book.account.kind == "liabilities"
+    if is_debt and (statement.signs is Signs.DIRECTED or not statement.balances_signed):
         return 0
     booked = book.balance(span(statement)[0] - DAY)
-    return (statement.opening == booked) - (statement.opening == -booked)
+    if statement.balances_signed:
+        opening = statement.opening
+        return (opening == booked) - (opening == -booked) if opening else 0
+    if statement.closing is None:
+        return 0
+    change = statement.closing - booked
+    return (change == statement.movements) - (change == -statement.movements)
 
 
-def _by_habit(statement: Statement, book: Book, amounts: Counter[Decimal]) -> Statement:
+def _is_unproven_income(statement: Statement) -> bool:
+    return all(line.amount > 0 for line in statement.lines) and not (
+        statement.adds_up and not statement.faults
+    )
+
+
+def _as_income(statement: Statement, book: Book) -> Statement:
+    """Money only ever comes in on few accounts. More often, the file has lost its signs."""
+    reason = f"{statement.name} has no negative amount, and the ledger has none of its lines."
+    hint = f"{_NAME_THE_DIRECTION} If all its lines go one way, give --signs normal for money in "
+    hint += "or --signs reversed for money out."
+    usual = _usual_sign(book.amounts(date.min, date.max)) > 0
+    plausible = len(statement.lines) <= _FEW_LINES and statement.signs is not Signs.UNHEADED
+    if not (usual or plausible):
+        raise Problem(reason, hint)
+    return replace(statement, warnings=(*statement.warnings, f"{reason} All are read as money in."))
+
+
+def _with_one_sign_checked(statement: Statement, book: Book, window: int) -> Statement:
+    """A file whose amounts all have one sign may tell the direction in a way that was missed."""
+    if len({line.amount > 0 for line in statement.lines}) > 1:
+        return statement
+    count = _booked_the_other_way(statement, book, window)
+    reason = f"All amounts in {statement.name} have one sign, but the ledger has {count:,} of them "
+    reason += "with the other."
+    if count > 1:
+        hint = "If the ledger is wrong, --signs normal or --signs reversed will list those lines."
+        raise Problem(reason, f"{_NAME_THE_DIRECTION} {hint}")
+    warnings = (f"{reason} {_NAME_THE_DIRECTION}",) if count else ()
+    return replace(statement, warnings=(*statement.warnings, *warnings))
+
+
+def _by_repayments(statement: Statement) -> Statement | None:
+    """On a card, the lines that call themselves a repayment or a refund are money in."""
+    repaid = {line.amount > 0 for line in statement.lines if _REPAYMENT.search(line.description)}
+    others = [n.amount > 0 for n in statement.lines if not _REPAYMENT.search(n.description)]
+    if len(repaid) != 1 or others.count(positive := repaid.pop()) * 2 >= len(others):
+        return None
+    note = f"Its signs are {'kept' if positive else 'reversed'}, so that repayments are money in."
+    return _noted(statement if positive else statement.with_signs_reversed(), note)
+
+
+def _by_habit(statement: Statement, book: Book) -> Statement:
     """With no amount to go by: a card's lines are mostly purchases, and so are its postings."""
+    amounts = _amounts(statement)
     ours, theirs = _usual_sign(amounts), _usual_sign(book.amounts(date.min, date.max))
     if not ours or not theirs:
+        flags = "--signs reversed if charges are positive, --signs normal if they are negative"
         raise Problem(
             f"Nothing shows if a positive amount in {statement.name} is a charge or a payment.",
-            "Give --signs reversed if charges are positive, --signs normal if they are negative.",
+            f"{_NAME_THE_DIRECTION} If not, give {flags}."
+            if min(amounts) > 0
+            else f"Give {flags}.",
         )
     how = "are reversed" if ours != theirs else "are kept"
     note = (

@@ -7,7 +7,10 @@ from collections.abc import Sequence
 CODES = frozenset(
     """AED ARS AUD BDT BGN BHD BRL BTC CAD CHF CLP CNY COP CRC CZK DKK DOP EGP ETH EUR GBP GEL GHS
     HKD HRK HUF IDR ILS INR ISK JOD JPY KES KRW KWD KZT LKR MAD MXN MYR NGN NOK NZD OMR PEN PHP PKR
-    PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD UYU VND XAF XOF ZAR""".split()
+    PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD UYU VND XAF XOF ZAR
+    AFN AMD AOA AZN BBD BMD BND BWP BYN BZD DZD EEK ETB FJD GTQ HNL IQD IRR JMD KGS KHR KYD LBP LTL
+    LVL MDL MKD MMK MNT MUR MVR MWK MZN NIO NPR PGK PYG RWF TTD TZS UGX UZS VES XCD XPF
+    ZMW""".split()
 )
 
 # A sign that several currencies share lists the most common one first.
@@ -39,7 +42,26 @@ SIGNS: dict[str, tuple[str, ...]] = {
     "₪": ("ILS",),
     "₴": ("UAH",),
     "฿": ("THB",),
+    "₫": ("VND",),
+    "₱": ("PHP",),
+    "₦": ("NGN",),
+    "руб": ("RUB",),
+    "грн": ("UAH",),
+    "rmb": ("CNY",),
+    "元": ("CNY", "TWD", "HKD"),
+    "円": ("JPY",),
+    "원": ("KRW",),
 }
+_CHINESE_NAMES = {
+    "CNY": "人民币 人民币元 人民幣",
+    "USD": "美元 美金",
+    "EUR": "欧元 歐元",
+    "GBP": "英镑 英鎊",
+    "JPY": "日元 日圓 日幣",
+    "HKD": "港币 港元 港幣",
+    "TWD": "新台币 新台幣 新臺幣 台幣 臺幣",
+}
+SIGNS |= {name: (code,) for code, names in _CHINESE_NAMES.items() for name in names.split()}
 
 _WORD = re.compile(r"[A-Za-z]{0,2}\$|[^\W\d_]+|[^\w\s]")
 
@@ -71,4 +93,4 @@ def resolve(mark: str, in_use: Sequence[str] = ()) -> str:
 def _stands_out(word: str) -> bool:
     """In lower case, some codes are everyday words: try, pen, mad."""
     common = word.lower() in ("usd", "eur", "gbp", "chf", "cad", "aud", "jpy", "euro", "euros")
-    return common or not word.isalpha() or word in CODES
+    return common or not (word.isalpha() and word.isascii()) or word in CODES

@@ -51,8 +51,14 @@ _NUMERIC = re.compile(
     r"(?:([^\W\d_]+)\.?,? )?([0-9]{1,4}) ?([-/.]) ?([0-9]{1,2}) ?\3 ?([0-9]{1,4})\.?"
 )
 _EAST_ASIAN = re.compile(r"([0-9]{4}) ?[年년] ?([0-9]{1,2}) ?[月월] ?([0-9]{1,2}) ?[日일]")
+_EAST_ASIAN_WEEKDAY = re.compile(r" ?\([月火水木金土日월화수목금토일]\)")
+# Japan counts years from the start of an era, and Taiwan from 1912.
+_ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "民國": 1911}
+_ERA_YEAR = re.compile(rf"^({'|'.join(_ERAS)}) ?([0-9]{{1,3}}|元)(?=[年./])")
+_TAIWANESE = re.compile(r"1[01][0-9]/[0-9]{2}/[0-9]{2}")
 _IN_TEXT = re.compile(
     r"(?<![0-9.,/])(?:[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}"
+    r"|[0-9]{4}[年년] ?[0-9]{1,2}[月월] ?[0-9]{1,2}[日일]"
     r"|[0-9]{1,2}(?:st|nd|rd|th|er)?\.?[ -](?:de )?[^\W\d_]{3,10}\.?[ -](?:de )?(?:[0-9]{2}){1,2}"
     r"|[^\W\d_]{3,10}\.? [0-9]{1,2}(?:st|nd|rd|th)?,? [0-9]{4})(?![0-9])"
 )
@@ -82,6 +88,8 @@ def read_day(text: str) -> Day | None:
     if not 6 <= len(text) <= 60:
         return None
     text = " ".join(unicodedata.normalize("NFKC", text).removeprefix("'").split())
+    if not text.isascii():
+        text = _EAST_ASIAN_WEEKDAY.sub("", text)
     time = _TIME.search(text)
     day = _numeric(text[: time.start()] if time else text)
     return day._replace(time=time[1].strip()) if day and time else day
@@ -91,7 +99,7 @@ def read_day(text: str) -> Day | None:
 def read_bare_day(text: str) -> Day | None:
     """Also the spellings that pass for a number unless the column is known to hold dates."""
     if not re.fullmatch(r"[0-9]{5}(\.0+)?|[0-9]{6}|[0-9]{8}|[0-9]{14}", text):
-        return read_day(text)
+        return read_day(text) or _unusual_day(text)
     if len(text) == 6:
         return read_day(f"{text[:2]}/{text[2:4]}/{text[4:]}")
     if text[5:6] in ("", "."):
@@ -113,6 +121,17 @@ def days_in(text: str) -> tuple[list[Day], str]:
         return " " if day else found.group()
 
     return days, _IN_TEXT.sub(take, text)
+
+
+def _unusual_day(text: str) -> Day | None:
+    """A year of an era; digits followed by a time; a day booked "as of" an earlier one."""
+    if _TAIWANESE.fullmatch(text):
+        text = f"民國{text}"
+    if era := _ERA_YEAR.match(text):
+        year = _ERAS[era[1]] + (1 if era[2] == "元" else int(era[2]))
+        return read_day(f"{year}{text[era.end() :]}")
+    first = re.fullmatch(r"([0-9]{8})[ T][0-9]{2}:[0-9:]+|(\S+) as of \S+", text, re.IGNORECASE)
+    return read_bare_day(first[1] or first[2]) if first else None
 
 
 def _numeric(text: str) -> Day | None:

@@ -34,7 +34,7 @@ class Typist:
     """Names and types a file's columns, and keeps a record of each choice that it made."""
 
     surveys: list[Survey]
-    separator: str
+    semicolons: bool  # between the cells, as where the comma is the decimal mark
     date_order: Order
     currencies: Sequence[str]
     notes: list[str] = field(default_factory=list)
@@ -99,7 +99,7 @@ class Typist:
         if len(marks) == 1:
             return marks.pop()
         # Three digits after the only mark are far more often thousands than thousandths.
-        thousands_points = "." in self.surveys[index].ambiguous_number and self.separator == ";"
+        thousands_points = "." in self.surveys[index].ambiguous_number and self.semicolons
         return "," if thousands_points else "."
 
     def _marks(self, index: int) -> set[Mark]:

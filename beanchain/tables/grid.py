@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+from beanchain import limits
+from beanchain.decoding import Decoded
 from beanchain.errors import Problem
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
@@ -20,7 +22,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _EXCEL_HINT = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*(?=\r|$)", re.MULTILINE)
 _STRAY_MARKS = re.compile("^\ufeff+|\x1a$", re.MULTILINE)  # from files joined end to end
-_PADDING = " \t\r\n\u2009\u202f\u3000\ufeff\u200b\u200e\u200f\u202a\u202c"
+PADDING = " \t\r\n\u2009\u202f\u3000\ufeff\u200b\u200e\u200f\u202a\u202c"
 
 
 class Record(NamedTuple):
@@ -37,16 +39,35 @@ class Record(NamedTuple):
         return self.cells[index] if index is not None and index < len(self.cells) else ""
 
 
+class Grid(Protocol):
+    """Rows of cells, from delimited text or from a sheet."""
+
+    @property
+    def name(self) -> str:
+        """The file's."""
+
+    @property
+    def title(self) -> str:
+        """The sheet's, where a file can hold several."""
+
+    def records(self) -> Iterator[Record]:
+        """Each row that has anything in it."""
+
+    def describe(self) -> str:
+        """What kind of file it is, to follow "It is"."""
+
+
 @dataclass(frozen=True)
-class Grid:
+class Delimited:
     """A file's rows. They are parsed anew on each pass, so a large file is never held as cells."""
 
     name: str
     text: str
     separator: str
+    encoding: str
+    title: str = ""
 
     def records(self) -> Iterator[Record]:
-        """Each row that has anything in it."""
         start = 1
         try:
             for lines, cells in _rows(self.text, self.separator):
@@ -57,7 +78,7 @@ class Grid:
                         f"Line {start} of {self.name} has over {MOST_COLUMNS:,} columns.",
                         "Check that it is a CSV file, or remove the columns that you don't need.",
                     )
-                cells = [cell.strip(_PADDING) for cell in cells]
+                cells = [cell.strip(PADDING) for cell in cells]
                 if '="' in lines[0]:
                     cells = list(map(_unwrapped, cells))
                 if any(cells):
@@ -71,11 +92,13 @@ class Grid:
             ) from error
 
     def describe(self) -> str:
-        return f"separated by {SEPARATORS.get(self.separator, repr(self.separator))}"
+        separators = SEPARATORS.get(self.separator, repr(self.separator))
+        return f"{self.encoding.removesuffix('-sig')} text, separated by {separators}"
 
     def _require_closed_quotes(self, lines: list[str]) -> None:
         """Read leniently, a stray quote would turn the rows after it into one cell, unnoticed."""
-        padding = re.compile(f'" +(?={re.escape(self.separator)}|[\r\n]|$)')
+        blanks = " " if self.separator == "\t" else "[ \t]"
+        padding = re.compile(f'"{blanks}+(?={re.escape(self.separator)}|[\r\n]|$)')
         tight = (padding.sub('"', line) for line in lines)
         rows = list(csv.reader(tight, delimiter=self.separator, skipinitialspace=True, strict=True))
         # Two stray quotes close each other. Each line between them then looks like a whole row.
@@ -86,8 +109,8 @@ class Grid:
             raise csv.Error
 
 
-def read_grid(text: str, name: str, separator: str | None = None) -> Grid:
-    text = unicodedata.normalize("NFC", _STRAY_MARKS.sub("", text)).replace("\xa0", " ")
+def read_delimited(decoded: Decoded, name: str, separator: str | None = None) -> Delimited:
+    text = unicodedata.normalize("NFC", _STRAY_MARKS.sub("", decoded.text)).replace("\xa0", " ")
     if text.startswith("```"):
         text = _CODE_FENCE.sub("", text)
     if hint := _EXCEL_HINT.match(text):
@@ -96,14 +119,19 @@ def read_grid(text: str, name: str, separator: str | None = None) -> Grid:
         raise Problem(f"{name} is empty.", "Export it again.")
     if re.fullmatch(r'[\s,;|"]+', text):
         raise Problem(f"{name} has nothing but separators.", "Export it again.")
-    if re.match(r"\s*<(!doctype|html|\?xml|table)", text, re.IGNORECASE):
-        raise Problem(f"{name} is HTML or XML, not CSV.", "Export it as CSV.")
-    return Grid(name, text, separator or max(SEPARATORS, key=lambda mark: _fit(text, mark)))
+    separator = separator or max(SEPARATORS, key=lambda mark: _fit(text, mark))
+    return Delimited(name, text, separator, decoded.encoding)
+
+
+def too_many_cells(name: str) -> Problem:
+    return Problem(f"{name} has over {limits.TABLE_CELLS:,} cells.", "Remove rows or columns.")
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[list[str], list[str]]]:
     """Each row's lines, and its cells."""
     taken: list[str] = []
+    if separator != "\t" and "\t" in text:  # a tab before a quotation mark would hide it
+        text = re.sub(rf'(?<![^\r\n{re.escape(separator)}])[ \t]+(?=")', "", text)
 
     def lines() -> Iterator[str]:
         for found in _LINE.finditer(text):
@@ -123,13 +151,15 @@ def _fit(text: str, separator: str) -> tuple[float, bool]:
     rows: list[list[str]] = []
     with suppress(csv.Error):  # records() reports it, if this separator wins on the earlier rows
         rows.extend(cells for _, cells in islice(_rows(text, separator), _SAMPLE_ROWS))
-    rows = [row for row in rows if "".join(row).strip()]
+    # Exports put tabs around a cell to stop a spreadsheet from reading it as a number.
+    rows = [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths or (separator == "," and _is_one_column_of_numbers(rows)):
         return (0 if separator != "," else -1, separator == "\t")
     width = max(widths, key=lambda width: widths[width] * min(width, 4))
     even = [row for row in rows if len(row) == width]
-    flawless = len(even) == len(rows) and not _is_mangled(rows[0], separator)
+    headed = width > 2 and not any(map(str.isdigit, "".join(even[0])))
+    flawless = (headed or len(even) == len(rows)) and not _is_mangled(even[0], separator)
     mangled = 0 if flawless else sum(_is_mangled(row, separator) for row in even)
     if len(even) * 4 < len(rows) and len(rows[0]) == 1 and width == 2:
         return (-1, False)
@@ -144,6 +174,8 @@ def _is_one_column_of_numbers(rows: list[list[str]]) -> bool:
 def _is_mangled(row: list[str], separator: str) -> bool:
     stronger = list(SEPARATORS)[: list(SEPARATORS).index(separator)]
     joined = "".join(row)
+    if separator == "\t" and any(re.match(r"[,;|](?![0-9]+$)", cell) for cell in row[1:]):
+        return True  # the tab is only padding before the true separator
     return any(mark in joined for mark in stronger) or any(
         f'"{mark}' in joined or f'{mark}"' in joined for mark in SEPARATORS if mark != separator
     )

@@ -8,17 +8,19 @@ from itertools import islice
 from pathlib import Path
 
 from beanchain import limits
-from beanchain.decoding import read_text
+from beanchain.decoding import decode, read_bytes
 from beanchain.errors import Problem
 from beanchain.store import Column, Database, Row, quote
 from beanchain.tables.currencies import resolve
 from beanchain.tables.dates import Order
 from beanchain.tables.fields import ROW_ID, Field, Typist
-from beanchain.tables.grid import Record, read_grid
+from beanchain.tables.grid import Delimited, Grid, Record, too_many_cells
 from beanchain.tables.layout import Layout, find_layout
+from beanchain.tables.opening import is_workbook, text_grids, workbook_grids
 from beanchain.tables.statement import Statement, StatementOptions, read_statement
 from beanchain.tables.survey import survey_columns
 from beanchain.tables.totals import Totals
+from beanchain.tables.words import quoted
 
 STATEMENT_COLUMNS = (
     Column("line", "integer"),
@@ -30,7 +32,6 @@ STATEMENT_COLUMNS = (
     Column("balance", "decimal", "currency"),
 )
 _BATCH_CELLS = 200_000
-_MOST_CELLS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -54,36 +55,34 @@ def load_table(
 
     `date_order` is used where no date settles it. `currencies`, the ledger's, say what "$" is.
     """
-    decoded = read_text(path, "table", limits.TABLE_FILE_BYTES)
-    layout = find_layout(read_grid(decoded.text, path.name))
+    grid, cautions = _first_grid(path)
+    layout = find_layout(grid)
     totals = Totals()
     headings = layout.header.cells if layout.header else []
     surveys = survey_columns(
         headings, layout.units.cells if layout.units else [], totals.hold_back(layout.body())
     )
     held = totals.settle(surveys)
-    typist = Typist(surveys, layout.grid.separator, date_order, currencies)
+    semicolons = isinstance(grid, Delimited) and grid.separator == ";"
+    typist = Typist(surveys, semicolons, date_order, currencies)
     fields = typist.fields()
     if not fields:
         raise Problem(f"{path.name} has nothing but separators.", "Export it again.")
-    if totals.seen * len(fields) > _MOST_CELLS:
-        raise Problem(f"{path.name} has over {_MOST_CELLS:,} cells.", "Remove rows or columns.")
+    if totals.seen * len(fields) > limits.TABLE_CELLS:
+        raise too_many_cells(path.name)
     lines = {record.line for record in held}
     columns = [Column(ROW_ID, "integer"), *(field.column for field in fields)]
     _create(
         database, name, columns, _rows((r for r in layout.body() if r.line not in lines), fields)
     )
-    notes = [
-        f"{path.name} is {decoded.encoding.removesuffix('-sig')} text, {layout.grid.describe()}."
-    ]
-    notes += _layout_notes(layout)
+    notes = [f"{path.name} is {grid.describe()}.", *_layout_notes(layout)]
     if held:
         database.create(f"{name}_totals", *_as_written(held, typist.names))
         notes += [
             f"Line {record.line} is a total, so it is in {name}_totals instead: {_shown(record)}"
             for record in held
         ]
-    warnings = [*totals.warnings(), *_ragged(layout, len(surveys)), *typist.warnings]
+    warnings = [*cautions, *totals.warnings(), *_ragged(layout, len(surveys)), *typist.warnings]
     return LoadedTable(
         name, (*notes, *typist.notes), tuple(f"{path.name}: {warning}" for warning in warnings)
     )
@@ -115,6 +114,21 @@ def store_statement(
     )
     _create(database, name, STATEMENT_COLUMNS, rows)
     return LoadedTable(name, statement.notes, (*statement.faults, *statement.warnings))
+
+
+def _first_grid(path: Path) -> tuple[Grid, list[str]]:
+    """The file's first table, and warnings of what else it holds."""
+    data = read_bytes(path, "table", limits.TABLE_FILE_BYTES)
+    if is_workbook(data):
+        (grid, *others), warnings = workbook_grids(data, path.name)
+    else:
+        (grid, *others), warnings = text_grids(decode(data, f"The table {path}"), path.name)
+    if others:
+        titles = ", ".join(quoted(other.title) for other in others)
+        warnings.append(
+            f"Only {quoted(grid.title)} is read, not {titles}. To ask another, save it on its own."
+        )
+    return grid, warnings
 
 
 def _rows(records: Iterable[Record], fields: list[Field]) -> Iterator[Row]:

@@ -34,6 +34,7 @@ _SHAPES = {
     for mark, other in (".,", ",.")
 }
 _LOOKALIKES = str.maketrans("−–—‒‐’‘`´", "-----''''")
+_YEN_BACKSLASH = re.compile(r"^(-?)\\")  # Shift JIS has the yen sign in the backslash's place
 _NO_CENTS = re.compile(r"(?<=[0-9])([.,])--?(?![0-9])")
 _SIDES = {"cr": 1, "c": 1, "h": 1, "dr": -1, "db": -1, "d": -1, "s": -1, "od": -1}
 
@@ -78,6 +79,7 @@ def read_number(text: str) -> Number | None:
         if any(unicodedata.category(character) == "No" for character in text):
             return None  # normalising would turn 10² into 102
         text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+    text = _YEN_BACKSLASH.sub(r"\1¥", text)
     parts = _PARTS.fullmatch(_NO_CENTS.sub(r"\g<1>00", text.removeprefix("'")))
     return _from_parts(parts) if parts else None
 

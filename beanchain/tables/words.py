@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _SPELLED_OUT = re.compile(r"(?<=[aou])e")
 
 TOTAL = (
     r"(?:(?:grand|net|sub|sous|overall) ?)?"
     r"(?:totals?|totaux|totales?|totaal|sum|summen?|suma|somme|gesamt\w*|insgesamt|zwischensumme"
-    r"|endsumme|umsatztotal|subtotaal)"
+    r"|endsumme|umsatztotal|subtotaal|итого|合计|合計|总计|總計|総計|小计|小計)"
 )
 
 
@@ -25,9 +26,16 @@ def folded(text: str) -> str:
     return _SPELLED_OUT.sub("", plain(text))
 
 
-def terms(listed: str) -> tuple[str, ...]:
+def terms(text: str) -> tuple[str, ...]:
     """A vocabulary written as one comma-separated text, folded and in order."""
-    return tuple(folded(term) for term in listed.split(","))
+    return tuple(folded(term) for term in text.split(","))
+
+
+def listed(lines: Iterable[int]) -> str:
+    """Line numbers as they are shown in a message."""
+    numbers = sorted(lines)
+    more = f" and {len(numbers) - 8:,} more" if len(numbers) > 8 else ""
+    return f"{'lines' if len(numbers) > 1 else 'line'} {', '.join(map(str, numbers[:8]))}{more}"
 
 
 def quoted(text: str, most: int = 60) -> str:

@@ -1,6 +1,22 @@
-"""A bank's export, CSV or OFX, read as a statement."""
+"""A bank's export, in any of its formats, read as a statement."""
 
-from beanchain.tables.statement.model import Line, Statement, StatementOptions
-from beanchain.tables.statement.reading import read_statement
+from beanchain.tables.statement.model import (
+    LedgerAccount,
+    Line,
+    SignDoubt,
+    Signs,
+    Statement,
+    StatementOptions,
+)
+from beanchain.tables.statement.reading import read_draft, read_statement
 
-__all__ = ["Line", "Statement", "StatementOptions", "read_statement"]
+__all__ = [
+    "LedgerAccount",
+    "Line",
+    "SignDoubt",
+    "Signs",
+    "Statement",
+    "StatementOptions",
+    "read_draft",
+    "read_statement",
+]

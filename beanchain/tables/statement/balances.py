@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import groupby, pairwise, product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from beanchain.tables.statement.model import Line, Statement
-from beanchain.tables.statement.vocabulary import Label
+
+Label = Literal["opening", "closing", "balance", "total"]
 
 _BALANCE_LAG = timedelta(days=7)
 

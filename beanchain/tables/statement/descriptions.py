@@ -1,11 +1,11 @@
-"""A line's description, from the columns of text that a bank spreads it over."""
+"""A line's description and check number, from the texts that a bank spreads them over."""
 
 import re
-from decimal import Decimal
 
-from beanchain.tables.grid import Record
-from beanchain.tables.statement.columns import Columns
-from beanchain.tables.statement.vocabulary import BLANKS
+# What banks write in a cell that has nothing to say.
+BLANKS = frozenset(("", "-", "--", "–", "—", "n/a", "/"))
+# The metadata that may hold a check's number in Beancount.
+CHECK_KEYS = ("check", "check_number", "check-number", "check_no", "cheque", "cheque_number")
 
 _CHECK = re.compile(
     r"\b(?:check|cheque|chèque|chq|chk|scheck)\b\W{0,3}(?:(?:no|nr|n|number|paid)\b\W{0,3})?(\d+)\b",
@@ -13,34 +13,6 @@ _CHECK = re.compile(
 )
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-
-
-class Describer:
-    def __init__(self, columns: Columns) -> None:
-        self._payees = columns.all("payee")
-        self._payers = columns.all("payer")
-        self._check = columns.first("check")
-        main = columns.all("description") or columns.all("details")
-        self._purposes = main + columns.all("memo")
-        self._fallbacks = columns.all("details", "type")
-        self.sources = (self._payees[:1] + self._payers[:1] + self._purposes) or self._fallbacks[:1]
-
-    def party(self, row: Record, amount: Decimal) -> str:
-        """The other side: whoever was paid, or whoever paid."""
-        sides = self._payers + self._payees if amount > 0 else self._payees + self._payers
-        for cell in map(row.cell, sides):
-            if cell.lower() not in BLANKS:
-                return tidy(cell)
-        return ""
-
-    def description(self, row: Record, party: str) -> str:
-        text = party
-        for cell in map(row.cell, self._purposes):
-            text = joined(text, tidy(cell))
-        return text or tidy(next(filter(None, map(row.cell, self._fallbacks)), ""))
-
-    def check_number(self, row: Record, description: str) -> str | None:
-        return check_number(row.cell(self._check), description)
 
 
 def joined(text: str, more: str) -> str:

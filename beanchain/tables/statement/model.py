@@ -1,26 +1,41 @@
 """A statement, once read, and the options that override how it is read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
+from enum import Enum, auto
 from typing import NamedTuple
 
+from beanchain.errors import Problem
 from beanchain.tables.dates import Order
 from beanchain.tables.numbers import Mark
 
 
 @dataclass(frozen=True)
 class StatementOptions:
-    """None leaves the choice to the reader. `columns` maps a role to headings or numbers."""
+    """None leaves the choice to the reader. `columns` maps a role to headings or numbers.
+
+    `directions` maps a mark to 1 for money in, -1 for money out, or 0 to leave its lines out.
+    """
 
     separator: str | None = None
     encoding: str | None = None
     date_order: Order | None = None
     decimal_mark: Mark | None = None
     columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    directions: Mapping[str, int] = field(default_factory=dict)
     currency: str | None = None
     bank_account: str | None = None
+    sheet: str | None = None
+
+
+class LedgerAccount(NamedTuple):
+    """The account that a statement is read for, which settles what a file leaves open."""
+
+    name: str | None = None
+    currencies: tuple[str, ...] = ()
+    is_debt: bool = False
 
 
 class Line(NamedTuple):
@@ -36,11 +51,35 @@ class Line(NamedTuple):
     balance: Decimal | None = None
 
 
+class Signs(Enum):
+    """How far a statement's signs can be trusted to be the ledger's."""
+
+    UNHEADED = auto()  # the file has just numbers, in a column that may as well be the debits
+    AS_WRITTEN = auto()  # the file has just numbers, and a card's may count spending as positive
+    DIRECTED = auto()  # a column, a mark or the format tells money in from money out
+    FINAL = auto()  # the user or the ledger has said which is which
+
+
+@dataclass(frozen=True)
+class SignDoubt:
+    """Groups of lines whose signs the file leaves open. A group is right or wrong as a whole.
+
+    `settle` gives the statement with the groups at the given positions turned round. Where nothing
+    shows which to turn, `question` is raised; with none, the signs stay and `warning` is given.
+    `answered_by_signs` says that --signs settles it, as no line can differ from the others.
+    """
+
+    groups: tuple[tuple[Line, ...], ...]
+    settle: Callable[[Collection[int]], "Statement"]
+    question: Problem | None = None
+    warning: str = ""
+    answered_by_signs: bool = False
+
+
 @dataclass(frozen=True)
 class Statement:
     """Lines are oldest first. Balances move with the amounts: opening + amounts = closing.
 
-    `directed` says that the file itself tells money in from money out, by a column or a mark.
     `balances_signed` is false when nothing shows whether a balance counts money held or owed.
     `currency` may be a shared sign such as "$". `faults` are where the file contradicts itself.
     """
@@ -52,15 +91,23 @@ class Statement:
     end: date | None = None
     opening: Decimal | None = None
     closing: Decimal | None = None
-    directed: bool = False
+    signs: Signs = Signs.AS_WRITTEN
     balances_signed: bool = True
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     faults: tuple[str, ...] = ()
+    doubt: SignDoubt | None = None
 
     @property
     def movements(self) -> Decimal:
         return sum((line.amount for line in self.lines), Decimal())
+
+    @property
+    def adds_up(self) -> bool:
+        """Whether it has both balances, and its lines lead from one to the other."""
+        if self.opening is None or self.closing is None:
+            return False
+        return self.opening + self.movements == self.closing
 
     def with_signs_reversed(self) -> "Statement":
         lines = tuple(
@@ -71,6 +118,15 @@ class Statement:
             self, lines=lines, opening=_negated(self.opening), closing=_negated(self.closing)
         )
 
+    def without_doubt(self) -> "Statement":
+        """As it stands, when there is no more evidence on its signs to be had."""
+        if self.doubt is None:
+            return self
+        if self.doubt.question:
+            raise self.doubt.question
+        warnings = filter(None, (*self.warnings, self.doubt.warning))
+        return replace(self, doubt=None, warnings=tuple(warnings))
+
 
 def sound_period(
     start: date | None, end: date | None, lines: Sequence[Line]
@@ -79,6 +135,11 @@ def sound_period(
     first, last = start or date.min, end or date.max
     inside = sum(first <= line.posted <= last for line in lines)
     return (start, end) if first <= last and inside * 2 >= len(lines) else (None, None)
+
+
+def oldest_first(lines: Sequence[Line]) -> tuple[Line, ...]:
+    """Without those that move nothing."""
+    return tuple(sorted((line for line in lines if line.amount), key=lambda line: line.posted))
 
 
 def _negated(amount: Decimal | None) -> Decimal | None:

@@ -1,15 +1,22 @@
 """Each row's signed amount: from one column, from debits and credits, or with a direction."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import combinations, pairwise
 
 from beanchain.errors import Problem
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import Mark, Number, read_number
-from beanchain.tables.statement.columns import MONEY_ROLES, Columns, direction_of
-from beanchain.tables.statement.vocabulary import BLANKS
+from beanchain.tables.statement.descriptions import BLANKS
+from beanchain.tables.statement.model import Signs
+from beanchain.tables.statement.tabular.columns import MONEY_ROLES, Columns
+from beanchain.tables.statement.tabular.directions import (
+    Directed,
+    Director,
+    Groups,
+    mostly_negative,
+)
 from beanchain.tables.words import quoted
 
 _ZERO = Decimal()
@@ -18,15 +25,21 @@ _MOST_UNNAMED = 6
 
 @dataclass(frozen=True)
 class Amounts:
-    """One way to read the amounts and balances. A `sure` one needs no balance to bear it out."""
+    """One way to read the amounts and balances. A `sure` one needs no balance to bear it out.
+
+    The rows in `unsettled` may have the wrong sign: `question` asks about it, or `warning` tells.
+    """
 
     values: list[Decimal]
     balances: list[Decimal | None]
     source: str
     column: int
-    directed: bool
+    signs: Signs
     sure: bool
-    doubt: str = ""
+    unsettled: Groups = field(default_factory=list)
+    question: Problem | None = None
+    warning: str = ""
+    in_two_columns: bool = False
 
 
 class Figures:
@@ -41,22 +54,37 @@ class Figures:
             for index in columns.all(*MONEY_ROLES) + (() if named else columns.unnamed)
         }
 
-    def readings(self, mark: Mark) -> Iterator[Amounts]:
+    def readings(self, mark: Mark, director: Director) -> Iterator[Amounts]:
         """The ways to read the amounts, the likeliest first."""
         columns = self._columns
         balance = columns.first("balance")
         singles = columns.all("amount")
         sides = columns.first("debit"), columns.first("credit")
+        if balance is None and ((singles and not columns.tied) or None not in sides):
+            yield from self._with_unnamed_balance(mark, director)
         if None not in sides or (sides != (None, None) and not singles):
             yield self._from_two_columns(*sides, mark)
         for index in singles:
-            yield self._from_one_column(index, balance, mark, not columns.tied)
+            yield self._from_one_column(index, balance, mark, director, not columns.tied)
         for index in singles[:1] if balance is not None else ():
-            yield from self._less_fees(self._from_one_column(index, balance, mark, False), mark)
+            gross = self._from_one_column(index, balance, mark, director, False)
+            yield from self._less_fees(gross, mark)
         if not singles and sides == (None, None):
-            yield from self._unnamed(balance, mark)
+            yield from self._unnamed(balance, mark, director)
 
-    def _unnamed(self, balance: int | None, mark: Mark) -> Iterator[Amounts]:
+    def _with_unnamed_balance(self, mark: Mark, director: Director) -> Iterator[Amounts]:
+        """A column under an unknown heading is the balance if the amounts lead through it."""
+        first = self._columns.first
+        debit, credit, amount = first("debit"), first("credit"), first("amount")
+        for other in self._columns.unnamed[:_MOST_UNNAMED] if len(self._rows) > 2 else ():
+            self._numbers[other] = [read_number(row.cell(other)) for row in self._rows]
+            if amount is not None and None in (debit, credit):
+                yield self._from_one_column(amount, other, mark, director, False)
+            else:
+                amounts = self._from_two_columns(debit, credit, mark)
+                yield replace(amounts, balances=self._balances(other, mark), sure=False)
+
+    def _unnamed(self, balance: int | None, mark: Mark, director: Director) -> Iterator[Amounts]:
         """With no headings to go by: each column as the amount, and each other as its balance."""
         unnamed = self._columns.unnamed[:_MOST_UNNAMED]
         sides = [pair for pair in combinations(unnamed, 2) if self._take_turns(*pair)]
@@ -65,7 +93,7 @@ class Figures:
             others = [other for other in reversed(unnamed) if other not in chosen]
             for other in others if balance is None and others else [balance]:
                 if len(chosen) == 1:
-                    yield self._from_one_column(chosen[0], other, mark, not others)
+                    yield self._from_one_column(chosen[0], other, mark, director, not others)
                 else:
                     yield self._from_unnamed_sides(chosen[0], chosen[1], other, mark)
 
@@ -86,50 +114,50 @@ class Figures:
         ]
         # Rows may run from new to old, and then a step undoes the upper row's amount.
         fit = sum((step in (b, -a)) - (step in (-b, a)) for step, a, b in steps)
-        if fit < 0 or (not fit and not _mostly_negative(values)):
+        # Most banks put money out first, and most lines are money out.
+        usual = mostly_negative(values)
+        if fit < 0 or not (fit or usual):
             amounts = self._from_two_columns(other, one, mark)
-        doubt = "" if fit else f"It has no headings, so the amounts are read as {amounts.source}."
-        return replace(amounts, balances=balances, directed=False, doubt=doubt)
+        amounts = replace(amounts, balances=balances, signs=Signs.AS_WRITTEN)
+        if fit:
+            return amounts
+        reason = f"No heading in {self._name} says which column is money out."
+        hint = f"Give --column debit={one + 1} --column credit={other + 1}, or the other way round."
+        return replace(
+            amounts,
+            unsettled=[list(range(len(values)))],
+            question=None if usual else Problem(reason, hint),
+            warning=f"{reason} The amounts are read as {amounts.source}.",
+        )
 
-    def _from_one_column(self, index: int, balance: int | None, mark: Mark, sure: bool) -> Amounts:
-        numbers = self._numbers[index]
+    def _from_one_column(
+        self, index: int, balance: int | None, mark: Mark, director: Director, sure: bool
+    ) -> Amounts:
+        numbers, balances = self._numbers[index], self._balances(balance, mark)
         values = [_value(number, mark) for number in numbers]
-        source = self._columns.name(index)
-        marked = {number.side for number in numbers if number} - {0}
-        direction = self._columns.first("direction")
-        if marked:
+        if marked := {number.side for number in numbers if number} - {0}:
             # A card marks only its credits, and an overdraft only its debits.
             unmarked = -min(marked) if len(marked) == 1 and min(values) >= 0 else 1
             values = [
                 abs(value) * number.side if number and number.side else value * unmarked
                 for value, number in zip(values, numbers, strict=True)
             ]
-            source += " with its debit and credit marks"
-        elif direction is not None and (signed := self._directed(values, direction)) != values:
-            values, source = signed, f"{source} signed by {self._columns.name(direction)}"
-        directed = bool(marked) or direction is not None
-        return Amounts(values, self._balances(balance, mark), source, index, directed, sure)
-
-    def _directed(self, values: list[Decimal], direction: int) -> list[Decimal]:
-        words = [row.cell(direction) for row in self._rows]
-        meanings = {word: direction_of(word) for word in set(words)}
-        outgoing, incoming = (
-            [value for value, word in zip(values, words, strict=True) if meanings[word] == side]
-            for side in (-1, 1)
-        )
-        if _mostly_negative(outgoing):
-            return values
-        if _mostly_negative(incoming):
-            return [-value for value in values]
-        unknown = next((row for row in self._rows if not meanings[row.cell(direction)]), None)
-        if unknown is None:
-            return [value * meanings[word] for value, word in zip(values, words, strict=True)]
-        if min(values) < 0:
-            return [-value for value in values] if outgoing else values
-        raise Problem(
-            f"Line {unknown.line} of {self._name} has {quoted(unknown.cell(direction))} under "
-            f"{self._columns.name(direction)}, which says neither money in nor money out.",
-            "Write debit or credit there. If the amounts are signed, give --column direction=none.",
+            found = Directed(values, Signs.DIRECTED, "its debit and credit marks")
+        else:
+            found = director.direct(index, values, balances)
+        unheaded = found.signs is Signs.AS_WRITTEN and index in self._columns.unnamed
+        signs = Signs.UNHEADED if unheaded else found.signs
+        source = self._columns.name(index)
+        source += f" signed by {found.signed_by}" if found.signed_by else ""
+        return Amounts(
+            found.values,
+            balances,
+            source,
+            index,
+            signs,
+            sure,
+            found.unsettled,
+            found.question,
         )
 
     def _from_two_columns(self, debit: int | None, credit: int | None, mark: Mark) -> Amounts:
@@ -138,21 +166,23 @@ class Figures:
         sides = [(word, at) for word, at in (("out", debit), ("in", credit)) if at is not None]
         source = " and ".join(f"{self._columns.name(at)} ({word})" for word, at in sides)
         balances = self._balances(self._columns.first("balance"), mark)
-        return Amounts(values, balances, source, sides[0][1], directed=True, sure=True)
+        return Amounts(
+            values, balances, source, sides[0][1], Signs.DIRECTED, True, in_two_columns=True
+        )
 
     def _sizes(self, index: int | None, mark: Mark) -> list[Decimal]:
         """Some banks write a whole column with minus signs. The odd sign out is a reversal."""
         if index is None:
             return [_ZERO] * len(self._rows)
         values = [_value(number, mark) for number in self._numbers[index]]
-        return [-value for value in values] if _mostly_negative(values) else values
+        return [-value for value in values] if mostly_negative(values) else values
 
     def _less_fees(self, gross: Amounts, mark: Mark) -> Iterator[Amounts]:
         for index in self._columns.all("fee"):
             fees = self._sizes(index, mark)
             values = [value - fee for value, fee in zip(gross.values, fees, strict=True)]
             source = f"{gross.source} less {self._columns.name(index)}"
-            yield Amounts(values, gross.balances, source, gross.column, gross.directed, False)
+            yield replace(gross, values=values, source=source)
 
     def _balances(self, index: int | None, mark: Mark) -> list[Decimal | None]:
         if index is None:
@@ -194,7 +224,3 @@ def _value(number: Number | None, mark: Mark) -> Decimal:
 
 def _is_nothing(number: Number | None) -> bool:
     return number is None or not (number.with_point or number.with_comma)
-
-
-def _mostly_negative(values: Sequence[Decimal]) -> bool:
-    return sum(value < 0 for value in values) > sum(value > 0 for value in values)

@@ -1,24 +1,39 @@
-"""A statement from a CSV or TSV file."""
+"""A statement from one table of rows and columns."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 
 from beanchain.errors import Problem
+from beanchain.tables.currencies import SIGNS
 from beanchain.tables.dates import ORDER_NAMES, Day, Order, read_bare_day
-from beanchain.tables.grid import Grid
+from beanchain.tables.grid import Grid, Record
 from beanchain.tables.numbers import MARK_NAMES, Mark
 from beanchain.tables.statement import conventions
-from beanchain.tables.statement.amounts import Amounts, Figures, signed
 from beanchain.tables.statement.balances import Run, Stated, follow_balance, with_stated
-from beanchain.tables.statement.columns import DATE_ROLES, Columns, find_columns, split_at_header
-from beanchain.tables.statement.descriptions import Describer
-from beanchain.tables.statement.model import Line, Statement, StatementOptions, sound_period
-from beanchain.tables.statement.rows import Rows, sort_rows
-from beanchain.tables.statement.selecting import one_account, one_currency, stated_currency
-from beanchain.tables.statement.summary import Summary, read_summary
-from beanchain.tables.words import quoted
+from beanchain.tables.statement.model import Line, SignDoubt, Signs, Statement, sound_period
+from beanchain.tables.statement.source import Source
+from beanchain.tables.statement.tabular.amounts import Amounts, Figures, signed
+from beanchain.tables.statement.tabular.columns import (
+    DATE_ROLES,
+    Columns,
+    find_columns,
+    split_at_header,
+)
+from beanchain.tables.statement.tabular.describer import Describer
+from beanchain.tables.statement.tabular.directions import Director
+from beanchain.tables.statement.tabular.pending import counted_by_balance, readable
+from beanchain.tables.statement.tabular.rows import Rows, sort_rows
+from beanchain.tables.statement.tabular.selecting import (
+    mixed_accounts,
+    one_account,
+    one_currency,
+    stated_currency,
+)
+from beanchain.tables.statement.tabular.summary import Summary, read_summary
+from beanchain.tables.words import listed, quoted
 
 Dates = tuple[date, date] | None
 
@@ -31,33 +46,66 @@ class _Reading:
     totals: list[int]
 
 
-def read_delimited(grid: Grid, options: StatementOptions) -> Statement:
+def read_grid(grid: Grid, source: Source, notes: list[str], warnings: list[str]) -> Statement:
+    """`notes` and `warnings` are those about the file as a whole."""
     records = list(grid.records())
     if not records:
         raise Problem(f"{grid.name} has nothing but separators.", "Export it again.")
     above, header, below = split_at_header(records)
-    columns = find_columns(header, below, options.columns)
+    columns = find_columns(header, below, source.options.columns)
     _require_columns(columns, grid.name)
     rows = sort_rows(below, columns, grid.name)
     summary = read_summary(above, rows.summaries, columns)
-    return _Reader(grid.name, columns, rows, summary, options).statement()
+
+    def counting(pending: list[Record]) -> Statement:
+        return _Reader(source, columns, rows, pending, summary, notes, warnings).statement()
+
+    pending = readable(rows.not_booked, columns)
+    statement = counting(counted_by_balance(pending, rows.transactions, columns))
+    if pending and None not in (statement.opening, statement.closing) and not statement.adds_up:
+        with_all = counting(pending)  # the stated balances may count them
+        return with_all if with_all.adds_up and not with_all.faults else statement
+    return statement
 
 
+def has_transactions(grid: Grid) -> bool:
+    _, header, below = split_at_header(list(grid.records()))
+    columns = find_columns(header, below, {})
+    dates, amounts = columns.all(*DATE_ROLES), columns.all("amount", "debit", "credit")
+    return bool(dates and (amounts or columns.unnamed) and readable(below, columns))
+
+
+@dataclass
 class _Reader:
-    def __init__(
-        self, name: str, columns: Columns, rows: Rows, summary: Summary, options: StatementOptions
-    ) -> None:
-        self.name, self.columns, self.rows, self.summary = name, columns, rows, summary
-        self.options = options
-        records = one_account(rows.transactions, columns, options.bank_account, name)
-        self.records, self.currency = one_currency(records, columns, options.currency, name)
+    """`pending` are the rows that are not booked, but count all the same."""
+
+    source: Source
+    columns: Columns
+    rows: Rows
+    pending: list[Record]
+    summary: Summary
+    notes: list[str]
+    warnings: list[str]
+
+    def __post_init__(self) -> None:
+        self.name, self.options = self.source.name, self.source.options
+        self.all_records = sorted([*self.rows.transactions, *self.pending])
+        self.in_account = one_account(self.all_records, self.columns, self.source)
+        self.records, self.currency = one_currency(self.in_account, self.columns, self.source)
         self.days = self._read_days()
         self.order = self._date_order()
-        self.figures = Figures(self.records, columns, name)
-        self.describer = Describer(columns)
+        self.dates = self._dates()
+        self.figures = Figures(self.records, self.columns, self.name)
+        self.describer = Describer(self.columns)
 
     def statement(self) -> Statement:
         reading = self._choose_reading()
+        statement = self._statement(reading)
+        if not reading.amounts.unsettled:
+            return statement
+        return replace(statement, doubt=self._doubt(reading))
+
+    def _statement(self, reading: _Reading) -> Statement:
         run = reading.run
         statement = Statement(
             self.name,
@@ -66,18 +114,39 @@ class _Reader:
             *self._period(run.lines),
             run.opening,
             run.closing,
-            reading.amounts.directed,
+            reading.amounts.signs,
             balances_signed=run.steps > 0,
-            notes=tuple(self._notes(reading)),
-            warnings=tuple(self._warnings(reading)),
+            notes=(*self.notes, *self._notes(reading)),
+            warnings=(*self.warnings, *self._warnings(reading)),
             faults=tuple(self._faults(run)),
         )
-        stated = [
+        return with_stated(statement, self._stated(reading.mark))
+
+    def _doubt(self, reading: _Reading) -> SignDoubt:
+        amounts = reading.amounts
+        by_number = {line.line: line for line in reading.run.lines}
+        numbers = ([self.records[at].line for at in group] for group in amounts.unsettled)
+        groups = tuple(tuple(by_number[n] for n in group if n in by_number) for group in numbers)
+
+        def settle(turned: Collection[int]) -> Statement:
+            rows = {at for group in turned for at in amounts.unsettled[group]}
+            values = [-value if at in rows else value for at, value in enumerate(amounts.values)]
+            settled = replace(amounts, values=values, signs=Signs.FINAL)
+            if amounts.in_two_columns and turned:
+                settled = replace(settled, source=f"{amounts.source}, but the other way round")
+            return self._statement(self._reading(reading.mark, settled))
+
+        return SignDoubt(groups, settle, amounts.question, amounts.warning, amounts.in_two_columns)
+
+    def _stated(self, mark: Mark) -> list[Stated]:
+        """An export in several currencies has balances for each."""
+        mixed = len(self.records) < len(self.in_account)
+        ours = {None, self.currency, *SIGNS.get(self.currency or "", ())}
+        return [
             Stated(label, amount, day and day.value(self.order), line)
-            for label, number, day, line in self.summary.figures
-            if (amount := signed(number, reading.mark)) is not None
+            for label, number, day, line, currency in self.summary.figures
+            if (amount := signed(number, mark)) is not None and (currency in ours or not mixed)
         ]
-        return with_stated(statement, stated)
 
     def _read_days(self) -> dict[str, tuple[int, Day]]:
         days: dict[str, tuple[int, Day]] = {}
@@ -117,8 +186,7 @@ class _Reader:
         around = [figure.number for figure in self.summary.figures]
         told = self.options.decimal_mark
         marks = conventions.decimal_marks(self.figures.cells, around, told, self.name)
-        dates = self._dates()
-        best = [reading for mark in marks if (reading := self._best_reading(mark, dates))]
+        best = [reading for mark in marks if (reading := self._best_reading(mark))]
         best = [reading for reading in best if reading.run.proven] or best
         if len(best) > 1:
             raise conventions.undecided_mark(self.figures.cells, self.name)
@@ -131,18 +199,28 @@ class _Reader:
             )
         return best[0]
 
-    def _best_reading(self, mark: Mark, dates: list[Dates]) -> _Reading | None:
+    def _best_reading(self, mark: Mark) -> _Reading | None:
         readings = []
-        for amounts in self.figures.readings(mark):
-            totals = self._totals(amounts.values)
-            run = follow_balance(list(self._lines(amounts, dates, totals)))
-            readings.append(_Reading(mark, amounts, run, totals))
-            if run.proven or (amounts.sure and run.closing is None):
-                return readings[-1]
+        for amounts in self.figures.readings(mark, self._director(mark)):
+            readings.append(reading := self._reading(mark, amounts))
+            if reading.run.proven or (amounts.sure and reading.run.closing is None):
+                return reading
         sure = [reading for reading in readings if reading.amounts.sure]
         if not sure and len({tuple(reading.amounts.values) for reading in readings}) == 1:
             return readings[0]
         return sure[0] if sure else None
+
+    def _reading(self, mark: Mark, amounts: Amounts) -> _Reading:
+        totals = self._totals(amounts.values)
+        return _Reading(mark, amounts, follow_balance(list(self._lines(amounts, totals))), totals)
+
+    def _director(self, mark: Mark) -> Director:
+        ends = {figure.label: figure.amount for figure in self._stated(mark)}
+        both = "opening" in ends and "closing" in ends
+        change = ends["closing"] - ends["opening"] if both else None
+        days = [dates[0] for dates in self.dates if dates]
+        newest_first = sum((a > b) - (a < b) for a, b in pairwise(days)) > 0
+        return Director(self.records, self.columns, self.source, newest_first, change)
 
     def _totals(self, values: list[Decimal]) -> list[int]:
         """The doubtful rows that repeat the sum of the others, and so are no transactions."""
@@ -155,10 +233,10 @@ class _Reader:
         sums = {received, paid, received + paid} if len(others) > 1 else set()
         return [line for line, value in pairs if line in self.rows.doubtful and value in sums]
 
-    def _lines(self, amounts: Amounts, dates: list[Dates], totals: list[int]) -> Iterator[Line]:
+    def _lines(self, amounts: Amounts, totals: list[int]) -> Iterator[Line]:
         previous: Dates = None
         for row, days, amount, balance in zip(
-            self.records, dates, amounts.values, amounts.balances, strict=True
+            self.records, self.dates, amounts.values, amounts.balances, strict=True
         ):
             if row.line in totals or not amount:
                 continue
@@ -197,22 +275,30 @@ class _Reader:
         if run.proven:
             yield "The running balance follows from the amounts."
         kept = {line.line for line in run.lines} | set(reading.totals)
-        others = {row.line for row in self.rows.transactions} - {row.line for row in self.records}
+        read, pending = ({row.line for row in rows} for rows in (self.records, self.pending))
+        if pending & kept:
+            yield f"Not booked, but counted, since the balance does: {listed(pending & kept)}."
         for reason, lines in (
-            ("another currency's or account's", list(others)),
-            ("not booked", [row.line for row in self.rows.not_booked]),
+            ("another currency's or account's", {row.line for row in self.all_records} - read),
+            ("not booked", {row.line for row in self.rows.not_booked} - pending),
             ("totals, balances or remarks", [r.line for r in self.rows.summaries] + reading.totals),
-            ("zero", [row.line for row in self.records if row.line not in kept]),
+            ("zero or skipped" if self.options.directions else "zero", read - kept),
         ):
             if lines:
-                yield f"Left out as {reason}: {_listed(sorted(lines))}."
+                yield f"Left out as {reason}: {listed(lines)}."
 
     def _warnings(self, reading: _Reading) -> Iterator[str]:
         run = reading.run
-        if reading.amounts.doubt:
-            yield f"{self.name}: {reading.amounts.doubt}"
+        others = {row.line for row in self.in_account} - {row.line for row in self.records}
+        if others and not self.options.currency:
+            yield f"Left out of {self.name}, as not in {self.currency}: {listed(others)}."
+        if heading := mixed_accounts(self.records, self.columns):
+            yield (
+                f"{self.name} has several accounts under {heading}, and all are read. "
+                "If they are your own, choose one with --bank-account."
+            )
         if self.rows.without_amount:
-            lines = _listed([row.line for row in self.rows.without_amount])
+            lines = listed(row.line for row in self.rows.without_amount)
             yield f"Left out of {self.name}, with a date but no amount: {lines}."
         if run.lines and not self.describer.sources:
             yield f"{self.name} has no descriptions. Name them with --column description=HEADING."
@@ -242,8 +328,3 @@ def _require_columns(columns: Columns, name: str) -> None:
 
 def _is_certain(days: conventions.Cells) -> bool:
     return all(day.dmy == day.mdy == day.ymd for _, day in days.values())
-
-
-def _listed(lines: list[int]) -> str:
-    more = f" and {len(lines) - 8} more" if len(lines) > 8 else ""
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:8]))}{more}"

@@ -1,6 +1,7 @@
 """Which column is which, by its heading and by what it holds, never by its position."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,15 +11,8 @@ from beanchain.tables.dates import read_bare_day, read_day
 from beanchain.tables.grid import Record
 from beanchain.tables.layout import find_start, is_data
 from beanchain.tables.numbers import read_number
-from beanchain.tables.statement.vocabulary import (
-    HEADINGS,
-    MONEY_IN,
-    MONEY_OUT,
-    PARTLY,
-    Role,
-    is_aside,
-    roles_of,
-)
+from beanchain.tables.statement.tabular.headings import HEADINGS, PARTLY, Role, is_aside, roles_of
+from beanchain.tables.statement.tabular.marks import is_direction
 from beanchain.tables.words import folded, quoted
 
 DATE_ROLES: tuple[Role, ...] = ("date", "posted", "value_date")
@@ -27,6 +21,7 @@ TEXT_ROLES: tuple[Role, ...] = ("payee", "payer", "description", "memo", "detail
 
 _SEARCHED_ROWS = 100
 _SAMPLE_ROWS = 200
+_CURRENCY_CODE = re.compile("[A-Z]{3,4}")
 
 
 @dataclass(frozen=True)
@@ -75,7 +70,9 @@ class _Sample:
 
     @cached_property
     def wordy(self) -> bool:
-        return not (self.numeric or self.mostly(read_day) or self.fits("currency"))
+        if self.numeric or self.mostly(read_day) or self.fits("currency"):
+            return False
+        return not self.cells or any(map(str.isalpha, "".join(self.cells)))
 
     def fits(self, role: Role) -> bool:
         if role in DATE_ROLES:
@@ -87,14 +84,17 @@ class _Sample:
         if role == "currency":
             return self.mostly(currency_mark)
         if role == "direction":
-            return self.mostly(direction_of)
+            return self.mostly(is_direction)
         return role not in TEXT_ROLES or (self.wordy and not self.fits("direction"))
 
-
-def direction_of(cell: str) -> int:
-    """1 for a word that means money in, -1 for money out, 0 for any other."""
-    word = folded(cell)
-    return (cell == "+" or word in MONEY_IN) - (cell == "-" or word in MONEY_OUT)
+    def bears_out(self, role: Role) -> bool:
+        """Whether the cells are of the kind that the heading announces, known to us or not."""
+        if role == "currency":
+            return self.fits(role) or self.mostly(_CURRENCY_CODE.fullmatch)
+        if role == "direction":
+            codes = all(len(cell) < 3 for cell in self.cells) and len(set(self.cells)) < 4
+            return bool(self.cells) and (codes or not self.numeric)
+        return self.fits(role)
 
 
 def split_at_header(records: list[Record]) -> tuple[list[Record], Record | None, list[Record]]:
@@ -130,7 +130,32 @@ def find_columns(
     rest = [sample for sample in free if sample.index not in named and sample.cells]
     roles |= _by_content(free, rest, roles)
     unnamed = tuple(sample.index for sample in rest if _holds_amounts(sample, rest))
+    roles |= _other_side(roles, unnamed, rows, chosen)
     return Columns(header, roles, unnamed, tied=len(ranks) > 1 and ranks[0] == ranks[1])
+
+
+def _other_side(
+    roles: Mapping[Role, tuple[int, ...]],
+    unnamed: tuple[int, ...],
+    rows: list[Record],
+    chosen: Collection[str],
+) -> dict[Role, tuple[int, ...]]:
+    """With debits or credits known, the other is the column that is filled when that one is not."""
+    sides: tuple[Role, ...] = ("debit", "credit")
+    known = [side for side in sides if roles.get(side)]
+    missing = [side for side in sides if side not in known and side not in chosen]
+    if roles.get("amount") or len(known) != 1 or not missing:
+        return {}
+
+    def has_figure(row: Record, index: int) -> bool:
+        return bool(re.search("[1-9]", row.cell(index)))
+
+    dated = [row for row in rows[:_SAMPLE_ROWS] if any(map(read_day, row.filled))]
+    ours = roles[known[0]][0]
+    others = [
+        i for i in unnamed if not any(has_figure(r, i) and has_figure(r, ours) for r in dated)
+    ]
+    return {missing[0]: (others[0],)} if len(others) == 1 else {}
 
 
 def _settled_by(chosen: Mapping[Role, tuple[int, ...]]) -> set[Role]:
@@ -152,7 +177,7 @@ def _by_heading(samples: list[_Sample], settled: set[Role]) -> dict[Role, list[t
     empty = not any(sample.cells for sample in samples)
     for sample in samples:
         named = roles_of(sample.heading)
-        role = next((role for role in named if empty or sample.fits(role)), None)
+        role = next((role for role in named if empty or sample.bears_out(role)), None)
         if role and role not in settled and (sample.cells or role != "amount" or empty):
             ranked.setdefault(role, []).append((named[role], sample.index))
     constant = {sample.index for sample in samples if sample.constant}
@@ -170,7 +195,7 @@ def _by_content(
     if not roles.keys() & set(DATE_ROLES):
         found["date"] = tuple(sample.index for sample in rest if _holds_dates(sample))
     if "direction" not in roles:
-        found["direction"] = tuple(sample.index for sample in free if sample.fits("direction"))
+        found["direction"] = tuple(sample.index for sample in free if _holds_directions(sample))
     if "currency" not in roles:
         blank = (sample for sample in rest if not sample.heading or not roles)
         found["currency"] = tuple(sample.index for sample in blank if sample.fits("currency"))
@@ -182,6 +207,13 @@ def _by_content(
         # The other side may stand under a heading that is not known; pairing needs its name.
         found["memo"] = roles.get("memo", ()) + tuple(s.index for s in rest if _holds_names(s))[:1]
     return {role: indexes for role, indexes in found.items() if indexes}
+
+
+def _holds_directions(sample: _Sample) -> bool:
+    """Under "Card type", the one word "Credit" on every line is no direction."""
+    about_the_card = is_aside(sample.heading) and len(set(sample.cells)) == 1
+    dashes = set(sample.cells) == {"-"} and sample.heading
+    return sample.fits("direction") and not about_the_card and not dashes
 
 
 def _holds_names(sample: _Sample) -> bool:

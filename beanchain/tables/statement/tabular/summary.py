@@ -9,8 +9,10 @@ from beanchain.tables.currencies import currency_in, currency_mark
 from beanchain.tables.dates import Day, days_in, read_bare_day, read_day
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import Number, read_number
-from beanchain.tables.statement.columns import DATE_ROLES, Columns, direction_of
-from beanchain.tables.statement.vocabulary import Label, label_of
+from beanchain.tables.statement.balances import Label
+from beanchain.tables.statement.tabular.columns import DATE_ROLES, Columns
+from beanchain.tables.statement.tabular.labels import Topic, label_of
+from beanchain.tables.statement.tabular.marks import is_debit
 
 _MOST_ROWS = 2_000
 
@@ -22,6 +24,7 @@ class Figure(NamedTuple):
     number: Number
     day: Day | None
     line: int
+    currency: str | None = None
 
 
 @dataclass
@@ -55,16 +58,17 @@ def _read_row(
             cells = [cells[0], below.cell(index)]  # labels in one row, values in the next
         if columns and len(labelled) == 1:
             cells = _in_table(label, record, index, columns) or cells
-        _take(summary, label, cells, record.line)
+        unit = currency_mark(record.cell(columns.first("currency"))) if columns else None
+        _take(summary, label, cells, record.line, unit)
     days = days_in(" ; ".join(record.filled))[0]
     if not labelled and not columns and len(days) == 2 and summary.start is None:
         summary.start, summary.end = days  # "Transactions 1 Oct 2025 to 31 Oct 2025"
 
 
-def _labelled_cells(record: Record) -> Iterator[tuple[Label, int, list[str]]]:
+def _labelled_cells(record: Record) -> Iterator[tuple[Topic, int, list[str]]]:
     """Each label in a row, with its position and the cells from there to the next label."""
-    labels = [
-        (found.label, index)
+    labels: list[tuple[Topic, int]] = [
+        ("total" if found.label == "turnover" else found.label, index)
         for index, cell in enumerate(record.cells)
         if cell and (found := label_of(days_in(cell[:200])[1]))
     ]
@@ -73,7 +77,7 @@ def _labelled_cells(record: Record) -> Iterator[tuple[Label, int, list[str]]]:
         yield label, index, record.cells[index:end]
 
 
-def _in_table(label: Label, record: Record, index: int, columns: Columns) -> list[str]:
+def _in_table(label: Topic, record: Record, index: int, columns: Columns) -> list[str]:
     """A labelled row that keeps to the table's columns has its figures under their headings."""
     balances = [] if label == "total" else [record.cell(at) for at in columns.all("balance")]
     amounts = [record.cell(at) for at in columns.all("amount", "credit")]
@@ -87,7 +91,7 @@ def _in_table(label: Label, record: Record, index: int, columns: Columns) -> lis
     return [record.cells[index], *filter(read_day, days[:1]), *figures, *sides]
 
 
-def _take(summary: Summary, label: Label, cells: list[str], line: int) -> None:
+def _take(summary: Summary, label: Topic, cells: list[str], line: int, unit: str | None) -> None:
     days = [day for cell in cells for day in days_in(cell)[0]]
     if label in ("period", "start", "end") and not days:
         days = list(filter(None, map(read_bare_day, re.findall(r"\b\d{8}\b", " ".join(cells)))))
@@ -105,7 +109,8 @@ def _take(summary: Summary, label: Label, cells: list[str], line: int) -> None:
     elif label in ("opening", "closing", "balance", "total"):
         numbers = _numbers(cells)
         for number in numbers if label == "total" else numbers[:1]:
-            summary.figures.append(Figure(label, number, days[0] if days else None, line))
+            day = days[0] if days else None
+            summary.figures.append(Figure(label, number, day, line, number.currency or unit))
 
 
 def _month(cells: list[str]) -> tuple[Day, Day] | None:
@@ -120,7 +125,7 @@ def _numbers(cells: list[str]) -> list[Number]:
     numbers = [number for cell in cells[1:] if (number := read_number(cell))]
     if not numbers and (inside := _number_after_label(cells[0])):
         numbers = [inside]
-    if any(direction_of(cell) < 0 and len(cell) < 3 and cell != "-" for cell in cells[1:]):
+    if any(map(is_debit, cells[1:])):
         return [number._replace(side=-1) for number in numbers]
     return numbers
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from beanchain.errors import Problem
 from beanchain.tables.dates import days_in, read_bare_day
 from beanchain.tables.grid import Record
-from beanchain.tables.statement.columns import DATE_ROLES, TEXT_ROLES, Columns
-from beanchain.tables.statement.vocabulary import BLANKS, NOT_BOOKED, Labelled, label_of
+from beanchain.tables.statement.descriptions import BLANKS
+from beanchain.tables.statement.tabular.columns import DATE_ROLES, TEXT_ROLES, Columns
+from beanchain.tables.statement.tabular.labels import Labelled, label_of, may_name_a_figure
+from beanchain.tables.statement.tabular.marks import NOT_BOOKED
 from beanchain.tables.words import folded, quoted
 
-_MAY_BE_LABEL = re.compile(r"bal|sald|solde|stand|forward|tota|sum|somme|gesamt|guthaben")
 _DIGIT = re.compile(r"\d")
 
 
@@ -68,7 +69,7 @@ class _Sorter:
             and not self.states
             and read_bare_day(record.cell(self.dates[0]))
             and record.cell(self.amounts[0]).lower() not in BLANKS
-            and not _MAY_BE_LABEL.search("".join(cells).lower())
+            and not may_name_a_figure(cells)
         )
 
     def _take_dated(self, record: Record) -> None:
@@ -77,21 +78,21 @@ class _Sorter:
             inside = self.ends[0] < record.line < self.ends[1] or len(record.cells) >= self.width
             kept = self.rows.without_amount if inside and not label else self.rows.summaries
             kept.append(record)
-        elif label and label.bare and self._is_balance(record, label):
+        elif label and label.bare and self._is_summary(record, label):
             self.rows.summaries.append(record)
         else:
-            if label and label.label == "total":  # also the name of a petrol station
+            if label and label.label in ("total", "turnover"):  # also the name of a petrol station
                 self.rows.doubtful.add(record.line)
             self.rows.transactions.append(self._fitted(record))
 
-    def _is_balance(self, record: Record, label: Labelled) -> bool:
+    def _is_summary(self, record: Record, label: Labelled) -> bool:
         """Shops have such names too, so the bare word counts only at the statement's ends."""
         if "new balance" in folded(" ".join(record.cells)):
             return False
         if label.label == "balance":
             moves_a_balance = any(map(record.cell, self.columns.all("balance")))
             return record.line in self.ends and not moves_a_balance
-        return label.label in ("opening", "closing")
+        return label.label in ("opening", "closing", "turnover")
 
     def _take_undated(self, record: Record) -> None:
         label = self._label(record)
@@ -137,7 +138,7 @@ class _Sorter:
         )
 
     def _label(self, record: Record) -> Labelled | None:
-        if not _MAY_BE_LABEL.search("".join(record.cells).lower()):
+        if not may_name_a_figure(record.cells):
             return None
         texts = (days_in(cell)[1] for cell in record.filled)
         labels = [label for text in texts if (label := label_of(text))]

@@ -1,64 +1,60 @@
 """One account in one currency, out of an export that may hold several."""
 
 import re
-from collections.abc import Collection
 from itertools import pairwise
 
 from beanchain.errors import Problem
 from beanchain.tables.currencies import SIGNS, currency_in, currency_mark
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import read_number
-from beanchain.tables.statement.columns import Columns
-from beanchain.tables.statement.summary import Summary
+from beanchain.tables.statement.source import Source
+from beanchain.tables.statement.tabular.columns import Columns
+from beanchain.tables.statement.tabular.headings import names_the_billing_currency
+from beanchain.tables.statement.tabular.summary import Summary
 
 _MOST_OWN_ACCOUNTS = 8
 _BARE_NUMBER = re.compile(r"[-+0-9.,]*")
 
 
-def choose_account(accounts: Collection[str], wanted: str | None, name: str) -> str:
-    """The bank's number for the account; `wanted` may be just its last digits."""
-    ending = (wanted or "").replace(" ", "")
-    found = [account for account in accounts if account.replace(" ", "").endswith(ending)]
-    if len(found) == 1:
-        return found[0]
-    listed = ", ".join(sorted(accounts))
-    if found:
-        reason = f"{name} holds several accounts: {listed}."
-    else:
-        reason = f"{name} has no account that ends in {wanted}, only {listed}."
-    raise Problem(reason, "Choose one with --bank-account and its last digits.")
-
-
-def one_account(
-    rows: list[Record], columns: Columns, wanted: str | None, name: str
-) -> list[Record]:
+def one_account(rows: list[Record], columns: Columns, source: Source) -> list[Record]:
     index = columns.first("account")
     accounts = {row.cell(index) for row in rows} if index is not None else {""}
     # The same heading can stand over the other side's numbers, which are many, or have gaps.
     if "" in accounts or not 1 < len(accounts) <= _MOST_OWN_ACCOUNTS:
         return rows
     changes = sum(a.cell(index) != b.cell(index) for a, b in pairwise(rows))
+    wanted = source.options.bank_account
     if wanted is None and (changes >= len(accounts) or len(rows) < 2 * len(accounts)):
         return rows
-    chosen = choose_account(accounts, wanted, name)
+    chosen = source.choose_account(accounts)
     return [row for row in rows if row.cell(index) == chosen]
 
 
+def mixed_accounts(rows: list[Record], columns: Columns) -> str | None:
+    """The heading of a column that may show the rows to be from several accounts."""
+    index = columns.first("account")
+    accounts = {row.cell(index) for row in rows}
+    several = 1 < len(accounts) <= min(_MOST_OWN_ACCOUNTS, len(rows) // 2) and "" not in accounts
+    return columns.name(index) if several and index is not None else None
+
+
 def one_currency(
-    rows: list[Record], columns: Columns, wanted: str | None, name: str
+    rows: list[Record], columns: Columns, source: Source
 ) -> tuple[list[Record], str | None]:
     """The rows in the wanted currency, and that currency as the rows give it, if they do."""
     marks = _marks(rows, columns)
+    codes = sorted(set(filter(None, marks)) - SIGNS.keys())
+    marks = [_as_code(mark, codes) for mark in marks] if codes else marks
     found = sorted(set(filter(None, marks)))
     if len(found) < 2:
         return rows, next(iter(found), None)
-    chosen = next((mark for mark in found if wanted in SIGNS.get(mark, (mark,))), None)
-    if chosen is None:
+    if source.options.currency is None and _may_be_the_purchases(columns):
         raise Problem(
-            f"{name} has amounts in {' and '.join(found)}.",
+            f"{source.name} has amounts in {' and '.join(found)}.",
             "Choose one with --currency; or, if that column only says what a purchase was made in, "
             "give --column currency=none.",
         )
+    chosen = source.choose_currency(found)
     return [row for row, mark in zip(rows, marks, strict=True) if mark in (chosen, None)], chosen
 
 
@@ -69,6 +65,18 @@ def stated_currency(columns: Columns, amount: int, summary: Summary) -> str | No
         or summary.currency
         or next(filter(None, beside_balances), None)
     )
+
+
+def _as_code(mark: str | None, codes: list[str]) -> str | None:
+    """Beside amounts in USD, those with a "$" are in USD too."""
+    meant = [code for code in codes if code in SIGNS.get(mark or "", ())]
+    return meant[0] if len(meant) == 1 else mark
+
+
+def _may_be_the_purchases(columns: Columns) -> bool:
+    """Whether the column of currencies could be about something other than the amounts."""
+    index = columns.first("currency")
+    return index is not None and not names_the_billing_currency(columns.heading(index))
 
 
 def _marks(rows: list[Record], columns: Columns) -> list[str | None]:
