@@ -29,6 +29,9 @@ _PLAUSIBLE = re.compile("[„“‘]?[A-Za-zäöüÄÖÜßéèêëÉÈàâáÁç
 # Chinese, Japanese, Korean, Cyrillic and Greek. On a tie, the earlier is taken.
 _OTHER_SCRIPTS = ("gb18030", "cp932", "cp950", "euc_jp", "cp949", "cp1251", "cp1253")
 _OTHER_LATIN = ("cp1250", "cp1254", "cp1257")
+_ASCII = bytes(range(128))
+# In the East Asian encodings, the second byte of a character may be ASCII.
+_FOREIGN_WORD = re.compile(rb"(?:[\x80-\xff][\x40-\xff]){3,}|[\x80-\xff]{3,}")
 _SAMPLE_BYTES = 16_384
 
 # Counts the words that a reader knows in the start of a text.
@@ -132,11 +135,13 @@ def _by_known_words(data: bytes, recognise: Recogniser) -> Decoded | None:
 
 def _in_other_script(data: bytes) -> Decoded | None:
     """Western text has accents here and there. Other scripts have whole words outside ASCII."""
-    lines = (line for line in data.splitlines(keepends=True) if not _attempt(line, "utf-8"))
-    sample = b"".join(islice(lines, 200))
-    runs = re.findall(rb"(?:[\x80-\xff]+[\x40-\x7e]?)+", sample)
-    foreign = [len(re.sub(rb"[\0-\x7f]", b"", run)) for run in runs]
-    if sum(size for size in foreign if size > 3) * 2 <= sum(foreign):
+    unusual = (line for line in data.splitlines(keepends=True) if not line.isascii())
+    lines = list(islice(unusual, 200))
+    if sum(bool(_attempt(line, "utf-8")) for line in lines) * 2 > len(lines):
+        return None
+    sample = b"".join(lines)
+    in_words = b"".join(_FOREIGN_WORD.findall(sample))
+    if len(in_words.translate(None, _ASCII)) * 2 <= len(sample.translate(None, _ASCII)):
         return None
     from charset_normalizer import from_bytes
 

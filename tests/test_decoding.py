@@ -21,6 +21,20 @@ def test_one_line_in_a_code_page_does_not_spoil_the_others():
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("球队,得分\n北京,3\n上海,4\n", "gb18030"), ("2025/03/02,ｾﾌﾞﾝｲﾚﾌﾞﾝ,360\n", "cp932"),
+     ("城市,人口\n台北,3\n高雄,4\n", "cp950"), ("Город;Жители\nМосква;3\n", "cp1251")],
+)  # fmt: skip
+def test_so_is_that_of_another_script(text, encoding):
+    assert decode(text.encode(encoding), "It").text == text
+
+
+@pytest.mark.parametrize("text", ["Þórður Guðmundsson™", "Größe", "«Été» – 1 €", "Hyvää päivää"])
+def test_rare_western_letters_are_not_taken_for_another_script(text):
+    assert decode(text.encode("cp1252"), "It").text == text
+
+
 def test_an_encoding_can_be_named():
     assert decode("Łódź".encode("cp1250"), "It", "cp1250").text == "Łódź"
     with pytest.raises(Problem, match="No encoding is called"):

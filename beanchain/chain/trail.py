@@ -132,6 +132,7 @@ class Trail:
     attention: bool = False  # answered, but with load errors, a difference or an alert: exit 4
     usage: Usage | None = None
     exhibits: tuple[Exhibit, ...] = ()
+    brief: tuple[Exhibit, ...] = ()  # shown to people in place of the answer's rows and exhibits
     zero_if_empty: bool = False
     parameters: Mapping[str, str | int | Decimal | date | bool] = field(default_factory=dict)
     calendar: Calendar | None = None

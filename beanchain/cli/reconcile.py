@@ -71,8 +71,27 @@ class Overrides:
         return {name: value for name, value in values.items() if value is not None}
 
 
+@dataclass(frozen=True)
+class Report(Output):
+    """As text, the steps come without their tables, which would push the findings out of sight."""
+
+    rows: Annotated[
+        str,
+        Option(
+            metavar="N|all",
+            help="How many rows of each step to show; all also lists the matched lines. "
+            "auto: none as text, else 3.",
+        ),
+    ] = "auto"
+
+    def __post_init__(self) -> None:
+        if self.rows == "auto":
+            object.__setattr__(self, "rows", "0" if self.chosen_format == "text" else Output.rows)
+        super().__post_init__()
+
+
 def reconcile(
-    output: Output,
+    output: Report,
     overrides: Overrides,
     account: Annotated[
         str, Option(metavar="ACCOUNT", help="The ledger's account that the statement is for.")

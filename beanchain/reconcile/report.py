@@ -13,6 +13,7 @@ from beanchain.chain.trail import Check, Exhibit
 from beanchain.errors import Declined, Problem
 from beanchain.planners.replay import Replay
 from beanchain.reconcile.account import guess_account
+from beanchain.reconcile.brief import brief_of
 from beanchain.reconcile.findings import Finding, Leftover, Money, find, read_leftovers
 from beanchain.reconcile.pairing import Pairing
 from beanchain.reconcile.proof import Proof, prove
@@ -53,6 +54,8 @@ def reconcile(workspace: Workspace, pairing: Pairing) -> Reconciliation:
     first = trail.steps[0]
     notes = tuple(Check("reading", note, "note") for note in pairing.statement.notes)
     text = _summary(pairing, proof, leftovers, agrees, money)
+    exhibits = proved, found = _exhibits(proof, findings, places, pairing.book.currency)
+    every_row = workspace.preview_rows is None
     trail = replace(
         trail,
         answer=replace(trail.answer, text=text),
@@ -60,7 +63,8 @@ def reconcile(workspace: Workspace, pairing: Pairing) -> Reconciliation:
         assumptions=(*pairing.assumptions, *trail.assumptions),
         warnings=(*trail.warnings, *pairing.warnings, *faults),
         attention=trail.attention or not agrees,
-        exhibits=_exhibits(proof, findings, places, pairing.book.currency),
+        exhibits=exhibits,
+        brief=brief_of(trail.answer, found, proved, with_matched=every_row),
     )
     return Reconciliation(pairing, trail, proof, leftovers, findings, paired)
 
@@ -119,7 +123,7 @@ def _summary(
 
 def _exhibits(
     proof: Proof, findings: list[Finding], places: int, currency: str
-) -> tuple[Exhibit, ...]:
+) -> tuple[Exhibit, Exhibit]:
     rows: list[Row] = [
         (
             item,

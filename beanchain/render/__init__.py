@@ -43,6 +43,8 @@ def render(trails: Sequence["Trail"], format: Format, view: View) -> str:
 
 
 def _for_people(trail: "Trail") -> "Trail":
+    if trail.answer and trail.brief:
+        return replace(trail, answer=replace(trail.answer, rows=()), exhibits=trail.brief)
     if not (trail.answer and (displayed := trail.answer.displayed)):
         return trail
     rounded = [] if displayed.rows == trail.answer.rows else [_ROUNDED]

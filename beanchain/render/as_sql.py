@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from beanchain.chain import Trail
 from beanchain.render import View
-from beanchain.render.lines import visible
+from beanchain.render.lines import in_source
 from beanchain.render.outline import title_of
 from beanchain.render.statements import clauses
 from beanchain.store import quote
@@ -40,4 +40,4 @@ def _script(trail: Trail) -> Iterator[str]:
 
 
 def _comment(*lines: str) -> str:
-    return "\n".join(f"-- {visible(line)}" for line in lines if line)
+    return "\n".join(f"-- {in_source(line)}" for line in lines if line)

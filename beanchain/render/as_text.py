@@ -1,6 +1,7 @@
 """The trail as a report: the reading, each step with its table, and last of all the answer."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from beanchain.chain import Answer, Trail
 from beanchain.render import View
@@ -22,6 +23,7 @@ from beanchain.render.outline import (
 from beanchain.render.statements import clauses
 
 _PAGE, _WIDEST_PAGE = 80, 120
+_BRIEF_PAGE = 100
 _INDENT = 4
 _OPERATION = 15
 _LEAST_SENTENCE = 24
@@ -30,7 +32,10 @@ _CHECKS = {"ok": ("✓ ", "green"), "note": ("", "dim"), "warning": ("! ", "yell
 
 
 def render(trails: Sequence[Trail], view: View) -> str:
-    reports = (view.screen.paint(report_lines(trail, view)) for trail in trails)
+    reports = (
+        view.screen.paint((_brief_lines if trail.brief else report_lines)(trail, view))
+        for trail in trails
+    )
     return ("\n" if view.quiet else "\n\n").join(filter(None, reports))
 
 
@@ -65,6 +70,21 @@ def report_lines(trail: Trail, view: View) -> list[Line]:
     if notes := _notes(trail, view):
         lines += [[], *notes]
     return lines if lines[:1] != [[]] else lines[1:]
+
+
+def _brief_lines(trail: Trail, view: View) -> list[Line]:
+    """What needs doing comes before the steps, and keeps to a page's width even in a pipe."""
+    width = view.screen.width or _BRIEF_PAGE
+    view = replace(view, screen=replace(view.screen, width=width))
+    lines = report_lines(trail, replace(view, quiet=True))
+    if view.quiet:
+        return lines
+    entries = [entry for entry in entries_of(trail) if isinstance(entry, Entry)]
+    page = _page_width(entries, width)
+    lines += [[], [Span("Steps ", "bold"), Span("─" * (page - 6), "dim")]]
+    for entry in entries:
+        lines += step_lines(entry, view, page)
+    return lines
 
 
 def step_lines(entry: Entry, view: View, page: int = _PAGE) -> list[Line]:

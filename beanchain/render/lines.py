@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 # Control characters, line separators, the overrides that reverse text, and undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f]")
 # Latin letters and the trail's own marks take one column each, which spares importing Rich.
 _NARROW = re.compile("[ -\xac\xae-\u024f€…→≥≤≠×−–—✓✗]*")
 
@@ -51,6 +52,11 @@ def _styled(text: str, style: str) -> str:
 def visible(text: str) -> str:
     """The text with each control character spelled out, as in `\\x1b`."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def in_source(text: str) -> str:
+    """As `visible`, and without the marks that would reorder the code around it in an editor."""
+    return _DIRECTION_MARKS.sub(lambda found: ascii(found[0])[1:-1], visible(text))
 
 
 def width_of(text: str) -> int:

@@ -6,7 +6,7 @@ _PIECE = re.compile(
     r"""'[^']*'|"[^"]*"|[()]| (?=(?:SELECT|(?<!DISTINCT )FROM|WHERE|GROUP BY|HAVING|QUALIFY"""
     r"""|ORDER BY|UNION|(?:ASOF LEFT|(?<!ASOF )LEFT|INNER|FULL|SEMI|ANTI) JOIN) )"""
 )
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 def clauses(sql: str) -> list[str]:

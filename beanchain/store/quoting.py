@@ -8,7 +8,7 @@ DECIMAL = "DECIMAL(38,18)"
 Cell = str | int | Decimal | date | bool | list[str] | None
 Row = tuple[Cell, ...]
 
-_CONTROL = re.compile(r"([\x00-\x1f\x7f-\x9f])")
+_CONTROL = re.compile(r"([\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069])")
 # Quoting these would be harmless; they are left bare so that statements read well.
 _PLAIN = frozenset(
     "account amount category currency date flag kind links meta narration number payee postings"

@@ -5,6 +5,8 @@ import json
 import duckdb
 import pytest
 
+from tests.tables.workbooks import xlsx
+
 STATEMENT = """Date,Description,Amount,Balance
 2025-01-03,CAFE GROESSE,-12.50,-12.50
 2025-02-01,LANDLORD,-1900.00,-1912.50
@@ -36,6 +38,37 @@ def test_the_first_step_shows_how_the_file_was_read(reconcile):
     first_step = reconcile().out.partition("\n2 ")[0]
     assert "separated by commas" in first_step
     assert 'Amounts: "Amount", with a decimal point.' in first_step
+
+
+def test_the_report_leads_with_what_needs_action_within_a_page(reconcile, statement):
+    statement.write_text(STATEMENT + FEE.replace("<b>", "A LONG TEXT " * 20), encoding="utf-8")
+    out = reconcile().out
+    parts = ["2 of 3 lines matched", "Only in the statement\n", "A LONG TEXT", "Proof", "Steps"]
+    assert sorted(parts, key=out.index) == parts
+    assert max(map(len, out.splitlines())) <= 100
+    assert "LANDLORD" not in out
+
+
+@pytest.mark.parametrize("flags", [("-q", "--rows", "all"), ("-f", "csv"), ("-f", "json")])
+def test_the_matched_lines_can_be_had(reconcile, flags):
+    assert "LANDLORD" in reconcile(*flags).out
+
+
+def test_an_importers_output_is_a_statement(beanchain, ledger, tmp_path, monkeypatch):
+    path = tmp_path / "extracted.beancount"
+    path.write_text('2025-02-01 * "LANDLORD"\n  Assets:Bank -1900.00 USD\n', encoding="utf-8")
+    assert beanchain("reconcile", ledger, path, "--account", "Bank").code == 0
+    monkeypatch.setenv("BEANCOUNT_FILE", str(ledger))
+    assert beanchain("reconcile", path, "--account", "Bank").code == 0
+    assert beanchain("reconcile", ledger, "--account", "Bank").code == 2
+    assert beanchain("reconcile", ledger, ledger, "--account", "Bank").code == 2
+
+
+def test_a_spreadsheet_can_stand_in_place_of_a_ledger(beanchain, tmp_path):
+    (tmp_path / "teams.xlsx").write_bytes(xlsx({"S": [["Team", "Wins"], ["Oaks", 3]]}))
+    result = beanchain("schema", tmp_path / "teams.xlsx")
+    assert result.code == 0
+    assert "wins" in result.out
 
 
 def test_json_has_the_rows_and_the_proof(reconcile):
@@ -97,7 +130,13 @@ def test_two_readings_stop_it_and_the_named_flag_settles_them(reconcile, stateme
 
 @pytest.mark.parametrize(
     "flags",
-    [("--to", "March"), ("--signs", "up"), ("--entries", "-f", "json"), ("--separator", "ab")],
+    [
+        ("--to", "March"),
+        ("--direction", "K=up"),
+        ("--signs", "up"),
+        ("--entries", "-f", "json"),
+        ("--separator", "ab"),
+    ],
 )
 def test_a_wrong_flag_is_wrong_usage(reconcile, flags):
     result = reconcile(*flags)

@@ -103,12 +103,17 @@ def test_in_sql(trails, shown):
             [payee],
         )
         assert plain.execute(script).fetchall() == [(payee, -1, "USD")]
-        assert not re.search("[\x1b\x9b]", script)
+        assert not UNSAFE.search(script)
 
 
 def test_a_line_break_cannot_end_a_comment_in_sql(trails, shown):
     script = shown(replace(trails["a|b"], reading="one\nDROP TABLE postings;"), "sql")
     assert script.startswith("-- one\\nDROP TABLE postings;\n")
+
+
+def test_a_direction_mark_cannot_reorder_a_comment_in_sql(trails, shown):
+    script = shown(replace(trails["a|b"], reading="a\u200fb\u2067c"), "sql")
+    assert script.startswith("-- a\\u200fb\\u2067c\n")
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", " =1+1"])

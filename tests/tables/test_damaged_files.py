@@ -9,10 +9,15 @@ from beanchain.settings import Settings
 from beanchain.store import Database
 from beanchain.tables import load_statement, load_table
 from tests.tables.test_bank_layouts import LAYOUTS
+from tests.tables.test_directions import WORLD, marked
 from tests.tables.test_ofx import CARD, SGML, XML
+from tests.tables.test_other_formats import FORMATS
+from tests.tables.test_spreadsheets import FILES
 
 SAMPLES = [text.encode() for *_, text in LAYOUTS.values()]
 SAMPLES += [SGML.encode(), XML.format(CARD.format("1", "-1")).encode()] * 4
+SAMPLES += [text.encode() for text in (*FORMATS.values(), marked("X", "T", "J"))] * 4
+SAMPLES += [*FILES.values(), *(text.encode(encoding) for encoding, text in WORLD.items())]
 PIECES = [*(bytes([byte]) for byte in b'",;\t\n\r-.<>/()0 9\0\xff'), b"Total", b"Saldo", b"9" * 20]
 
 

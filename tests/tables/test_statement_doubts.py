@@ -6,19 +6,8 @@ from decimal import Decimal
 import pytest
 
 from beanchain.errors import Problem
-from beanchain.tables import StatementOptions, read_statement
 
 HEAD = "Date,Description,Amount\n"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read_text(text, **options):
-        path = tmp_path / "bank.csv"
-        path.write_text(text, encoding="utf-8")
-        return read_statement(path, StatementOptions(**options))
-
-    return read_text
 
 
 def amounts(statement):
@@ -155,11 +144,6 @@ def test_one_currency_or_account_is_chosen_from_several(read):
     with pytest.raises(Problem, match="several accounts: NL00, NL01"):
         read(text)
     assert amounts(read(text, bank_account="01")) == ["-3.00", "-4.00"]
-
-
-def test_other_formats_are_named(read):
-    with pytest.raises(Problem, match="is QIF"):
-        read("!Type:Bank\nD10/14/2025\nT-3.50\n^\n")
 
 
 @pytest.mark.parametrize(("heading", "first"), [("Who", "Ref 1 / Oak Inn"), ("Category", "Ref 1")])

@@ -140,7 +140,8 @@ def _unwrapped(details: str) -> str:
     """A full row is broken in the middle of a word, and so is any row of coded subfields."""
     rows = details.split("\n")
     if re.match(r"[0-9]{3}[?>~<][0-9]{2}", details):
-        return "".join(rows).replace(details[3], "?")
+        text = "".join(rows).replace(details[3], "?")
+        return re.sub(r"(?<=\?2[0-9])[a-z]{4}\+", lambda code: code[0].upper(), text)
     coded = bool(re.match(r"/[A-Za-z]{4}/", details))
     return "".join(row if coded or len(row) >= 65 else f"{row} " for row in rows)
 

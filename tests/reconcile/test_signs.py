@@ -1,0 +1,119 @@
+"""What the ledger settles about a statement's signs, and what must be asked."""
+
+import json
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from beanchain.errors import Problem
+from beanchain.reconcile import pairing
+from beanchain.settings import Settings
+from beanchain.workspace import Workspace
+from tests.conftest import TODAY
+from tests.tables.test_ofx import bank_line, ofx
+
+SAMPLES = Path(__file__).parents[2] / "fixtures" / "statements"
+EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
+MARKED = """Date,Description,Amount,Suunta
+2025-03-14,ALDER,3.50,Meno
+2025-03-15,BIRCH,20.00,Tulo
+2025-03-16,CEDAR,2.25,Meno
+"""
+BARE = MARKED.replace(",Suunta", "").replace(",Meno", "").replace(",Tulo", "")
+OLD = "2025-01-04 100.00 Start"
+BOTH = ("2025-03-14 -3.50 Alder", "2025-03-15 20.00 Birch")
+SIGNED = ["-3.50", "20.00", "-2.25"]
+
+
+def amounts(result):
+    return [str(line.amount) for line in result.pairing.statement.lines]
+
+
+@pytest.fixture(scope="module")
+def samples():
+    return Workspace.open(SAMPLES / "ledger.beancount", Settings(cache=False), TODAY)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_sample_of_each_shape(samples, name):
+    known = EXPECTED[name]
+    if name in ("card-one-sign.csv", "date-order.csv"):
+        with pytest.raises(Problem, match=r"--signs|--date-order"):
+            pairing(samples, SAMPLES / name, known["account"])
+        return
+    lines = pairing(samples, SAMPLES / name, known["account"]).statement.lines
+    wanted = [(day, Decimal(amount)) for day, amount in known["rows"]]
+    assert sorted((str(line.date), line.amount) for line in lines) == sorted(wanted)
+    assert known.get("text", "") in " ".join(line.description for line in lines)
+
+
+@pytest.mark.parametrize("flags", [{}, {"signs": "reversed"}])
+def test_the_ledger_settles_unknown_marks(check, spend, flags):
+    assert amounts(check(spend(*BOTH), MARKED, **flags)) == SIGNED
+
+
+@pytest.mark.parametrize("flags", [{}, {"signs": "normal"}, {"signs": "reversed"}])
+def test_a_mark_that_the_ledger_has_no_line_of_is_asked_about(check, spend, flags):
+    with pytest.raises(Problem, match="--direction Meno=… --direction Tulo=…"):
+        check(spend(BOTH[0]), MARKED, **flags)
+
+
+def test_the_answer_can_be_a_flag_or_kept_on_the_account(check, spend):
+    assert amounts(check(spend(OLD), MARKED, directions="meno=out;Tulo=in")) == SIGNED
+    opened = '2025-01-01 open Assets:Bank\n  statement_directions: "Meno=out; Tulo=out"\n'
+    assert amounts(check(opened + spend(OLD), MARKED, directions="Tulo=in")) == SIGNED
+
+
+def test_the_ledgers_balance_settles_them_too(check, spend):
+    assert amounts(check(spend(OLD), "Closing balance,114.25\n" + MARKED)) == SIGNED
+
+
+def test_a_file_with_no_direction_at_all_is_not_taken_for_income(check, spend):
+    with pytest.raises(Problem, match=r"no negative amount.*--signs reversed for money out"):
+        check(spend(OLD), BARE)
+    assert amounts(check(spend(OLD), BARE, signs="normal")) == ["3.50", "20.00", "2.25"]
+
+
+def test_nor_is_one_that_the_ledger_has_both_ways(check, spend):
+    with pytest.raises(Problem, match="one sign, but the ledger has 2 of them with the other"):
+        check(spend(*BOTH, "2025-03-16 -2.25 Cedar"), BARE)
+
+
+def test_a_cards_repayment_shows_its_signs(check, spend):
+    statement = BARE.replace("BIRCH,", "PAYMENT - THANK YOU,-")
+    card = "Liabilities:Card"
+    assert amounts(check(spend(OLD, account=card), statement, card)) == SIGNED
+
+
+def test_signs_that_are_told_against_the_ledger_bring_a_warning(check, spend):
+    statement = "Date,Amount\n2025-03-14,-3.50\n2025-03-15,20.00\n"
+    warnings = check(spend(*BOTH), statement, signs="reversed").trail.warnings
+    assert "the ledger has 2 of its amounts with the other sign" in warnings[-1]
+
+
+UNSIGNED = ofx(
+    bank_line("DEBIT", "3.50", 14), bank_line("CREDIT", "20.00", 15), bank_line("POS", "2.25", 16)
+)
+
+
+@pytest.mark.parametrize("text", [UNSIGNED, UNSIGNED.replace(">20.00", ">-20.00")])
+def test_ofx_signs_give_way_to_the_ledger_or_its_balance(check, spend, text):
+    assert amounts(check(spend(BOTH[0]), text)) == SIGNED
+    closing = "</BANKTRANLIST><LEDGERBAL><BALAMT>114.25<DTASOF>20250331</LEDGERBAL>"
+    assert amounts(check(spend(OLD), text.replace("</BANKTRANLIST>", closing))) == SIGNED
+
+
+def test_with_no_proof_they_are_asked_about(check, spend):
+    with pytest.raises(Problem, match="--direction DEBIT=out --direction POS=out"):
+        check(spend(OLD), UNSIGNED)
+    assert amounts(check(spend(OLD), UNSIGNED, directions="DEBIT=out;POS=out")) == SIGNED
+    assert amounts(check(spend(OLD), UNSIGNED, signs="normal")) == ["3.50", "20.00", "2.25"]
+
+
+def test_a_missing_dividend_is_not_reconciled(check, spend):
+    dividend = "<INCOME><INVTRAN><FITID>9<DTTRADE>20250320</INVTRAN><TOTAL>33.00</INCOME>"
+    result = check(spend(BOTH[0]), ofx(bank_line("DEBIT", "-3.50", 14), dividend))
+    assert [(row.status, row.statement_amount) for row in result.leftovers] == [
+        ("only_in_statement", 33)
+    ]
