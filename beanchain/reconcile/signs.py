@@ -15,6 +15,7 @@ from beanchain.reconcile.period import DAY, span, within
 from beanchain.tables import Signs, Statement
 
 _LOPSIDED = 0.7
+_NEARLY_ALL = 0.8
 _FEW_LINES = 2
 _REVERSED = "Its signs are reversed to the ledger's"
 _REPAYMENT = re.compile(r"(?i)payment.{0,20}thank|\brefund\b|还款|退款|退货")
@@ -121,21 +122,25 @@ def _sign_of_balances(statement: Statement, book: Book) -> int:
 
 
 def _is_unproven_income(statement: Statement) -> bool:
-    return all(line.amount > 0 for line in statement.lines) and not (
-        statement.adds_up and not statement.faults
-    )
+    """Whether nearly every line is positive, with no balance to bear that out."""
+    positive = sum(line.amount > 0 for line in statement.lines)
+    proven = statement.adds_up and not statement.faults
+    return positive >= len(statement.lines) * _NEARLY_ALL and not proven
 
 
 def _as_income(statement: Statement, book: Book) -> Statement:
-    """Money only ever comes in on few accounts. More often, the file has lost its signs."""
-    reason = f"{statement.name} has no negative amount, and the ledger has none of its lines."
-    hint = f"{_NAME_THE_DIRECTION} If all its lines go one way, give --signs normal for money in "
-    hint += "or --signs reversed for money out."
+    """Few accounts mostly receive money. More often, the file's signs are lost or reversed."""
+    one_sign = all(line.amount > 0 for line in statement.lines)
+    how_many = "no negative amount" if one_sign else "few negative amounts"
+    reason = f"{statement.name} has {how_many}, and the ledger has none of its lines."
+    flags = "--signs normal if a positive amount is money in, --signs reversed if it is money out"
+    hint = f"{_NAME_THE_DIRECTION} If not, give {flags}." if one_sign else f"Give {flags}."
     usual = _usual_sign(book.amounts(date.min, date.max)) > 0
     plausible = len(statement.lines) <= _FEW_LINES and statement.signs is not Signs.UNHEADED
     if not (usual or plausible):
         raise Problem(reason, hint)
-    return replace(statement, warnings=(*statement.warnings, f"{reason} All are read as money in."))
+    warning = f"{reason} A positive amount is read as money in."
+    return replace(statement, warnings=(*statement.warnings, warning))
 
 
 def _with_one_sign_checked(statement: Statement, book: Book, window: int) -> Statement:

@@ -45,6 +45,7 @@ SIGNS: dict[str, tuple[str, ...]] = {
     "₫": ("VND",),
     "₱": ("PHP",),
     "₦": ("NGN",),
+    "rur": ("RUB",),
     "руб": ("RUB",),
     "грн": ("UAH",),
     "rmb": ("CNY",),

@@ -70,12 +70,20 @@ def test_the_ledgers_balance_settles_them_too(check, spend):
 
 
 def test_a_file_with_no_direction_at_all_is_not_taken_for_income(check, spend):
-    with pytest.raises(Problem, match=r"no negative amount.*--signs reversed for money out"):
+    with pytest.raises(Problem, match=r"no negative amount.*--signs reversed if it is money out"):
         check(spend(OLD), BARE)
     assert amounts(check(spend(OLD), BARE, signs="normal")) == ["3.50", "20.00", "2.25"]
 
 
-def test_nor_is_one_that_the_ledger_has_both_ways(check, spend):
+def test_a_file_that_may_count_spending_as_positive_is_asked_about(check, spend):
+    statement = BARE + "2025-03-17,ELM,4.00\n2025-03-18,WAGES,-90.00\n"
+    with pytest.raises(Problem, match=r"few negative amounts.*--signs"):
+        check(spend(OLD), statement)
+    receipts = spend(OLD, OLD, OLD)
+    assert "read as money in" in check(receipts, statement).trail.warnings[0]
+
+
+def test_one_sign_for_what_the_ledger_has_both_ways_is_refused(check, spend):
     with pytest.raises(Problem, match="one sign, but the ledger has 2 of them with the other"):
         check(spend(*BOTH, "2025-03-16 -2.25 Cedar"), BARE)
 

@@ -64,6 +64,13 @@ def test_the_running_balance_settles_them(read, column, newest_first):
     assert (amounts(statement), statement.opening, statement.faults) == (SIGNED, 100, ())
 
 
+@pytest.mark.parametrize("column", [("D/K", "D", "K"), UNKNOWN[0]])
+def test_even_if_each_balance_is_from_before_its_line(read, column):
+    statement = read(marked(*column, ["100.00", "96.50", "116.50", "114.25"]))
+    assert amounts(statement) == SIGNED
+    assert (statement.opening, statement.closing) == (100, Decimal("113.25"))
+
+
 def test_so_do_the_stated_balances(read):
     text = "Opening balance,100.00\nClosing balance,113.25\n" + marked("X", "T", "J")
     assert amounts(read(text)) == SIGNED

@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from beanchain.errors import Problem
+from beanchain.tables import LedgerAccount
 
 SGML = """\
 OFXHEADER:100
@@ -60,6 +61,12 @@ def test_version_1_as_banks_really_write_it(read):
 
 def test_a_balance_from_after_the_period_is_not_the_closing_one(read):
     assert read(SGML.replace("<DTASOF>20250331", "<DTASOF>20250419")).closing is None
+
+
+def test_of_a_bank_account_and_a_card_the_one_of_the_ledgers_kind_is_taken(read):
+    text = ofx(bank_line("POS", "-1", 14)) + XML.format(CARD.format("9001", "-2"))
+    assert amounts(read(text, account=LedgerAccount("Assets:Bank"))) == ["-1"]
+    assert amounts(read(text, account=LedgerAccount("Liabilities:Card", is_debt=True))) == ["-2"]
 
 
 def test_version_2(read):

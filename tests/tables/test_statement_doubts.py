@@ -99,6 +99,11 @@ def test_shops_that_sound_like_totals_and_balances_are_transactions(read):
     assert len(read(HEAD + "".join(rows)).lines) == 6
 
 
+def test_the_word_balance_in_a_side_column_makes_no_balance_row(read):
+    rows = "2025-10-14,Tea,-3.50,Balance\n2025-10-15,Bun,-2.00,Balance\n"
+    assert amounts(read("Date,Description,Amount,Repaid by\n" + rows)) == ["-3.50", "-2.00"]
+
+
 def test_a_gap_in_the_running_balance_is_a_fault(read):
     rows = "2025-10-14,-1.00,99.00\n2025-10-15,-2.00,97.00\n2025-10-17,-4.00,90.00\n"
     statement = read("Date,Amount,Balance\n" + rows)

@@ -42,14 +42,25 @@ class Run:
         return self.steps > 0 and self.broken is None
 
 
+def newest_first(days: Sequence[date]) -> bool | None:
+    """None where the dates do not show which way they run."""
+    falls = sum((a > b) - (a < b) for a, b in pairwise(days))
+    return falls > 0 if falls else None
+
+
 def follow_balance(lines: list[Line]) -> Run:
     """Put the lines in the order, and give their balances the sign, in which they add up."""
-    falling = sum((a.posted > b.posted) - (a.posted < b.posted) for a, b in pairwise(lines)) > 0
+    by_dates = newest_first([line.posted for line in lines])
+    falling = bool(by_dates)
     if all(line.balance is None for line in lines):
         return Run(sorted(lines[::-1] if falling else lines, key=lambda line: line.posted), falling)
+    owed = [_with_balance_negated(line) for line in lines]
+    readings = [(lines, falling), (lines, not falling), (owed, falling), (owed, not falling)]
+    if by_dates is not None:
+        # Balances from before each line would add up as a debt too, if read against the dates.
+        readings[-1] = ([_with_balance_after(line) for line in lines], falling)
     runs = []
-    for sign, backwards in product((1, -1), (falling, not falling)):
-        signed = lines if sign > 0 else [_with_balance_negated(line) for line in lines]
+    for signed, backwards in readings:
         in_file_order = signed[::-1] if backwards else signed
         by_date = sorted(in_file_order, key=lambda line: line.posted)
         for run in (_line_by_line(by_date, backwards), _line_by_line(in_file_order, backwards)):
@@ -185,3 +196,7 @@ def _day_by_day(run: Run) -> Run | None:
 
 def _with_balance_negated(line: Line) -> Line:
     return line if line.balance is None else line._replace(balance=-line.balance)
+
+
+def _with_balance_after(line: Line) -> Line:
+    return line if line.balance is None else line._replace(balance=line.balance + line.amount)

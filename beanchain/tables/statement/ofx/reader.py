@@ -68,11 +68,27 @@ def _choose_account(root: Element, source: Source) -> tuple[str, list[Element], 
     for stray in (each for top in root if top not in found for each in top.iter()):
         if stray.tag in TRANSACTIONS:
             raise source.unreadable(line_of(stray), "has a transaction outside any statement")
-    account = source.choose_account({text_at(each, "ACCTID", "LOANACCTID") for each in found})
+    account = source.choose_account(
+        {text_at(each, "ACCTID", "LOANACCTID") for each in _fitting(found, source)}
+    )
     parts = [each for each in found if text_at(each, "ACCTID", "LOANACCTID") == account]
     currency = source.choose_currency({text_at(each, "CURDEF").upper() for each in parts})
     parts = [each for each in parts if text_at(each, "CURDEF").upper() == currency]
     return account, parts, [each for each in found if each not in parts]
+
+
+def _fitting(statements: list[Element], source: Source) -> list[Element]:
+    """Those of cards and loans if the ledger's account is a debt, and else the others."""
+    if source.account.name is None or source.options.bank_account:
+        return statements
+    debts = [each for each in statements if _is_for_a_debt(each)]
+    others = [each for each in statements if each not in debts]
+    return (debts if source.account.is_debt else others) or statements
+
+
+def _is_for_a_debt(statement: Element) -> bool:
+    is_credit_line = text_at(statement, "ACCTTYPE").upper() == "CREDITLINE"
+    return is_credit_line or statement.tag in ("CCSTMTRS", "LOANSTMTRS")
 
 
 def _has(part: Element, tag: str) -> bool:
@@ -83,14 +99,18 @@ def _period(parts: list[Element], lines: Sequence[Line]) -> tuple[date | None, d
     """The first and last day, and whether the last is the day before DTEND.
 
     By the standard, DTEND is the moment at which the next statement begins. Many banks give the
-    last day instead, which shows in a line on that day, or in its being the last of a month.
+    last day instead, which shows in a line or a balance from that day, or in a month's last day.
     """
     start = min(filter(None, (day_at(part, "*/DTSTART") for part in parts)), default=None)
     last = max(parts, key=lambda part: day_at(part, "*/DTEND") or date.min)
     start, end = sound_period(start, day_at(last, "*/DTEND"), lines)
     if end is None or not date.min < end < date.max or not _is_midnight(text_at(last, "*/DTEND")):
         return start, end, False
-    if end == start or (end + _DAY).day == 1 or any(line.posted >= end for line in lines):
+    balances = last.findall("LEDGERBAL")
+    during = any(
+        day_at(b, "DTASOF") == end and not _is_midnight(text_at(b, "DTASOF")) for b in balances
+    )
+    if during or end == start or (end + _DAY).day == 1 or any(n.posted >= end for n in lines):
         return start, end, False
     return start, end - _DAY, True
 

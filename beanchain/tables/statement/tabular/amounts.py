@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from itertools import combinations, pairwise
+from itertools import combinations
 
 from beanchain.errors import Problem
 from beanchain.tables.grid import Record
@@ -17,6 +17,7 @@ from beanchain.tables.statement.tabular.directions import (
     Groups,
     mostly_negative,
 )
+from beanchain.tables.statement.tabular.steps import signs_by_balance
 from beanchain.tables.words import quoted
 
 _ZERO = Decimal()
@@ -95,25 +96,22 @@ class Figures:
                 if len(chosen) == 1:
                     yield self._from_one_column(chosen[0], other, mark, director, not others)
                 else:
-                    yield self._from_unnamed_sides(chosen[0], chosen[1], other, mark)
+                    yield self._from_unnamed_sides(chosen[0], chosen[1], other, mark, director)
 
     def _take_turns(self, one: int, other: int) -> bool:
         """Whether each row has a figure in just one of the two columns."""
         pairs = zip(self._numbers[one], self._numbers[other], strict=True)
         return all(_is_nothing(a) != _is_nothing(b) for a, b in pairs)
 
-    def _from_unnamed_sides(self, one: int, other: int, balance: int | None, mark: Mark) -> Amounts:
+    def _from_unnamed_sides(
+        self, one: int, other: int, balance: int | None, mark: Mark, director: Director
+    ) -> Amounts:
         """The balance falls with money out. Without one, that is taken to be the fuller column."""
         balances = self._balances(balance, mark)
         amounts = self._from_two_columns(one, other, mark)
         values = amounts.values
-        steps = [
-            (after - before, values[at], values[at + 1])
-            for at, (before, after) in enumerate(pairwise(balances))
-            if before is not None and after is not None
-        ]
-        # Rows may run from new to old, and then a step undoes the upper row's amount.
-        fit = sum((step in (b, -a)) - (step in (-b, a)) for step, a, b in steps)
+        shown = signs_by_balance(values, balances, director.newest_first)
+        fit = sum(sign if value > 0 else -sign for sign, value in zip(shown, values, strict=True))
         # Most banks put money out first, and most lines are money out.
         usual = mostly_negative(values)
         if fit < 0 or not (fit or usual):

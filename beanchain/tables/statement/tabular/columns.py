@@ -230,7 +230,7 @@ def _holds_amounts(sample: _Sample, others: list[_Sample]) -> bool:
     """Whole numbers are taken for references, where another column has cents or signs."""
 
     def like_money(column: _Sample) -> bool:
-        return column.numeric and not all(cell.isdigit() for cell in column.cells)
+        return column.numeric and any(read_number(c) and not c.isdigit() for c in column.cells)
 
     if not sample.numeric or _holds_dates(sample):
         return False

@@ -46,7 +46,7 @@ class Director:
     rows: Sequence[Record]
     columns: Columns
     source: Source
-    newest_first: bool
+    newest_first: bool | None
     change: Decimal | None
 
     def direct(
@@ -57,11 +57,18 @@ class Director:
         candidates = find_mark_columns(self.rows, self.columns, index, self.source)
         if min(values) < 0:
             if not (candidates and _has_unsigned_groups(candidates[0], values)):
-                return _with_signed_amounts(candidates, values)
+                return self._trusting_plus_signs(index, _with_signed_amounts(candidates, values))
         elif not any(column.known or column.headed for column in candidates):
             if plus_signed := self._by_plus_signs(index, values):
                 return plus_signed
         return self._with_unsigned_amounts(candidates, values, balances)
+
+    def _trusting_plus_signs(self, index: int, found: Directed) -> Directed:
+        """A bank that writes "+" on its few positive amounts means money in by it."""
+        signed = any(row.cell(index).startswith("+") for row in self.rows)
+        if signed and found.signs is Signs.AS_WRITTEN and mostly_negative(found.values):
+            return Directed(found.values, Signs.DIRECTED)
+        return found
 
     def _by_plus_signs(self, index: int, values: list[Decimal]) -> Directed | None:
         """Where only money in has a sign, the rest is money out."""

@@ -40,10 +40,11 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "booked, entry date, completed date, date completed, clearing date, cleared date,"
         "processed date, date processed, process date, run date, buchungstag, buchungsdatum,"
         "buchung, gebucht am, date comptable, date de comptabilisation, fecha contable,"
-        "f contable, boekdatum, boekingsdatum, data contabile, data mov, data lancamento,"
-        "bokforingsdag, bokforingsdatum, bokford, bokfort, bokfort dato, bokforingsdato, bogfort,"
-        "bogforingsdato, kirjauspaiva, data ksiegowania, datum zauctovani, konyveles datuma,"
-        "дата проводки, 记账日期, 记账日, 入账日期, 入账日, 入帳日, 帳務日期, 勘定日"
+        "f contable, boekdatum, boekingsdatum, data contabile, data registrazione, дата обработки,"
+        "data mov, data lancamento, bokforingsdag, bokforingsdatum, bokford, bokfort,"
+        "bokfort dato, bokforingsdato, bogfort, bogforingsdato, kirjauspaiva, data ksiegowania,"
+        "datum zauctovani, konyveles datuma, дата проводки, 记账日期, 记账日, 入账日期, 入账日,"
+        "入帳日, 帳務日期, 勘定日"
     ),
     "value_date": terms(
         "value date, effective date, settlement date, interest date, wertstellung, valuta,"
@@ -52,14 +53,15 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "valutadag, rentedato, arvopaiva, data waluty, erteknap, 起息日, 起算日"
     ),
     "amount": terms(
-        "net, net amount, netto, billing amount, billed amount, amount, transaction amount,"
-        "betrag, umsatz, buchungsbetrag, montant, importe, monto, cantidad, bedrag,"
-        "transactiebedrag, importo, montante, valor, value, gross, brutto, wert, somme, sum,"
-        "summe, amt, movement, total, belopp, belob, beløb, beløp, maara, summa, suma, kwota,"
-        "kwota operacji, zauctovana castka, castka, ciastka, objem, osszeg, tutar,"
-        "сумма в валюте счета, сумма платежа, сумма, 入账金额, 入账币种 金额, 记账金额, 结算金额,"
-        "清算金额, 人民币金额, 入帳金額, 实付金额, 发生金额, 发生额, 交易金额, 交易金額, 金额,"
-        "入出金, 入出金額, 取引金額, ご利用金額, 利用金額, 金額, 거래금액, 이용금액, 금액"
+        "net, net amount, amount in account currency, в валюте счета, в валюту счета, netto,"
+        "billing amount, billed amount, amount, transaction amount, betrag, umsatz,"
+        "buchungsbetrag, montant, importe, monto, cantidad, bedrag, transactiebedrag, importo,"
+        "montante, valor, value, gross, brutto, wert, somme, sum, summe, amt, movement, total,"
+        "belopp, belob, beløb, beløp, maara, summa, suma, kwota, kwota operacji,"
+        "zauctovana castka, castka, ciastka, objem, osszeg, tutar, сумма в валюте счета,"
+        "сумма платежа, сумма, 入账金额, 入账币种 金额, 记账金额, 结算金额, 清算金额, 人民币金额,"
+        "入帳金額, 实付金额, 发生金额, 发生额, 交易金额, 交易金額, 金额, 入出金, 入出金額,"
+        "取引金額, ご利用金額, 利用金額, 金額, 거래금액, 이용금액, 금액"
     ),
     "debit": terms(
         "debit, debits, debit amount, amount debit, paid out, money out, withdrawal, withdrawals,"
@@ -153,8 +155,9 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "n de cheque, no de cheque"
     ),
     "status": terms(
-        "status, state, transaction status, info, statut, etat, estado,"
-        "balance impact, статус, 交易状态, 当前状态, 状态, 状態, ステータス"
+        "status, state, transaction status, info, statut, etat, estado, stato, stato operazione,"
+        "situacao, stav, tila, durum, balance impact, статус, 交易状态, 当前状态, 状态, 状態,"
+        "ステータス"
     ),
     "account": terms(
         "account number, iban bban, iban auftragskonto, auftragskonto, rekeningnummer, rekening,"

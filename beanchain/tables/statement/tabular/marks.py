@@ -37,8 +37,10 @@ NOT_BOOKED = frozenset(
         "pending, authorized, authorised, authorization, processing, hold, declined, failed,"
         "reverted, cancelled, canceled, denied, rejected, memo, vorgemerkt, umsatz vorgemerkt,"
         "offen, ausstehend, abgelehnt, en attente, en cours, refuse, pendiente, rechazado,"
-        "in behandeling, in afwachting, reserverat, reserveret, reservert, 交易关闭, 交易失败,"
-        "支付失败, 已关闭, 已取消, 等待付款, 处理中, 未入账, 未確定, 取消, 処理中, 失敗"
+        "in behandeling, in afwachting, autorizzato, non contabilizzato, in attesa, annullato,"
+        "pendente, oczekujaca, blokada, blokace, в обработке, отклонено, reserverat, reserveret,"
+        "reservert, 交易关闭, 交易失败, 支付失败, 已关闭, 已取消, 等待付款, 处理中, 未入账,"
+        "未確定, 取消, 処理中, 失敗"
     )
 )
 

@@ -45,7 +45,7 @@ def _moving(rows: list[Record], balance: int, columns: Columns) -> Iterator[int]
             for at in (balance, *_amount_columns(columns))
         )
         sizes = [next(filter(None, cells), Decimal()) for cells in zip(*amounts, strict=True)]
-        readings.append(signs_by_balance(sizes, balances, newest_first=False))
+        readings.append(signs_by_balance(sizes, balances, newest_first=None))
     signs = max(readings, key=lambda signs: sum(map(abs, signs)))
     return (row.line for row, sign in zip(rows, signs, strict=True) if sign)
 

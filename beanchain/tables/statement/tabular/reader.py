@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from itertools import pairwise
 
 from beanchain.errors import Problem
 from beanchain.tables.currencies import SIGNS
@@ -12,7 +11,13 @@ from beanchain.tables.dates import ORDER_NAMES, Day, Order, read_bare_day
 from beanchain.tables.grid import Grid, Record
 from beanchain.tables.numbers import MARK_NAMES, Mark
 from beanchain.tables.statement import conventions
-from beanchain.tables.statement.balances import Run, Stated, follow_balance, with_stated
+from beanchain.tables.statement.balances import (
+    Run,
+    Stated,
+    follow_balance,
+    newest_first,
+    with_stated,
+)
 from beanchain.tables.statement.model import Line, SignDoubt, Signs, Statement, sound_period
 from beanchain.tables.statement.source import Source
 from beanchain.tables.statement.tabular.amounts import Amounts, Figures, signed
@@ -218,9 +223,8 @@ class _Reader:
         ends = {figure.label: figure.amount for figure in self._stated(mark)}
         both = "opening" in ends and "closing" in ends
         change = ends["closing"] - ends["opening"] if both else None
-        days = [dates[0] for dates in self.dates if dates]
-        newest_first = sum((a > b) - (a < b) for a, b in pairwise(days)) > 0
-        return Director(self.records, self.columns, self.source, newest_first, change)
+        order = newest_first([dates[0] for dates in self.dates if dates])
+        return Director(self.records, self.columns, self.source, order, change)
 
     def _totals(self, values: list[Decimal]) -> list[int]:
         """The doubtful rows that repeat the sum of the others, and so are no transactions."""

@@ -89,10 +89,17 @@ class _Sorter:
         """Shops have such names too, so the bare word counts only at the statement's ends."""
         if "new balance" in folded(" ".join(record.cells)):
             return False
+        if label.label in ("balance", "turnover") and self._is_described_otherwise(record):
+            return False
         if label.label == "balance":
             moves_a_balance = any(map(record.cell, self.columns.all("balance")))
             return record.line in self.ends and not moves_a_balance
         return label.label in ("opening", "closing", "turnover")
+
+    def _is_described_otherwise(self, record: Record) -> bool:
+        """Whether the label is only in a side column, such as "Repayment: balance" for a card."""
+        texts = [cell for index in self.texts if (cell := record.cell(index))]
+        return bool(texts) and not any(label_of(days_in(text)[1]) for text in texts)
 
     def _take_undated(self, record: Record) -> None:
         label = self._label(record)
