@@ -171,6 +171,17 @@ def test_or_where_the_stated_balances_do(read, closing, count):
     assert len(read(text).lines) == count
 
 
+def test_a_column_may_say_pending_with_true_or_false(read):
+    text = "date,name,amount,pending\n2025-03-14,Tea,-3.50,False\n2025-03-15,Bun,-2.25,True\n"
+    assert amounts(read(text)) == ["-3.50"]
+
+
+def test_a_heading_may_span_a_currency_and_its_figure(read):
+    statement = read("Date,Text,Amount,,Balance,\n2025-03-14,Tea,EUR,-3.50,EUR,96.50\n")
+    assert (amounts(statement), statement.currency) == (["-3.50"], "EUR")
+    assert statement.closing == Decimal("96.50")
+
+
 def test_of_several_billing_currencies_the_accounts_own_is_taken(read):
     text = "Date,Amount,Billing currency\n2025-03-14,-3.50,EUR\n2025-03-15,-2.25,GBP\n"
     statement = read(text, account=LedgerAccount("Assets:Bank", ("GBP",)))

@@ -30,6 +30,7 @@ def test_the_headers_language_does_not_settle_the_date_order(read, head):
         "Period,01/10/2025 - 31/10/2025\n" + HEAD + "01/10/2025,Tea,-3.50\n",
         "Date,Value date,Amount\n01/10/2025,30/09/2025,-3.50\n",
         HEAD + "01/10/2025,Tea,-1\n12/10/2025,Bun,-2\n02/11/2025,Jam,-3\n",
+        "Date,Posted,Amount\n01/10/2025,03/10/2025,-3.50\n",
         HEAD + "01.10.25,Tea,-3.50\n02.10.25,Bun,-2.00\n",
         HEAD + "25/10/01,Tea,-3.50\n25/10/28,Bun,-2.00\n",
     ],

@@ -31,7 +31,8 @@ def _part(statement: Element, source: Source) -> Part:
     part = Part(line_of(statement), text_at(statement, "ACCT/ID/IBAN", "ACCT/ID/*/ID").upper())
     entries = statement.findall("NTRY")
     part.currency = next(filter(None, map(_currency, [*statement.findall("BAL"), *entries])), None)
-    part.currency = part.currency or text_at(statement, "ACCT/CCY").upper() or None
+    if (held := text_at(statement, "ACCT/CCY").upper()) not in ("", "XXX"):
+        part.currency = part.currency or held
     for entry in entries:
         if text_at(entry, "STS/CD", "STS").upper() in _NOT_BOOKED:
             part.not_booked.append(line_of(entry))
@@ -116,4 +117,5 @@ def _signed(element: Element, source: Source) -> Decimal:
 
 def _currency(element: Element) -> str | None:
     amount = element.find("AMT")
-    return None if amount is None else amount.get("CCY", "").strip().upper() or None
+    code = "" if amount is None else amount.get("CCY", "").strip().upper()
+    return None if code in ("", "XXX") else code  # XXX is the code for no currency

@@ -14,12 +14,21 @@ Cells = Mapping[str, tuple[int, Day]]
 Numbers = Mapping[str, tuple[int, Number]]
 
 _LONGEST_DAYS = 400
+_LONGEST_LAG = 14
 
 
 def date_order(
-    cells: Cells, in_sequence: Sequence[Day], around: Sequence[Day], told: Order | None, name: str
+    cells: Cells,
+    in_sequence: Sequence[Day],
+    around: Sequence[Day],
+    told: Order | None,
+    name: str,
+    pairs: Sequence[tuple[Day, Day]] = (),
 ) -> Order:
-    """`in_sequence` are the lines' dates from top to bottom; `around` those in the preamble."""
+    """`in_sequence` are the lines' dates from top to bottom; `around` those in the preamble.
+
+    `pairs` are two dates of one line, such as when it was made and when it was booked.
+    """
     orders = _possible_orders(cells, told, name)
     days = [day for _, day in cells.values()]
     orders = [order for order in orders if all(day.value(order) for day in around)] or orders
@@ -28,7 +37,7 @@ def date_order(
         readings.setdefault(tuple(day.value(order) for day in [*days, *around]), order)
     orders = _without_unlikely(list(readings.values()), days)
     if len(orders) > 1:
-        orders = _by_sequence(orders, in_sequence, around)
+        orders = _by_sequence(_by_lag(orders, pairs), in_sequence, around)
     if len(orders) == 1:
         return orders[0]
     text, (line, day) = next(
@@ -113,6 +122,14 @@ def _by_sequence(orders: list[Order], days: Sequence[Day], around: Sequence[Day]
     in_order = [order for order in orders if _is_sorted(_dates(days, order))]
     shortest = min(orders, key=lambda order: _span([*days, *around], order))
     return in_order if in_order == [shortest] else orders
+
+
+def _by_lag(orders: list[Order], pairs: Sequence[tuple[Day, Day]]) -> list[Order]:
+    """A line is booked within days. With day and month swapped, those become months."""
+    prompt = [
+        order for order in orders if all(_span(pair, order) <= _LONGEST_LAG for pair in pairs)
+    ]
+    return prompt or orders
 
 
 def _is_sorted(dates: list[date]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from beanchain.errors import Problem
 from beanchain.tables.currencies import currency_mark
@@ -119,6 +120,7 @@ def split_at_header(records: list[Record]) -> tuple[list[Record], Record | None,
 def find_columns(
     header: Record | None, rows: list[Record], chosen: Mapping[str, tuple[str, ...]]
 ) -> Columns:
+    header = header and _over_the_figures(header, rows)
     samples = _samples(header, rows)
     roles = {_role(role): _positions(names, samples) for role, names in chosen.items()}
     taken = {index for indexes in roles.values() for index in indexes}
@@ -132,6 +134,16 @@ def find_columns(
     unnamed = tuple(sample.index for sample in rest if _holds_amounts(sample, rest))
     roles |= _other_side(roles, unnamed, rows, chosen)
     return Columns(header, roles, unnamed, tied=len(ranks) > 1 and ranks[0] == ranks[1])
+
+
+def _over_the_figures(header: Record, rows: list[Record]) -> Record:
+    """A heading may span two columns, the currency and then the figure. Move it to the figure."""
+    cells = header.cells[:]
+    for left, right in pairwise(_samples(header, rows) if "" in cells else ()):
+        priced = roles_of(left.heading).keys() & set(MONEY_ROLES) and right.index < len(cells)
+        if priced and not right.heading and left.fits("currency") and right.numeric:
+            cells[left.index], cells[right.index] = "", left.heading
+    return Record(header.line, cells)
 
 
 def _other_side(

@@ -55,9 +55,9 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
     "amount": terms(
         "net, net amount, amount in account currency, в валюте счета, в валюту счета, netto,"
         "billing amount, billed amount, amount, transaction amount, betrag, umsatz,"
-        "buchungsbetrag, montant, importe, monto, cantidad, bedrag, transactiebedrag, importo,"
-        "montante, valor, value, gross, brutto, wert, somme, sum, summe, amt, movement, total,"
-        "belopp, belob, beløb, beløp, maara, summa, suma, kwota, kwota operacji,"
+        "buchungsbetrag, montant, importe, monto, cantidad, bedrag, transactiebedrag, mutatie,"
+        "importo, montante, valor, value, gross, brutto, wert, somme, sum, summe, amt, movement,"
+        "total, belopp, belob, beløb, beløp, maara, summa, suma, kwota, kwota operacji,"
         "zauctovana castka, castka, ciastka, objem, osszeg, tutar, сумма в валюте счета,"
         "сумма платежа, сумма, 入账金额, 入账币种 金额, 记账金额, 结算金额, 清算金额, 人民币金额,"
         "入帳金額, 实付金额, 发生金额, 发生额, 交易金额, 交易金額, 金额, 入出金, 入出金額,"
@@ -155,9 +155,9 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "n de cheque, no de cheque"
     ),
     "status": terms(
-        "status, state, transaction status, info, statut, etat, estado, stato, stato operazione,"
-        "situacao, stav, tila, durum, balance impact, статус, 交易状态, 当前状态, 状态, 状態,"
-        "ステータス"
+        "status, state, transaction status, info, statut, etat, estado, pending, is pending,"
+        "stato, stato operazione, situacao, stav, tila, durum, balance impact, статус, 交易状态,"
+        "当前状态, 状态, 状態, ステータス"
     ),
     "account": terms(
         "account number, iban bban, iban auftragskonto, auftragskonto, rekeningnummer, rekening,"

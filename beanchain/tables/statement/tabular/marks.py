@@ -32,7 +32,8 @@ _ON_A_CARD = _signed("sale, charge", "refund, return, 退货, 退款, 还款, �
 _LETTER_PAIRS = ("dc", "dk", "sh", "dh", "wd", "oi")
 _PAIRS_UNDER_A_HEADING = ("ab", "ca")  # Af/Bij and Cargo/Abono, but as likely two cards
 
-NOT_BOOKED = frozenset(
+_YES = frozenset(terms("true, yes, y, 1, ja, oui"))
+_NOT_BOOKED = frozenset(
     terms(
         "pending, authorized, authorised, authorization, processing, hold, declined, failed,"
         "reverted, cancelled, canceled, denied, rejected, memo, vorgemerkt, umsatz vorgemerkt,"
@@ -76,6 +77,13 @@ def is_direction(cell: str) -> bool:
 def is_debit(cell: str) -> bool:
     """Whether the cell is the short mark that stands beside an overdrawn balance."""
     return folded(cell) in ("d", "s", "dr", "db", "af", "借")
+
+
+@lru_cache(maxsize=4096)
+def is_not_booked(cell: str, heading: str) -> bool:
+    """By its own word, or by a "yes" under a heading such as "Pending"."""
+    word = folded(cell)
+    return (folded(heading).removeprefix("is ") if word in _YES else word) in _NOT_BOOKED
 
 
 def _sign_in(mark: str, words: dict[str, int]) -> int:

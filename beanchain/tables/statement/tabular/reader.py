@@ -170,7 +170,13 @@ class _Reader:
             fitting = (order for order in ORDER_NAMES if all(day.value(order) for day in around))
             return self.options.date_order or next(fitting, "dmy")
         told = self.options.date_order
-        return conventions.date_order(self.days, in_sequence, around, told, self.name)
+        own, posted = self.columns.first("date"), self.columns.first("posted")
+        both = {(row.cell(own), row.cell(posted)) for row in self.records}
+        days = self.days
+        pairs = [
+            (days[one][1], days[other][1]) for one, other in both if {one, other} <= days.keys()
+        ]
+        return conventions.date_order(days, in_sequence, around, told, self.name, pairs)
 
     def _dates(self) -> list[Dates]:
         """The day each row was booked, and its own date."""

@@ -9,7 +9,7 @@ from beanchain.tables.grid import Record
 from beanchain.tables.statement.descriptions import BLANKS
 from beanchain.tables.statement.tabular.columns import DATE_ROLES, TEXT_ROLES, Columns
 from beanchain.tables.statement.tabular.labels import Labelled, label_of, may_name_a_figure
-from beanchain.tables.statement.tabular.marks import NOT_BOOKED
+from beanchain.tables.statement.tabular.marks import is_not_booked
 from beanchain.tables.words import folded, quoted
 
 _DIGIT = re.compile(r"\d")
@@ -98,7 +98,8 @@ class _Sorter:
 
     def _is_described_otherwise(self, record: Record) -> bool:
         """Whether the label is only in a side column, such as "Repayment: balance" for a card."""
-        texts = [cell for index in self.texts if (cell := record.cell(index))]
+        main = self.columns.all("payee", "description", "details") or self.texts
+        texts = [cell for index in main if (cell := record.cell(index))]
         return bool(texts) and not any(label_of(days_in(text)[1]) for text in texts)
 
     def _take_undated(self, record: Record) -> None:
@@ -158,4 +159,4 @@ class _Sorter:
         return any(_DIGIT.search(record.cell(index)) for index in self.amounts)
 
     def _says_not_booked(self, record: Record, indexes: tuple[int, ...]) -> bool:
-        return any(folded(record.cell(index)) in NOT_BOOKED for index in indexes)
+        return any(is_not_booked(record.cell(at), self.columns.heading(at)) for at in indexes)
