@@ -64,6 +64,10 @@ _CHINESE_NAMES = {
 }
 SIGNS |= {name: (code,) for code, names in _CHINESE_NAMES.items() for name in names.split()}
 
+# The decimal places of the currencies that do not have two.
+PLACES = dict.fromkeys("CLP ISK JPY KRW PYG UGX VND XAF XOF".split(), 0)
+PLACES |= dict.fromkeys("BHD IQD JOD KWD OMR TND".split(), 3)
+
 _WORD = re.compile(r"[A-Za-z]{0,2}\$|[^\W\d_]+|[^\w\s]")
 
 

@@ -50,6 +50,7 @@ _USUAL = re.compile(r"([0-9]{1,4})([-/.])([0-9]{1,2})\2([0-9]{1,4})")
 _NUMERIC = re.compile(
     r"(?:([^\W\d_]+)\.?,? )?([0-9]{1,4}) ?([-/.]) ?([0-9]{1,2}) ?\3 ?([0-9]{1,4})\.?"
 )
+_OFX_STAMP = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})[0-9]{6}(?:\.[0-9]+)?\[[^\]]+\]")
 _EAST_ASIAN = re.compile(r"([0-9]{4}) ?[年년] ?([0-9]{1,2}) ?[月월] ?([0-9]{1,2}) ?[日일]")
 _EAST_ASIAN_WEEKDAY = re.compile(r" ?\([月火水木金土日월화수목금토일]\)")
 # Japan counts years from the start of an era, and Taiwan from 1912.
@@ -87,6 +88,8 @@ def read_day(text: str) -> Day | None:
         return _from_digits(*usual.groups())
     if not 6 <= len(text) <= 60:
         return None
+    if stamp := _OFX_STAMP.fullmatch(text):
+        return _certain(_date(*stamp.groups()))
     text = " ".join(unicodedata.normalize("NFKC", text).removeprefix("'").split())
     if not text.isascii():
         text = _EAST_ASIAN_WEEKDAY.sub("", text)

@@ -182,6 +182,20 @@ def test_a_heading_may_span_a_currency_and_its_figure(read):
     assert statement.closing == Decimal("96.50")
 
 
+def test_yen_have_no_decimals(read):
+    rows = '2025/03/14,ATM,"35,000",\n2025/03/15,Wages,,"40,000"\n'
+    assert amounts(read("日付,内容,出金金額(円),入金金額(円)\n" + rows)) == ["-35000", "40000"]
+    yen = LedgerAccount("Assets:Bank", ("JPY",))
+    assert amounts(read("Date,Text,Debit,Credit\n" + rows, account=yen)) == ["-35000", "40000"]
+
+
+def test_of_unnamed_columns_the_signed_one_is_tried_first(read):
+    rows = (
+        "20250314120000[0:GMT];15,00;10,00;-5,00;Tea\n20250314120000[0:GMT];10,00;0,00;-10,00;Bun"
+    )
+    assert sorted(amounts(read(rows))) == ["-10.00", "-5.00"]
+
+
 def test_of_several_billing_currencies_the_accounts_own_is_taken(read):
     text = "Date,Amount,Billing currency\n2025-03-14,-3.50,EUR\n2025-03-15,-2.25,GBP\n"
     statement = read(text, account=LedgerAccount("Assets:Bank", ("GBP",)))

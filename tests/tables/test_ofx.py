@@ -163,6 +163,12 @@ def test_investments_count_by_their_cash_and_the_rest_is_named(read):
     assert statement.faults[0].endswith("which are not read: line 7.")
 
 
+def test_shares_that_come_in_cost_cash_whatever_the_sign(read):
+    statement = read(ofx("<BUYMF><DTTRADE>20250314<UNITS>2<TOTAL>50</BUYMF>"))
+    assert amounts(statement) == ["-50"]
+    assert "read as money out" in statement.warnings[0]
+
+
 @pytest.mark.parametrize(
     ("written", "last"),
     [

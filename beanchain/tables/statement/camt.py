@@ -57,7 +57,7 @@ def _take_balances(part: Part, statement: Element, source: Source) -> None:
     by_code: dict[str, list[Stated]] = {}
     for balance in statement.findall("BAL"):
         code = text_at(balance, "TP/CDORPRTRY/CD", "TP/CD").upper()
-        if code in ("OPBD", "PRCD", "CLBD", "ITBD"):
+        if code in ("OPBD", "PRCD", "CLBD", "ITBD") and _currency(balance) in (part.currency, None):
             day = day_at(balance, "DT/DT", "DT/DTTM")
             stated = Stated("balance", _signed(balance, source), day, line_of(balance))
             by_code.setdefault(code, []).append(stated)

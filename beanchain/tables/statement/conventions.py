@@ -1,10 +1,11 @@
 """The order of day and month, and the decimal mark: settled by all the values, or not at all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 
 from beanchain.errors import Problem
+from beanchain.tables.currencies import PLACES
 from beanchain.tables.dates import ORDER_NAMES, ORDERS, Day, Order
 from beanchain.tables.numbers import MARK_NAMES, MARKS, Mark, Number, possible_marks
 from beanchain.tables.words import quoted
@@ -54,9 +55,16 @@ def date_order(
 
 
 def decimal_marks(
-    cells: Numbers, around: Sequence[Number], told: Mark | None, name: str
+    cells: Numbers,
+    around: Sequence[Number],
+    told: Mark | None,
+    name: str,
+    currencies: Collection[str],
 ) -> list[Mark]:
-    """The marks that fit every figure. Two are left only if they give different amounts."""
+    """The marks that fit every figure. Two are left only if they give different amounts.
+
+    `currencies` are those that the amounts may be in.
+    """
     marks = [told] if told else list(MARKS)
     settled_by = "--decimal-mark says"
     for text, (line, number) in cells.items():
@@ -71,6 +79,11 @@ def decimal_marks(
             marks, settled_by = fitting, f"{quoted(text)} on line {line} is"
     marks = [mark for mark in marks if mark in possible_marks(around)] or marks
     numbers = [*(number for _, number in cells.values()), *around]
+    if currencies and all(PLACES.get(currency) == 0 for currency in currencies):
+        figures = [number.with_point for number in numbers if number.ambiguous]
+        # Of "35,000" and "35.000", only the reading without decimals can be an amount in yen.
+        with_point = all(f is not None and f.as_tuple().exponent == 0 for f in figures)
+        return marks if len(marks) == 1 else ["." if with_point else ","]
     return marks if any(number.ambiguous for number in numbers) else marks[:1]
 
 

@@ -137,7 +137,9 @@ def _conventions(values: list[_Values], source: Source) -> tuple[Order, Mark]:
     order = conventions.date_order(
         days, [each.day for each in values], [], options.date_order, name
     )
-    marks = conventions.decimal_marks(numbers, [], options.decimal_mark, name)
+    marks = conventions.decimal_marks(
+        numbers, [], options.decimal_mark, name, source.account.currencies
+    )
     if len(marks) > 1:
         raise conventions.undecided_mark(numbers, name)
     return order, marks[0]

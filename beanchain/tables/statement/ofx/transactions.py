@@ -6,14 +6,21 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from beanchain.tables.currencies import PLACES
 from beanchain.tables.statement.descriptions import check_number, joined
 from beanchain.tables.statement.elements import amount_at, day_at, line_of, text_at
 from beanchain.tables.statement.model import Line
-from beanchain.tables.statement.ofx.tags import BANK_LINES, LISTS, TRANSACTIONS, WITHOUT_CASH
+from beanchain.tables.statement.ofx.tags import (
+    BANK_LINES,
+    LISTS,
+    PURCHASES,
+    SALES,
+    TRANSACTIONS,
+    WITHOUT_CASH,
+)
 from beanchain.tables.statement.source import Source
 from beanchain.tables.words import listed, quoted
 
-_PLACES = {"JPY": 0, "KRW": 0, "CLP": 0, "ISK": 0, "VND": 0, "BHD": 3, "JOD": 3, "KWD": 3, "OMR": 3}
 _AMOUNTS = ("TRNAMT", "TOTAL")
 
 
@@ -43,6 +50,7 @@ class Transactions:
         self.currency = told if told in foreign else self.default_currency
         if self.currency is None and len(foreign) == 1:
             self.currency = self.default_currency = foreign.pop() or None
+        self._trades_follow_units = _trades_follow_units(parts)
         self.typed = [found for each in self._corrected() if (found := self._typed(each))]
 
     @property
@@ -123,6 +131,9 @@ class Transactions:
             tag = dated if posted is None else priced
             what = f"has a transaction with {quoted(text_at(element, tag))} as its {tag}"
             raise self._source.unreadable(number, what)
+        if self._trades_follow_units and element.tag in PURCHASES + SALES:
+            written = abs(written) if element.tag in SALES else -abs(written)
+            self._warned["purchases are positive, and are read as money out"].append(number)
         amount = self._in_currency(element, written)
         if not amount:
             self._noted["zero" if amount == 0 else "another currency's"].append(number)
@@ -145,7 +156,7 @@ class Transactions:
             raise self._source.unreadable(line_of(element), what)
         why = f"the amount is converted from {own} at the file's rate, and may be a cent off"
         self._warned[why].append(line_of(element))
-        cent = Decimal(1).scaleb(-_PLACES.get(self.currency or "", 2))
+        cent = Decimal(1).scaleb(-PLACES.get(self.currency or "", 2))
         return (amount * rate).quantize(cent, ROUND_HALF_UP)
 
     def _trade_words(self, element: Element) -> str:
@@ -153,6 +164,13 @@ class Transactions:
         action = text_at(element, "INCOMETYPE", "BUYTYPE", "SELLTYPE") or element.tag
         about = f"{action.upper()} {self._securities.get(security) or security}".strip()
         return joined(about, text_at(element, "MEMO"))
+
+
+def _trades_follow_units(parts: Sequence[Element]) -> bool:
+    """Some brokers sign a trade's total like its units, though shares that come in cost cash."""
+    purchases = [each for part in parts for each in part.iter() if each.tag in PURCHASES]
+    figures = (amount_at(each, tag) or 0 for each in purchases for tag in ("UNITS", "TOTAL"))
+    return bool(purchases) and all(figure > 0 for figure in figures)
 
 
 def _bank_words(element: Element) -> tuple[str, str]:

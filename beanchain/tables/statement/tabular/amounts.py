@@ -88,8 +88,9 @@ class Figures:
     def _unnamed(self, balance: int | None, mark: Mark, director: Director) -> Iterator[Amounts]:
         """With no headings to go by: each column as the amount, and each other as its balance."""
         unnamed = self._columns.unnamed[:_MOST_UNNAMED]
+        signed_first = sorted(unnamed, key=self._has_no_minus)
         sides = [pair for pair in combinations(unnamed, 2) if self._take_turns(*pair)]
-        choices: list[tuple[int, ...]] = [*sides] or [(index,) for index in unnamed]
+        choices: list[tuple[int, ...]] = [*sides] or [(index,) for index in signed_first]
         for chosen in choices:
             others = [other for other in reversed(unnamed) if other not in chosen]
             for other in others if balance is None and others else [balance]:
@@ -97,6 +98,9 @@ class Figures:
                     yield self._from_one_column(chosen[0], other, mark, director, not others)
                 else:
                     yield self._from_unnamed_sides(chosen[0], chosen[1], other, mark, director)
+
+    def _has_no_minus(self, index: int) -> bool:
+        return not any("-" in row.cell(index) for row in self._rows)
 
     def _take_turns(self, one: int, other: int) -> bool:
         """Whether each row has a figure in just one of the two columns."""

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from beanchain.errors import Problem
-from beanchain.tables.currencies import SIGNS
+from beanchain.tables.currencies import SIGNS, resolve
 from beanchain.tables.dates import ORDER_NAMES, Day, Order, read_bare_day
 from beanchain.tables.grid import Grid, Record
 from beanchain.tables.numbers import MARK_NAMES, Mark
@@ -196,7 +196,11 @@ class _Reader:
         """The reading that the running balance bears out; else the only one that is sure."""
         around = [figure.number for figure in self.summary.figures]
         told = self.options.decimal_mark
-        marks = conventions.decimal_marks(self.figures.cells, around, told, self.name)
+        amount = self.columns.first("amount", "debit", "credit")
+        stated = self.currency or stated_currency(self.columns, amount, self.summary)
+        held = self.source.account.currencies
+        currencies = (resolve(stated, held),) if stated else held
+        marks = conventions.decimal_marks(self.figures.cells, around, told, self.name, currencies)
         best = [reading for mark in marks if (reading := self._best_reading(mark))]
         best = [reading for reading in best if reading.run.proven] or best
         if len(best) > 1:

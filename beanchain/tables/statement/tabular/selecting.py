@@ -58,7 +58,7 @@ def one_currency(
     return [row for row, mark in zip(rows, marks, strict=True) if mark in (chosen, None)], chosen
 
 
-def stated_currency(columns: Columns, amount: int, summary: Summary) -> str | None:
+def stated_currency(columns: Columns, amount: int | None, summary: Summary) -> str | None:
     beside_balances = (figure.number.currency for figure in summary.figures)
     return (
         currency_in(columns.heading(amount))
