@@ -158,7 +158,9 @@ def _emit_entries(output: Output, workspace: "Workspace", result: "Reconciliatio
         streams.tell(remark)
     if not output.quiet:
         count = f"{proposal.count:,} {'entry' if proposal.count == 1 else 'entries'}"
-        streams.tell(f"Proposed {count}." if proposal.count else "The ledger lacks no line.")
+        more = f" Commented out as likely duplicates: {proposal.suspected:,}."
+        said = f"Proposed {count}.{more if proposal.suspected else ''}"
+        streams.tell(said if proposal.count or proposal.suspected else "The ledger lacks no line.")
     return exit_code([result.trail])
 
 

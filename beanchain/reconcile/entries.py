@@ -1,17 +1,18 @@
 """Beancount text for the lines that the ledger lacks."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from itertools import count
+from typing import NamedTuple
 
 from beanchain.chain.figures import trimmed
 from beanchain.reconcile.history import TEXT_KEY, Guess, History
 from beanchain.reconcile.period import DAY
 from beanchain.reconcile.report import Reconciliation
 from beanchain.reconcile.trial import try_out
+from beanchain.render.lines import in_source
 from beanchain.store import literal, quote
 from beanchain.tables import Line
 from beanchain.tables.statement.descriptions import tidy
@@ -23,41 +24,56 @@ _AMOUNT_COLUMN = 60
 
 @dataclass(frozen=True)
 class Proposal:
-    """`text` can be appended to the ledger as it is. `remarks` are for the user, not the ledger."""
+    """`text` can be appended to the ledger as it is. `remarks` are for the user, not the ledger.
+
+    `count` is without the `suspected` entries, which are commented out as likely duplicates.
+    """
 
     text: str
     count: int
+    suspected: int
     remarks: tuple[str, ...]
+
+
+class _Missing(NamedTuple):
+    """`suspicion` says why the ledger may have the line already."""
+
+    line: Line
+    suspicion: str | None
 
 
 def propose(workspace: Workspace, reconciliation: Reconciliation) -> Proposal:
     assert workspace.ledger is not None
     writer = _Writer(workspace, reconciliation)
-    lines = _missing_lines(reconciliation)
-    transactions = writer.transactions(lines) if lines else []
-    balance, remarks = writer.balance(lines)
-    directives = [*writer.openings(lines), *transactions, *balance]
+    missing = _missing_lines(reconciliation)
+    transactions = writer.transactions(missing) if missing else []
+    added = [line for line, suspicion in missing if not suspicion]
+    balance, remarks = writer.balance(added)
+    directives = [*writer.openings([line for line, _ in missing]), *transactions, *balance]
     # It starts with a line break, in case the ledger does not end with one.
     text = "".join(f"\n{directive}\n" for directive in directives)
-    if text:
+    if added or balance:
         remarks += try_out(workspace.ledger, text)
-    return Proposal(text, len(lines), tuple(remarks))
+    return Proposal(text, len(added), len(missing) - len(added), tuple(remarks))
 
 
-def _missing_lines(reconciliation: Reconciliation) -> list[Line]:
+def _missing_lines(reconciliation: Reconciliation) -> list[_Missing]:
     """A line that is the sum of postings, or a part of one, is in the ledger already."""
-    rows = reconciliation.leftovers
-    missing = [row for row in rows if row.status == "only_in_statement" and not row.sum_group]
     # All of an OFX file can be on one line, so its number alone does not identify a transaction.
-    wanted = Counter(
-        (row.line, row.statement_date, row.statement_amount, row.description) for row in missing
-    )
-    lines = []
-    for line in reconciliation.pairing.statement.lines:
-        if wanted[key := (line.line, line.date, line.amount, line.description)]:
-            wanted[key] -= 1
-            lines.append(line)
-    return sorted(lines, key=lambda line: line.date)
+    lines = {
+        (line.line, line.date, line.amount, line.description): line
+        for line in reconciliation.pairing.statement.lines
+    }
+    suspicions = {id(f.duplicate): f.text for f in reconciliation.findings if f.duplicate}
+    missing = [
+        _Missing(
+            lines[row.line, row.statement_date, row.statement_amount, row.description],
+            suspicions.get(id(row)),
+        )
+        for row in reconciliation.leftovers
+        if row.status == "only_in_statement" and not row.sum_group
+    ]
+    return sorted(missing, key=lambda each: each.line.date)
 
 
 class _Writer:
@@ -71,24 +87,23 @@ class _Writer:
                 "SELECT account, open_date, close_date, currencies FROM accounts"
             )
         }
-        self._to_open: set[str] = set()
+        self._to_open: dict[str, bool] = {}  # false if only a commented-out entry uses it
 
-    def transactions(self, lines: list[Line]) -> list[str]:
+    def transactions(self, missing: list[_Missing]) -> list[str]:
         taught = self._book.database.query(
             f"SELECT DISTINCT description, payee FROM {quote(self._reconciliation.paired)}"
             " WHERE status = 'matched' AND payee NOTNULL"
         )
         history = History(self._book, self._pairing.statement.lines, taught)
-        late = {f.lines[0]: f.text for f in self._reconciliation.findings if f.kind == "late"}
-        return [
-            "\n".join(self._transaction(line, history.guess(line), late.get(line.line)))
-            for line in lines
-        ]
+        return [self._entry(each, history.guess(each.line)) for each in missing]
 
     def openings(self, lines: list[Line]) -> list[str]:
         """Dated as early as the ledger, so that an older statement can use them too."""
         first = min([self._catalog.first_date or date.max, *(line.date for line in lines)])
-        return [f"{first} open {account}" for account in sorted(self._to_open)]
+        return [
+            f"{'' if needed else '; '}{first} open {account}"
+            for account, needed in sorted(self._to_open.items())
+        ]
 
     def balance(self, lines: list[Line]) -> tuple[list[str], list[str]]:
         """The closing assertion if it would hold and is not there yet; else why it would not."""
@@ -105,9 +120,13 @@ class _Writer:
             return [], []
         return [f"{day} balance {book.account.name}  {self._money(closing)}"], []
 
-    def _transaction(self, line: Line, guess: Guess, doubt: str | None) -> Iterator[str]:
-        if doubt:
-            yield f"; {tidy(doubt)}"
+    def _entry(self, missing: _Missing, guess: Guess) -> str:
+        rows = self._transaction(missing.line, guess, active=not missing.suspicion)
+        if not missing.suspicion:
+            return "\n".join(rows)
+        return "\n".join(f"; {row}" for row in (_one_line(missing.suspicion), *rows))
+
+    def _transaction(self, line: Line, guess: Guess, active: bool) -> Iterator[str]:
         narration = line.description.removeprefix(f"{line.party} / ")
         payee = f"{_string(guess.payee)} " if guess.payee else ""
         yield f"{line.date} ! {payee}{_string('' if narration == guess.payee else narration)}"
@@ -122,16 +141,16 @@ class _Writer:
             return
         seen = [name for name in (*guess.candidates, learned) if name and PLACEHOLDER not in name]
         before = f" (used before: {', '.join(seen)})" if seen else ""
-        posting = self._posting(f"! {self._placeholder(line)}", -line.amount)
+        posting = self._posting(f"! {self._placeholder(line, active)}", -line.amount)
         yield f"{posting}  ; placeholder: choose the account{before}"
 
-    def _placeholder(self, line: Line) -> str:
+    def _placeholder(self, line: Line, active: bool) -> str:
         kind = "income" if line.amount > 0 else "expenses"
         base = f"{self._catalog.roots.get(kind, kind.title())}:{PLACEHOLDER}"
         names = (f"{base}{number if number > 1 else ''}" for number in count(1))
         name = next(n for n in names if n not in self._accounts or self._takes(n, line.date))
         if name not in self._accounts:
-            self._to_open.add(name)
+            self._to_open[name] = active or self._to_open.get(name, False)
         return name
 
     def _takes(self, account: str, day: date) -> bool:
@@ -157,6 +176,10 @@ class _Writer:
         return f"{trimmed(amount, self._catalog.places.get(currency, 2)):f} {currency}"
 
 
+def _one_line(text: str) -> str:
+    return in_source(tidy(text))
+
+
 def _string(text: str) -> str:
-    escaped = tidy(text).replace("\\", "\\\\").replace('"', '\\"')
-    return f'"{escaped}"'.encode(errors="replace").decode()
+    escaped = _one_line(text).replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped}"'

@@ -2,50 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import date, timedelta
+from datetime import timedelta
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from beanchain.matching import REFERENCE_DAYS
-from beanchain.matching.names import likeness
+from beanchain.reconcile.duplicates import suspected_duplicates
+from beanchain.reconcile.leftovers import Leftover
 from beanchain.reconcile.pairing import Pairing
 from beanchain.reconcile.period import DAY
 from beanchain.reconcile.proof import Proof
 from beanchain.store import literal, quote
 
 Money = Callable[[Decimal], str]
-_LATE_DAYS = 14
-
-
-class Leftover(NamedTuple):
-    """A row of the paired table that is not a plain match."""
-
-    status: str
-    line: int
-    statement_date: date
-    description: str
-    statement_amount: Decimal
-    ledger_date: date
-    payee: str
-    ledger_amount: Decimal
-    source: str
-    sum_group: int | None
 
 
 class Finding(NamedTuple):
-    kind: Literal["change", "split", "late", "edge"]
+    """`duplicate` is the line that the ledger may have already, if the finding is about one."""
+
+    kind: Literal["change", "split", "late", "sign", "edge"]
     lines: tuple[int, ...]
     sources: tuple[str, ...]
     text: str
-
-
-def read_leftovers(pairing: Pairing, table: str) -> list[Leftover]:
-    rows = pairing.book.database.query(
-        "SELECT status, statement_line, statement_date, description, statement_amount, ledger_date,"
-        f" coalesce(payee, ''), ledger_amount, source, sum_group FROM {quote(table)}"
-        " WHERE status <> 'matched' ORDER BY rowid"
-    )
-    return [Leftover(*row) for row in rows]
+    duplicate: Leftover | None = None
 
 
 def find(
@@ -54,7 +33,7 @@ def find(
     return [
         *_changes(leftovers, money),
         *_splits(leftovers, money),
-        *_late(pairing, leftovers, money),
+        *_duplicates(pairing, leftovers, money),
         *_outstanding(pairing, leftovers, proof.opening_difference, money),
         *_edges(pairing, table, leftovers),
     ]
@@ -86,28 +65,16 @@ def _splits(leftovers: list[Leftover], money: Money) -> Iterator[Finding]:
         yield Finding("split", tuple(row.line for row in lines), sources, text)
 
 
-def _late(pairing: Pairing, leftovers: list[Leftover], money: Money) -> Iterator[Finding]:
-    """The same name and amount on both sides, but further apart than the window."""
-    waiting: defaultdict[Decimal, list[Leftover]] = defaultdict(list)
-    for row in leftovers:
-        if row.status == "only_in_ledger" and not row.sum_group:
-            waiting[row.ledger_amount].append(row)
-    for row in leftovers:
-        if row.status != "only_in_statement" or row.sum_group:
-            continue
-        for posting in waiting[row.statement_amount]:
-            gap = abs((row.statement_date - posting.ledger_date).days)
-            if (
-                gap <= pairing.window + _LATE_DAYS
-                and likeness(posting.payee, row.description) > 0.5
-            ):
-                waiting[row.statement_amount].remove(posting)
-                text = (
-                    f"Line {row.line} may be {posting.source} ({posting.payee}, "
-                    f"{money(posting.ledger_amount)}), {gap} days apart: --window {gap} pairs them."
-                )
-                yield Finding("late", (row.line,), (posting.source,), text)
-                break
+def _duplicates(pairing: Pairing, leftovers: list[Leftover], money: Money) -> Iterator[Finding]:
+    for row, posting in suspected_duplicates(leftovers, pairing.window):
+        gap = abs((row.statement_date - posting.ledger_date).days)
+        late = posting.ledger_amount == row.statement_amount
+        why = (
+            f"{gap} days apart: --window {gap} pairs them" if late else "booked with the wrong sign"
+        )
+        what = f"{posting.source} ({posting.payee}, {money(posting.ledger_amount)})"
+        text = f"Line {row.line} may be {what}, {why}."
+        yield Finding("late" if late else "sign", (row.line,), (posting.source,), text, row)
 
 
 def _outstanding(
@@ -126,7 +93,7 @@ def _outstanding(
         if row.status == "only_in_statement" and row.statement_amount == posting.amount:
             gap = abs((row.statement_date - posting.date).days)
             text = f"Line {row.line} may be {what}, {gap} days apart: --window {gap} pairs them."
-            yield Finding("late", (row.line,), (posting.source,), text)
+            yield Finding("late", (row.line,), (posting.source,), text, row)
             return
     text = f"{what} is just the opening difference: it may never have reached the bank."
     yield Finding("edge", (), (posting.source,), text)

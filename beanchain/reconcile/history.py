@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from beanchain.matching.name_index import NameIndex
 from beanchain.matching.names import commonplace, letters, likeness
 from beanchain.reconcile.account import Book
+from beanchain.render.lines import in_source
 from beanchain.store import literal
 from beanchain.tables import Line
 
@@ -42,19 +44,18 @@ class History:
         self._common = commonplace(line.description for line in lines)
         self._precedents: defaultdict[str, list[_Precedent]] = defaultdict(list)
         self._by_text: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
-        self._by_start: defaultdict[str, set[str]] = defaultdict(set)
         for name, payee, text, amount, accounts in book.database.query(_precedents_sql(book)):
             self._precedents[name].append(_Precedent(payee, amount, tuple(accounts or ())))
-            self._by_start["".join(letters(name))[:1]].add(name)
             if text:
                 self._by_text[letters(text)].add(name)
         for text, name in taught:
-            self._by_text[letters(text)].add(name)
+            self._by_text[letters(in_source(text))].add(name)
+        self._index = NameIndex(self._precedents)
         self._names: dict[tuple[str, ...], str | None] = {(): None}
 
     def guess(self, line: Line) -> Guess:
         about = line.party or line.description
-        key = letters(line.description)
+        key = letters(in_source(line.description))  # as an earlier entry has it
         if key not in self._names:
             self._names[key] = self._name(key, about) or self._name(key, line.description)
         precedents = self._precedents.get(self._names[key] or "")
@@ -71,7 +72,7 @@ class History:
         """The name that this very wording had before; else the one name that it spells best."""
         if len(known := self._by_text.get(key, set())) == 1:
             return next(iter(known))
-        names = {name for word in letters(text) for name in self._by_start.get(word[0], ())}
+        names = self._index.candidates(text)
         scored = ((likeness(name, text, self._common), len(letters(name)), name) for name in names)
         best = sorted((each for each in scored if each[0] > 0.5), reverse=True)[:2]
         return best[0][2] if best and (len(best) == 1 or best[0][:2] > best[1][:2]) else None

@@ -14,7 +14,8 @@ from beanchain.errors import Declined, Problem
 from beanchain.planners.replay import Replay
 from beanchain.reconcile.account import guess_account
 from beanchain.reconcile.brief import brief_of
-from beanchain.reconcile.findings import Finding, Leftover, Money, find, read_leftovers
+from beanchain.reconcile.findings import Finding, Money, find
+from beanchain.reconcile.leftovers import Leftover, read_leftovers
 from beanchain.reconcile.pairing import Pairing
 from beanchain.reconcile.proof import Proof, prove
 from beanchain.store import Column, Row

@@ -33,7 +33,7 @@ def terms(text: str) -> tuple[str, ...]:
 
 def listed(lines: Iterable[int]) -> str:
     """Line numbers as they are shown in a message."""
-    numbers = sorted(lines)
+    numbers = sorted(set(lines))
     more = f" and {len(numbers) - 8:,} more" if len(numbers) > 8 else ""
     return f"{'lines' if len(numbers) > 1 else 'line'} {', '.join(map(str, numbers[:8]))}{more}"
 

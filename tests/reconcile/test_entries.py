@@ -11,6 +11,7 @@ from beanchain.reconcile.entries import propose
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 from tests.conftest import TODAY
+from tests.tables.test_ofx import bank_line, ofx
 
 OPENS = """option "name_expenses" "Ausgaben"
 2025-01-01 open Assets:Bank USD
@@ -118,3 +119,50 @@ def test_entries_that_would_not_load_are_not_given(proposal, food):
     ledger = food("2025-02-04 -5.00 Alder") + "2025-02-28 close Assets:Bank\n"
     with pytest.raises(Problem, match="would not load: Invalid reference to inactive account"):
         proposal(ledger, HEAD + "2025-03-05,ALDER,-7.50")
+
+
+@pytest.mark.parametrize(
+    ("booked", "text", "why"),
+    [
+        ("2025-03-04 -7.50 Alder", "ALDER", "--window 8 pairs them"),
+        ("2025-03-04 -7.50 Alder", "CHECK 1062", "--window 8 pairs them"),
+        ("2025-03-12 7.50 Birch", "ALDER", "booked with the wrong sign"),
+    ],
+)
+def test_a_suspected_duplicate_is_commented_out(proposal, food, booked, text, why):
+    found = proposal(food(booked), f"{HEAD}2025-03-12,{text},-7.50")
+    assert (found.count, found.suspected) == (0, 1)
+    assert all(row.startswith("; ") for row in found.text.splitlines() if row)
+    assert why in found.text
+    assert "; 2025-03-12 ! " in found.text
+
+
+def test_another_shops_payment_of_the_same_amount_is_not(proposal, food):
+    found = proposal(food("2025-03-04 -7.50 Alder"), HEAD + "2025-03-12,BIRCH,-7.50")
+    assert (found.count, found.suspected) == (1, 0)
+
+
+def test_only_the_suspect_is_commented_out_when_a_whole_file_is_one_line(proposal, food):
+    text = ofx(bank_line("POS", "-7.50", 12), bank_line("POS", "-1", 13)).replace("\n", "")
+    found = proposal(food("2025-03-04 -7.50 Shop"), text)
+    assert "\n; 2025-03-12 ! " in found.text
+    assert "\n2025-03-13 ! " in found.text
+
+
+def test_characters_that_change_the_direction_of_text_are_spelled_out(proposal, food):
+    statement = HEAD + "2025-03-05,ELM\u202eKAO\u200fX\u2067Y,-7.50"
+    ledger = food("2025-02-04 -5.00 Alder")
+    text = proposal(ledger, statement).text
+    assert text.isascii()
+    assert r"ELM\\u202eKAO\\u200fX\\u2067Y" in text
+    booked = text.replace('! "', '* "Oak" "').replace("! Ausgaben:Uncategorized", "Ausgaben:Home")
+    again = proposal(ledger + booked, statement.replace("03-05", "03-25").replace("7.50", "9"))
+    assert '! "Oak"' in again.text
+
+
+def test_the_payee_is_found_among_many_that_start_alike(proposal, food):
+    names = [
+        f"City {a}{b}ton" for a in ("Al", "Bur", "Cas", "Dun", "El") for b in "abcdefghiklmnop"
+    ]
+    ledger = food(*(f"2025-02-04 -5.00 {name}" for name in names))
+    assert '! "City Dunmton"' in proposal(ledger, HEAD + "2025-03-05,CITY DUNMTON 12,-7.50").text

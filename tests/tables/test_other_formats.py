@@ -254,9 +254,10 @@ def test_an_importers_other_name_for_the_account_must_be_given(read):
         ("!Type:Invst\nD3/14/25\nNJuggle\nT5\n^", 'unknown action "Juggle"'),
         (IMPORTED.replace("  Income:Wages  -300.00 EUR\n", ""), "Line 10 .* leaves out the amount"),
         (IMPORTED.replace("-300.00 EUR", "-300,0 0"), "Line 11 .* not valid Beancount"),
+        (IMPORTED.replace("-300.00 EUR", "-3/00 EUR"), "Line 11 .* divides by zero"),
         ("%PDF-1.7", "is a PDF.*importer"),
     ],
-    ids=range(14),
+    ids=lambda text: text[-30:],
 )
 def test_a_faulty_file_is_refused_with_the_cause(read, text, reason):
     with pytest.raises(Problem, match=reason):

@@ -23,6 +23,8 @@ from beanchain.tables.words import listed
 
 _DAY = timedelta(days=1)
 _COMMENTED_ENTRY = re.compile(r"; ?(?=[0-9]{4}-[0-9]{2}-[0-9]{2} +(?:[*!] |txn |balance ))")
+# Beancount's parser takes the whole process down on one.
+_DIVISION_BY_ZERO = re.compile(r'(?m)^[ \t0-9][^";\n]*[0-9) ]/[ (+-]*0+\.?0*(?![0-9.,])')
 _EXTRACTED = re.compile(r"^(;; -\*- mode: .*beancount|\*{4} |; duplicate of )", re.MULTILINE)
 
 
@@ -96,6 +98,8 @@ def _repeats(lines: list[Line], commented: set[int], rows: list[str]) -> set[int
 
 
 def _parse(text: str, source: Source) -> tuple[list[data.Directive], dict[str, Any]]:
+    if found := _DIVISION_BY_ZERO.search(text):
+        raise source.unreadable(text.count("\n", 0, found.end()) + 1, "divides by zero")
     entries, errors, options = parser.parse_string(text, source.name)
     for error in errors:
         if str(error.message).startswith("KeyboardInterrupt"):  # the parser swallows Ctrl-C

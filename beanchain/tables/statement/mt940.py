@@ -138,7 +138,7 @@ def _line(field: _Field, details: list[str]) -> Line:
 
 def _unwrapped(details: str) -> str:
     """A full row is broken in the middle of a word, and so is any row of coded subfields."""
-    rows = details.split("\n")
+    rows = [row if len(row.rstrip()) >= 60 else row.rstrip() for row in details.split("\n")]
     if re.match(r"[0-9]{3}[?>~<][0-9]{2}", details):
         text = "".join(rows).replace(details[3], "?")
         return re.sub(r"(?<=\?2[0-9])[a-z]{4}\+", lambda code: code[0].upper(), text)
