@@ -9,7 +9,8 @@ class Item(NamedTuple):
 
     `amount` counts any unit small enough to make it whole: integers hash far faster than decimals.
     `name` says who it is about and `text` anything more. An `optional` row lies just outside what
-    is compared: it may pair, but is not missed if it doesn't.
+    is compared: it may pair, but is not missed if it doesn't. Rows with the same `party` are
+    about the same one, however their names are spelled.
     """
 
     row: int
@@ -21,6 +22,7 @@ class Item(NamedTuple):
     text: str = ""
     reference: str | None = None
     optional: bool = False
+    party: str | None = None
 
 
 Pair = tuple[Item, Item]

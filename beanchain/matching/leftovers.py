@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import combinations
 
 from beanchain.matching.flow import Network
@@ -10,6 +11,7 @@ from beanchain.matching.names import commonplace, letters, likeness
 from beanchain.matching.pairs import unpaired
 
 _MOST_PARTS = 4
+_MOST_TIP = 35  # percent
 # Among more candidates than these, some few would add up to anything by chance.
 _MOST_NAMED, _MOST_UNNAMED = 10, 7
 # With thousands of leftovers, each is compared with fewer of its neighbours in time.
@@ -40,6 +42,12 @@ def is_slip(one: int, other: int) -> bool:
     differing = [(x, y) for x, y in zip(a, b, strict=False) if x != y]
     swapped = len(differing) == 2 and differing[0] == differing[1][::-1]
     return len(a) == len(b) and (len(differing) == 1 or swapped)
+
+
+def is_tip(one: int | Decimal, other: int | Decimal) -> bool:
+    """Whether one payment could be the other with a tip added."""
+    small, large = sorted((abs(Decimal(one)), abs(Decimal(other))))
+    return (one < 0) == (other < 0) and small < large and large * 100 <= small * (100 + _MOST_TIP)
 
 
 class _Side:
@@ -124,16 +132,17 @@ class _Search:
         slip = is_slip(one.amount, other.amount)
         if not alike and not (slip and likeness(other.text, one.name, self._common) > 0.5):
             return None
-        if not slip and (alike <= 0.5 or other.optional):
+        tip = _one_party(one, other) and one.day == other.day and is_tip(one.amount, other.amount)
+        if not (slip or tip) and (alike <= 0.5 or other.optional):
             return None
         size = max(abs(one.amount), abs(other.amount), 1)
-        off = 0 if slip else 500 + 500 * abs(one.amount - other.amount) // size
+        off = 0 if slip or tip else 500 + 500 * abs(one.amount - other.amount) // size
         return int(1000 * (1 - alike)) + off + _gap(one, other)
 
     def _likeness(self, one: Item, other: Item) -> float:
         if one.reference and other.reference:
             return float(one.reference == other.reference)
-        if (letters(one.name), other.name) in self._aliases:
+        if _one_party(one, other) or (letters(one.name), other.name) in self._aliases:
             return 1
         return likeness(other.name, one.name, self._common)
 
@@ -141,6 +150,10 @@ class _Search:
         self._left.take(*found.left)
         self._right.take(*found.right)
         return found
+
+
+def _one_party(one: Item, other: Item) -> bool:
+    return one.party is not None and one.party == other.party
 
 
 def _gap(one: Item, other: Item) -> int:

@@ -46,10 +46,6 @@ def _clues(text: str) -> frozenset[str]:
     return frozenset((*stems, *map(" ".join, pairwise(stems))))
 
 
-def is_nameless(text: str) -> bool:
-    return not letters(text)
-
-
 def commonplace(texts: Iterable[str]) -> frozenset[str]:
     """The words that follow many different names, such as the town that all the shops are in."""
     after: defaultdict[str, set[str]] = defaultdict(set)

@@ -34,6 +34,10 @@ class Match(Operation, frozen=True, tag="match"):
         str | None,
         Meta(description="A column in both, such as a check number, that pairs beyond `days`."),
     ] = None
+    party: Annotated[
+        str | None,
+        Meta(description="A column in both, such as merchant, that `near` takes for one name."),
+    ] = None
     near: Annotated[
         bool,
         Meta(

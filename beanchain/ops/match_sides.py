@@ -66,7 +66,7 @@ class Sides:
         for table, amount, date, texts, *_ in (self.this, self.other):
             table.require([date], "date")
             table.require([amount], "decimal", "integer")
-            table.require([*texts, *filter(None, (match.differing, match.reference))])
+            table.require([*texts, *filter(None, (match.differing, match.reference, match.party))])
         for name in match.on:
             self.other.table.require([name], source.column(name).type)
         added = ["status", *(["sum_group"] if match.near else [])]
@@ -78,19 +78,21 @@ class Sides:
 
         match = self.match
         keys = [*match.on, *([side.table.units[side.amount]] if all(self._currencies) else [])]
-        differing = f"{quote(match.differing)}::VARCHAR" if match.differing else "NULL"
-        reference = f"{quote(match.reference)}::VARCHAR" if match.reference else "NULL"
+        differing, reference, party = (
+            f"{quote(name)}::VARCHAR" if name else "NULL"
+            for name in (match.differing, match.reference, match.party)
+        )
         rows = self.database.query(
             f"""SELECT _row, {quote(side.date)} - DATE '2000-01-01',
             replace(({side.sign} {quote(side.amount)})::{DECIMAL}::VARCHAR, '.', ''),
             {_joined(keys, "chr(31)")},
             {differing}, {_joined(side.texts[:1], "' '")}, {_joined(side.texts[1:], "' '")},
-            nullif(ltrim({reference}, '0# '), ''), {side.optional}
+            nullif(ltrim({reference}, '0# '), ''), {side.optional}, {party}
             FROM ({_NUMBERED} FROM {quote(side.table.name)}) ORDER BY _row"""
         )
         items = [
-            Item(row, day, int(amount), key, side, name, text, reference, optional)
-            for row, day, amount, key, side, name, text, reference, optional in rows
+            Item(row, day, int(amount), *rest)
+            for row, day, amount, *rest in rows
             if day is not None and amount is not None
         ]
         return [item for item in items if item.amount < 0] if match.against_itself else items

@@ -13,6 +13,8 @@ from beanchain.tables import LedgerAccount, Statement
 from beanchain.tables.currencies import SIGNS, resolve
 from beanchain.tables.statement.descriptions import CHECK_KEYS
 
+TEXT_KEY = "statement_text"  # the metadata that keeps what the bank wrote
+
 
 class Posting(NamedTuple):
     posting_id: int
@@ -60,6 +62,16 @@ class Book:
 
     def lacks_payees(self, start: date, end: date) -> bool:
         return bool(self.database.value(f"SELECT bool_or(payee ISNULL) {self._rows(start, end)}"))
+
+    def spellings(self, most: int) -> list[tuple[str, str]]:
+        """The latest payees and bank texts in the account, each with its merchant."""
+        return self.database.query(
+            f"""SELECT min(text), merchant FROM (SELECT merchant, date,
+                unnest([coalesce(payee, narration), meta[{literal(TEXT_KEY)}]]) AS text
+                {self._rows(date.min, date.max)} AND merchant NOTNULL)
+            WHERE text NOTNULL GROUP BY merchant, regexp_replace(text, '[0-9]{{5,}}', '', 'g')
+            ORDER BY max(date) DESC, 2, 1 LIMIT {most}"""
+        )
 
     def inner_transfers(self, start: date, end: date) -> list[int]:
         """The transactions that move nothing, or only within the account: no bank sees them."""

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from beanchain.matching.names import is_nameless, likeness
+from beanchain.books.merchants import name_words
+from beanchain.matching.leftovers import is_tip
+from beanchain.matching.names import likeness
 from beanchain.reconcile.leftovers import Leftover
 
 _LATE_DAYS = 14
@@ -15,20 +17,29 @@ _NEIGHBOURS = 10
 def suspected_duplicates(
     leftovers: list[Leftover], window: int
 ) -> Iterator[tuple[Leftover, Leftover]]:
-    """Each line with a posting of the same amount a little too far off, or of the other sign."""
-    waiting: defaultdict[Decimal, list[Leftover]] = defaultdict(list)
-    for row in leftovers:
-        if row.status == "only_in_ledger" and not row.sum_group:
-            waiting[row.ledger_amount].append(row)
-    for postings in waiting.values():
-        postings.sort(key=lambda posting: posting.ledger_date)
-    for row in leftovers:
-        if row.status != "only_in_statement" or row.sum_group:
+    """Each such line with its posting.
+
+    That has the same amount and is a little too far off; or the other sign; or it lacks just a tip,
+    under a name that is too unlike the bank's for the two to be paired.
+    """
+    loose = [row for row in leftovers if not row.sum_group]
+    postings = [row for row in loose if row.status == "only_in_ledger"]
+    postings.sort(key=lambda posting: posting.ledger_date)
+    by_amount: defaultdict[Decimal, list[Leftover]] = defaultdict(list)
+    for posting in postings:
+        by_amount[posting.ledger_amount].append(posting)
+    for row in loose:
+        if row.status != "only_in_statement":
             continue
-        same = _near(waiting[row.statement_amount], row, window + _LATE_DAYS)
-        found = [posting for posting in same if _may_be_one_party(posting.payee, row.description)]
-        if found := found or _near(waiting[-row.statement_amount], row, window):
-            waiting[found[0].ledger_amount].remove(found[0])
+        late = _near(by_amount[row.statement_amount], row, window + _LATE_DAYS)
+        found = (
+            [posting for posting in late if _may_be_one_party(row, posting)]
+            or _near(by_amount[-row.statement_amount], row, window)
+            or [posting for posting in _near(postings, row, 0) if _may_lack_a_tip(row, posting)]
+        )
+        if found:
+            by_amount[found[0].ledger_amount].remove(found[0])
+            postings.remove(found[0])
             yield row, found[0]
 
 
@@ -43,6 +54,13 @@ def _near(postings: list[Leftover], row: Leftover, days: int) -> list[Leftover]:
     return sorted((posting for posting in around if gap(posting) <= days), key=gap)
 
 
-def _may_be_one_party(payee: str, description: str) -> bool:
+def _may_be_one_party(row: Leftover, posting: Leftover) -> bool:
     """A line such as "CHECK 1062" could be anyone's."""
-    return is_nameless(description) or is_nameless(payee) or likeness(payee, description) > 0.5
+    if row.merchant and row.merchant == posting.merchant:
+        return True
+    return likeness(posting.payee, row.description) > 0.5 or not name_words(row.description)
+
+
+def _may_lack_a_tip(row: Leftover, posting: Leftover) -> bool:
+    is_near = is_tip(row.statement_amount, posting.ledger_amount)
+    return is_near and likeness(posting.payee, row.description) > 0

@@ -8,7 +8,8 @@ from itertools import count
 from typing import NamedTuple
 
 from beanchain.chain.figures import trimmed
-from beanchain.reconcile.history import TEXT_KEY, Guess, History
+from beanchain.reconcile.account import TEXT_KEY
+from beanchain.reconcile.history import Guess, History
 from beanchain.reconcile.period import DAY
 from beanchain.reconcile.report import Reconciliation
 from beanchain.reconcile.trial import try_out
@@ -91,8 +92,8 @@ class _Writer:
 
     def transactions(self, missing: list[_Missing]) -> list[str]:
         taught = self._book.database.query(
-            f"SELECT DISTINCT description, payee FROM {quote(self._reconciliation.paired)}"
-            " WHERE status = 'matched' AND payee NOTNULL"
+            "SELECT DISTINCT description, coalesce(other_merchant, payee)"
+            f" FROM {quote(self._reconciliation.paired)} WHERE status = 'matched' AND payee NOTNULL"
         )
         history = History(self._book, self._pairing.statement.lines, taught)
         return [self._entry(each, history.guess(each.line)) for each in missing]

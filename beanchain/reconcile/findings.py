@@ -20,7 +20,7 @@ Money = Callable[[Decimal], str]
 class Finding(NamedTuple):
     """`duplicate` is the line that the ledger may have already, if the finding is about one."""
 
-    kind: Literal["change", "split", "late", "sign", "edge"]
+    kind: Literal["change", "split", "late", "duplicate", "edge"]
     lines: tuple[int, ...]
     sources: tuple[str, ...]
     text: str
@@ -69,12 +69,15 @@ def _duplicates(pairing: Pairing, leftovers: list[Leftover], money: Money) -> It
     for row, posting in suspected_duplicates(leftovers, pairing.window):
         gap = abs((row.statement_date - posting.ledger_date).days)
         late = posting.ledger_amount == row.statement_amount
-        why = (
-            f"{gap} days apart: --window {gap} pairs them" if late else "booked with the wrong sign"
-        )
+        if late:
+            why = f"{gap} days apart: --window {gap} pairs them"
+        elif posting.ledger_amount == -row.statement_amount:
+            why = "booked with the wrong sign"
+        else:
+            why = "but for a tip"
         what = f"{posting.source} ({posting.payee}, {money(posting.ledger_amount)})"
         text = f"Line {row.line} may be {what}, {why}."
-        yield Finding("late" if late else "sign", (row.line,), (posting.source,), text, row)
+        yield Finding("late" if late else "duplicate", (row.line,), (posting.source,), text, row)
 
 
 def _outstanding(

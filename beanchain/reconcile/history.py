@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from beanchain.matching.name_index import NameIndex
 from beanchain.matching.names import commonplace, letters, likeness
-from beanchain.reconcile.account import Book
+from beanchain.reconcile.account import TEXT_KEY, Book
 from beanchain.render.lines import in_source
 from beanchain.store import literal
 from beanchain.tables import Line
 
-TEXT_KEY = "statement_text"
 _RECENT = 24
 _SURE_SHARE = 0.75
 
@@ -51,27 +50,37 @@ class History:
         for text, name in taught:
             self._by_text[letters(in_source(text))].add(name)
         self._index = NameIndex(self._precedents)
-        self._names: dict[tuple[str, ...], str | None] = {(): None}
+        self._spelled: dict[tuple[str, ...], str | None] = {}
 
     def guess(self, line: Line) -> Guess:
-        about = line.party or line.description
         key = letters(in_source(line.description))  # as an earlier entry has it
-        if key not in self._names:
-            self._names[key] = self._name(key, about) or self._name(key, line.description)
-        precedents = self._precedents.get(self._names[key] or "")
+        name = self._name(key, line) or ""
+        precedents = self._precedents.get(name)
         if not precedents:
             return Guess(line.party or None)
+        # A payee that was copied from the bank has a reference in it that is not this line's.
+        latest = precedents[0].payee
+        payee = name if latest and any(map(str.isdigit, latest)) else latest
         fitting = _most_like(precedents, line.amount)
         usual, count = Counter(each.accounts for each in fitting).most_common(1)[0]
         if len(usual) == 1 and count >= len(fitting) * _SURE_SHARE:
-            return Guess(precedents[0].payee, usual[0])
+            return Guess(payee, usual[0])
         seen = Counter(account for each in fitting for account in each.accounts)
-        return Guess(precedents[0].payee, None, tuple(name for name, _ in seen.most_common(3)))
+        return Guess(payee, None, tuple(account for account, _ in seen.most_common(3)))
 
-    def _name(self, key: tuple[str, ...], text: str) -> str | None:
-        """The name that this very wording had before; else the one name that it spells best."""
-        if len(known := self._by_text.get(key, set())) == 1:
+    def _name(self, key: tuple[str, ...], line: Line) -> str | None:
+        """The name that this very wording had before; else its merchant; else what it spells."""
+        if key and len(known := self._by_text.get(key, set())) == 1:
             return next(iter(known))
+        if line.merchant:
+            return line.merchant
+        if key not in self._spelled:
+            self._spelled[key] = self._spelled_best(line.party) or self._spelled_best(
+                line.description
+            )
+        return self._spelled[key]
+
+    def _spelled_best(self, text: str) -> str | None:
         names = self._index.candidates(text)
         scored = ((likeness(name, text, self._common), len(letters(name)), name) for name in names)
         best = sorted((each for each in scored if each[0] > 0.5), reverse=True)[:2]
@@ -88,9 +97,10 @@ def _most_like(precedents: list[_Precedent], amount: Decimal) -> list[_Precedent
 def _precedents_sql(book: Book) -> str:
     """Each name's latest transactions. One paid in another way still tells what was bought."""
     ours = f"account_under(account, {literal(book.account.name)})"
-    return f"""SELECT coalesce(payee, narration) AS name, payee, text, amount,
+    return f"""SELECT coalesce(merchant, payee, narration) AS name, payee, text, amount,
         CASE WHEN amount IS NULL THEN bought ELSE others END
     FROM (SELECT txn_id, any_value(payee) AS payee, any_value(narration) AS narration,
+            any_value(merchant) AS merchant,
             any_value(meta[{literal(TEXT_KEY)}]) AS text, any_value(date) AS date,
             sum(number) FILTER ({ours}) AS amount,
             list_sort(list(DISTINCT account) FILTER (NOT {ours})) AS others,

@@ -21,12 +21,14 @@ class Leftover(NamedTuple):
     ledger_amount: Decimal
     source: str
     sum_group: int | None
+    merchant: str | None  # the line's, or else the posting's
 
 
 def read_leftovers(pairing: Pairing, table: str) -> list[Leftover]:
     rows = pairing.book.database.query(
         "SELECT status, statement_line, statement_date, description, statement_amount, ledger_date,"
-        f" coalesce(payee, ''), ledger_amount, source, sum_group FROM {quote(table)}"
+        " coalesce(payee, ''), ledger_amount, source, sum_group,"
+        f" coalesce(merchant, other_merchant) FROM {quote(table)}"
         " WHERE status <> 'matched' ORDER BY rowid"
     )
     return [Leftover(*row) for row in rows]

@@ -8,6 +8,7 @@ from pathlib import Path
 from beanchain.errors import Misuse
 from beanchain.ops import AddColumn, Match, Operation, Rename, SelectColumn, SelectRow
 from beanchain.reconcile.account import Book, find_account, guess_account, ledger_account, open_book
+from beanchain.reconcile.merchants import with_merchants
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.period import Period, find_period, span, within
 from beanchain.reconcile.signs import with_ledger_signs
@@ -77,7 +78,7 @@ def pairing(
     draft = read_draft(path, options.reading, ledger_account(database, catalog, found))
     span(within(draft, options.start, options.end))  # refuses dates that no arithmetic should meet
     book = open_book(database, catalog, found, draft, options.reading.currency)
-    statement = with_ledger_signs(draft, book, options)
+    statement = with_merchants(with_ledger_signs(draft, book, options), book)
     period = find_period(statement, book, options.window)
     database.drop(STATEMENT_TABLE)
     loaded = store_statement(database, STATEMENT_TABLE, statement, book.currency)
@@ -93,7 +94,7 @@ def _operations(book: Book, period: Period, window: int, checks: bool) -> list[O
     operations: list[Operation] = [
         SelectColumn(
             source=STATEMENT_TABLE,
-            columns=["line", "date", "description", "amount", *check],
+            columns=["line", "date", "description", "merchant", "amount", *check],
             rename=[Rename(name, f"statement_{name}") for name in ("line", "date", "amount")],
         ),
         *_ledger_side(book, period, check),
@@ -106,8 +107,9 @@ def _operations(book: Book, period: Period, window: int, checks: bool) -> list[O
         date="statement_date",
         other_date="ledger_date",
         days=window,
-        text=["description"],
-        other_text=["payee", "narration", "links"],
+        text=["description", "merchant"],
+        other_text=["payee", "narration", "links", "merchant"],
+        party="merchant",
         reference="check_number" if checks else None,
         near=True,
         optional=f"not ({_dated('ledger_date', period.start, period.end, period)})",
@@ -131,8 +133,9 @@ def _ledger_side(book: Book, period: Period, check: list[str]) -> Iterator[Opera
         yield AddColumn(name="payee", expression="coalesce(payee, narration)")
     if check:
         yield AddColumn(name="check_number", expression=book.check_number)
+    words = ["payee", "merchant", "narration"]
     yield SelectColumn(
-        columns=["date", "payee", "narration", "number", *check, "links", "source", "posting_id"],
+        columns=["date", *words, "number", *check, "links", "source", "posting_id"],
         rename=[Rename("date", "ledger_date"), Rename("number", "ledger_amount")],
     )
 

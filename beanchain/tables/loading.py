@@ -30,6 +30,7 @@ STATEMENT_COLUMNS = (
     Column("currency", "text"),
     Column("check_number", "text"),
     Column("balance", "decimal", "currency"),
+    Column("merchant", "text"),
 )
 _BATCH_CELLS = 200_000
 
@@ -109,8 +110,8 @@ def store_statement(
     database: Database, name: str, statement: Statement, currency: str | None
 ) -> LoadedTable:
     rows = (
-        (at.line, at.date, at.description, at.amount, currency, at.check_number, at.balance)
-        for at in statement.lines
+        (n.line, n.date, n.description, n.amount, currency, n.check_number, n.balance, n.merchant)
+        for n in statement.lines
     )
     _create(database, name, STATEMENT_COLUMNS, rows)
     return LoadedTable(name, statement.notes, (*statement.faults, *statement.warnings))

@@ -178,5 +178,5 @@ def test_a_file_over_the_limit_is_refused(load, monkeypatch):
 def test_the_same_file_as_a_statement(database, fixtures):
     load_statement(database, "bank", fixtures / "traps/bank-csv.csv", currencies=["EUR"])
     first = (4, date(2023, 10, 4), "LINDWURM MÖBEL", -1250, "EUR", None, None)
-    assert database.rows(database.table("bank"))[0] == first
+    assert database.rows(database.table("bank"))[0] == (*first, None)
     assert database.value("SELECT sum(amount) FROM bank") == Decimal("-1262.30")

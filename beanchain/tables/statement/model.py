@@ -49,6 +49,7 @@ class Line(NamedTuple):
     party: str = ""
     check_number: str | None = None
     balance: Decimal | None = None
+    merchant: str | None = None  # as the ledger calls it, once it has been looked up there
 
 
 class Signs(Enum):
