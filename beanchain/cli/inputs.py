@@ -27,7 +27,8 @@ class Inputs:
         str | None, Option(metavar="DATE", help="Answer as on this day, written 2025-11-14.")
     ] = None
     table: Annotated[
-        list[str] | None, Option(metavar="NAME=PATH", help="Add a CSV file as a table. Repeatable.")
+        list[str] | None,
+        Option(metavar="NAME=PATH", help="Add a CSV file or spreadsheet as a table. Repeatable."),
     ] = None
     fiscal_year_start: Annotated[
         str | None,

@@ -24,7 +24,10 @@ def with_doubt_settled(statement: Statement, book: Book, window: int) -> Stateme
     start, _ = span(statement)
     days = [line.date for line in statement.lines]
     booked: defaultdict[Decimal, list[date]] = defaultdict(list)
-    for posting in book.postings(min(days) - timedelta(window), max(days) + timedelta(window)):
+    # To overrule the file, a posting must be this period's: last month's fee is no proof against
+    # this month's refund of it.
+    earliest = min(days) - timedelta(window) if doubt.question else min(start, *days)
+    for posting in book.postings(earliest, max(days) + timedelta(window)):
         booked[posting.amount].append(posting.date)
     shown = [_sign_as_booked(group, booked, window) if group else 1 for group in doubt.groups]
     turned: Sequence[int] | None = [at for at, sign in enumerate(shown) if sign < 0]

@@ -47,8 +47,8 @@ def sheet_of(name: str, title: str, rows: Sequence[Sequence[Value]]) -> Sheet:
 def _decimal_mark(rows: Sequence[Sequence[Value]]) -> str:
     """Numbers are written like those that the sheet holds as text, so that both read alike."""
     texts = (value for row in rows for value in row if isinstance(value, str))
-    marks = {found[1] for text in texts if (found := _WITH_CENTS.fullmatch(text))}
-    return "," if "," in marks else "."
+    marks = [found[1] for text in texts if (found := _WITH_CENTS.fullmatch(text))]
+    return max(".,", key=marks.count)
 
 
 def _text(value: Value, mark: str) -> str:
@@ -69,6 +69,8 @@ def _number(value: float) -> str:
 
     A formula's result can be further off: 1234.56 - 1234.5 is stored as 0.0599999999999454.
     """
+    if value.is_integer() and abs(value) < 2**53:
+        return str(int(value))  # exact, even as a card's number of 16 digits
     if abs(value - round(value, 4)) < _NOISE:
         value = round(value, 4)
     text = f"{Decimal(f'{value or 0:.15g}'):f}"

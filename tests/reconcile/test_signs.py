@@ -112,6 +112,11 @@ def test_ofx_signs_give_way_to_the_ledger_or_its_balance(check, spend, text):
     assert amounts(check(spend(OLD), text.replace("</BANKTRANLIST>", closing))) == SIGNED
 
 
+def test_last_months_fee_does_not_turn_its_refund(check, spend):
+    refund = ofx(bank_line("FEE", "5.00", "01"))
+    assert amounts(check(spend("2025-02-28 -5.00 Fee"), refund)) == ["5.00"]
+
+
 def test_with_no_proof_they_are_asked_about(check, spend):
     with pytest.raises(Problem, match="--direction DEBIT=out --direction POS=out"):
         check(spend(OLD), UNSIGNED)

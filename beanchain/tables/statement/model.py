@@ -57,8 +57,8 @@ class Signs(Enum):
 
     UNHEADED = auto()  # the file has just numbers, in a column that may as well be the debits
     AS_WRITTEN = auto()  # the file has just numbers, and a card's may count spending as positive
-    DIRECTED = auto()  # a column, a mark or the format tells money in from money out
-    FINAL = auto()  # the user or the ledger has said which is which
+    DIRECTED = auto()  # the file tells money in from money out, though some banks get it wrong
+    FINAL = auto()  # the format leaves no doubt, or the user or the ledger has settled it
 
 
 @dataclass(frozen=True)

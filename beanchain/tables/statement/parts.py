@@ -12,7 +12,7 @@ from beanchain.tables.statement.source import Source
 from beanchain.tables.words import listed
 
 
-@dataclass
+@dataclass(eq=False)
 class Part:
     """One of the file's statements. `line` is where it starts."""
 
@@ -49,8 +49,8 @@ def join_parts(parts: Sequence[Part], kind: str, source: Source) -> Statement:
     last_day = last.last_day if last.closing else last.end
     notes = [f"It is {kind}" + (f", for the account ending in {account[-4:]}." if account else ".")]
     for reason, numbers in (
-        ("other accounts' or currencies' statements", _starts(parts) - _starts(ours)),
-        ("statements that are repeated", _starts(ours) - _starts(chosen)),
+        ("other accounts' or currencies' statements", _starts(parts, without=ours)),
+        ("statements that are repeated", _starts(ours, without=chosen)),
         ("not booked", {number for part in chosen for number in part.not_booked}),
         ("zero", {line.line for part in chosen for line in part.lines if not line.amount}),
     ):
@@ -63,14 +63,15 @@ def join_parts(parts: Sequence[Part], kind: str, source: Source) -> Statement:
         *sound_period(_first_day(first, lines), last_day, lines),
         first.opening.amount if first.opening else None,
         last.closing.amount if last.closing else None,
-        Signs.DIRECTED,
+        Signs.FINAL,
         notes=tuple(notes),
         faults=tuple(_faults(chosen, source.name)),
     )
 
 
-def _starts(parts: Sequence[Part]) -> set[int]:
-    return {part.line for part in parts}
+def _starts(parts: Sequence[Part], without: Sequence[Part]) -> set[int]:
+    kept = set(without)
+    return {part.line for part in parts if part not in kept}
 
 
 def _without_repeats(parts: Sequence[Part]) -> Iterator[Part]:
@@ -79,7 +80,7 @@ def _without_repeats(parts: Sequence[Part]) -> Iterator[Part]:
     for part in parts:
         ends = [(end.amount, end.day) for end in (part.opening, part.closing) if end]
         content = (*ends, *(line._replace(line=0) for line in part.lines))
-        if content not in seen or len(ends) < 2 or not part.movements:
+        if content not in seen or len(ends) < 2:
             yield part
         seen.add(content)
 

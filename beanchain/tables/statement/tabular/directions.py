@@ -54,8 +54,11 @@ class Director:
     ) -> Directed:
         if not values:
             return Directed(values)
-        candidates = find_mark_columns(self.rows, self.columns, index, self.source)
-        if min(values) < 0:
+        unsigned = min(values) >= 0
+        candidates = find_mark_columns(
+            self.rows, self.columns, index, self.source, unsigned=unsigned
+        )
+        if not unsigned:
             if not (candidates and _has_unsigned_groups(candidates[0], values)):
                 return self._trusting_plus_signs(index, _with_signed_amounts(candidates, values))
         elif not any(column.known or column.headed for column in candidates):

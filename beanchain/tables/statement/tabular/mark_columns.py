@@ -38,12 +38,19 @@ class MarkColumn:
 
 
 def find_mark_columns(
-    rows: Sequence[Record], columns: Columns, amount: int, source: Source
+    rows: Sequence[Record], columns: Columns, amount: int, source: Source, *, unsigned: bool
 ) -> list[MarkColumn]:
+    """Beside amounts that have signs, a column must be known or told to be such a one."""
     if "direction" in source.options.columns:
         chosen = columns.all("direction")
         return [_column(columns.name(at), _cells(rows, at), True, source) for at in chosen]
-    found = list(_candidates(rows, columns, amount, source))
+    if unsigned or source.options.directions:
+        named = {index for indexes in columns.roles.values() for index in indexes}
+        taken = named - set(columns.all("direction", "type", "details")) | {amount}
+        free = [at for at in range(max(len(row.cells) for row in rows)) if at not in taken]
+        found = [*_candidates(rows, columns, free, source), *_first_words(rows, columns, source)]
+    else:
+        found = list(_candidates(rows, columns, columns.all("direction", "type"), source))
     return sorted(found, key=lambda column: column.rank, reverse=True)
 
 
@@ -55,13 +62,9 @@ def description_marks(rows: Sequence[Record], columns: Columns, source: Source) 
 
 
 def _candidates(
-    rows: Sequence[Record], columns: Columns, amount: int, source: Source
+    rows: Sequence[Record], columns: Columns, indexes: Sequence[int], source: Source
 ) -> Iterator[MarkColumn]:
-    named = {index for indexes in columns.roles.values() for index in indexes}
-    taken = named - set(columns.all("direction", "type", "details")) | {amount}
-    for index in range(max(len(row.cells) for row in rows)):
-        if index in taken:
-            continue
+    for index in indexes:
         heading, marks = columns.heading(index), _cells(rows, index)
         directs = index in columns.all("direction")
         # A nameless column that holds only D or C is read as one that is headed "D/C".
@@ -70,6 +73,9 @@ def _candidates(
         typed = index in columns.all("type") and column.known
         if directs or typed or column.told or _has_few_marks(column, heading):
             yield column
+
+
+def _first_words(rows: Sequence[Record], columns: Columns, source: Source) -> Iterator[MarkColumn]:
     described = description_marks(rows, columns, source)
     words = [found[1] if (found := _LEADING_WORD.match(mark)) else "" for mark in described.marks]
     leading = _column(f"{described.name}, first word", words, False, source)
