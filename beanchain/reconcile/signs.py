@@ -13,6 +13,7 @@ from beanchain.reconcile.doubts import with_doubt_settled
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.period import DAY, span, within
 from beanchain.tables import Signs, Statement
+from beanchain.tables.words import listed
 
 _LOPSIDED = 0.7
 _NEARLY_ALL = 0.8
@@ -76,7 +77,7 @@ def _by_evidence(statement: Statement, book: Book, window: int) -> Statement:
             statement = _noted(statement.with_signs_reversed(), note, warn=not undirected)
     elif doubtful and as_written <= turned:
         statement = _by_repayments(statement) or _by_habit(statement, book)
-    elif undirected and not as_written and _is_unproven_income(statement):
+    elif undirected and turned < 2 and _is_unproven_income(statement, as_written):
         statement = _as_income(statement, book)
     return _with_one_sign_checked(statement, book, window) if undirected else statement
 
@@ -121,18 +122,22 @@ def _sign_of_balances(statement: Statement, book: Book) -> int:
     return (change == statement.movements) - (change == -statement.movements)
 
 
-def _is_unproven_income(statement: Statement) -> bool:
-    """Whether nearly every line is positive, with no balance to bear that out."""
-    positive = sum(line.amount > 0 for line in statement.lines)
-    proven = statement.adds_up and not statement.faults
-    return positive >= len(statement.lines) * _NEARLY_ALL and not proven
+def _is_unproven_income(statement: Statement, booked: int) -> bool:
+    """Whether nearly every line is positive, and neither the balance nor the ledger bears it out.
+
+    In a file with no signs at all, one line that is `booked` as income says little of the others.
+    """
+    count, positive = len(statement.lines), sum(line.amount > 0 for line in statement.lines)
+    enough = booked * 2 >= count if positive == count else booked > 0
+    proven = enough or (statement.adds_up and not statement.faults)
+    return positive >= count * _NEARLY_ALL and not proven
 
 
 def _as_income(statement: Statement, book: Book) -> Statement:
     """Few accounts mostly receive money. More often, the file's signs are lost or reversed."""
     one_sign = all(line.amount > 0 for line in statement.lines)
     how_many = "no negative amount" if one_sign else "few negative amounts"
-    reason = f"{statement.name} has {how_many}, and the ledger has none of its lines."
+    reason = f"{statement.name} has {how_many}, and the ledger has too few of its lines to tell."
     flags = "--signs normal if a positive amount is money in, --signs reversed if it is money out"
     hint = f"{_NAME_THE_DIRECTION} If not, give {flags}." if one_sign else f"Give {flags}."
     usual = _usual_sign(book.amounts(date.min, date.max)) > 0
@@ -153,7 +158,13 @@ def _with_one_sign_checked(statement: Statement, book: Book, window: int) -> Sta
     if count > 1:
         hint = "If the ledger is wrong, --signs normal or --signs reversed will list those lines."
         raise Problem(reason, f"{_NAME_THE_DIRECTION} {hint}")
-    warnings = (f"{reason} {_NAME_THE_DIRECTION}",) if count else ()
+    warnings = [f"{reason} {_NAME_THE_DIRECTION}"] if count else []
+    repaid = [n.line for n in statement.lines if n.amount < 0 and _REPAYMENT.search(n.description)]
+    if repaid:
+        warnings.append(
+            f"All amounts in {statement.name} are read as money out, even what may be a refund or "
+            f"a repayment: {listed(repaid)}. {_NAME_THE_DIRECTION}"
+        )
     return replace(statement, warnings=(*statement.warnings, *warnings))
 
 

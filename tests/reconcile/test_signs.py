@@ -75,6 +75,17 @@ def test_a_file_with_no_direction_at_all_is_not_taken_for_income(check, spend):
     assert amounts(check(spend(OLD), BARE, signs="normal")) == ["3.50", "20.00", "2.25"]
 
 
+def test_one_booked_receipt_does_not_make_the_rest_income(check, spend):
+    with pytest.raises(Problem, match="no negative amount"):
+        check(spend(BOTH[1]), BARE)
+
+
+def test_a_refund_among_a_cards_unsigned_charges_is_pointed_out(check, spend):
+    card, statement = "Liabilities:Card", BARE.replace("BIRCH", "BIRCH REFUND")
+    [warning] = check(spend(BOTH[0], account=card), statement, card).trail.warnings
+    assert "even what may be a refund or a repayment: line 3." in warning
+
+
 def test_a_file_that_may_count_spending_as_positive_is_asked_about(check, spend):
     statement = BARE + "2025-03-17,ELM,4.00\n2025-03-18,WAGES,-90.00\n"
     with pytest.raises(Problem, match=r"few negative amounts.*--signs"):

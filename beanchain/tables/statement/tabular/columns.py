@@ -10,7 +10,6 @@ from beanchain.errors import Problem
 from beanchain.tables.currencies import currency_mark
 from beanchain.tables.dates import read_bare_day, read_day
 from beanchain.tables.grid import Record
-from beanchain.tables.layout import find_start, is_data
 from beanchain.tables.numbers import read_number
 from beanchain.tables.statement.tabular.headings import HEADINGS, PARTLY, Role, is_aside, roles_of
 from beanchain.tables.statement.tabular.marks import is_direction
@@ -20,7 +19,6 @@ DATE_ROLES: tuple[Role, ...] = ("date", "posted", "value_date")
 MONEY_ROLES: tuple[Role, ...] = ("amount", "debit", "credit", "balance", "fee")
 TEXT_ROLES: tuple[Role, ...] = ("payee", "payer", "description", "memo", "details", "type")
 
-_SEARCHED_ROWS = 100
 _SAMPLE_ROWS = 200
 _CURRENCY_CODE = re.compile("[A-Z]{3,4}")
 
@@ -96,25 +94,6 @@ class _Sample:
             codes = all(len(cell) < 3 for cell in self.cells) and len(set(self.cells)) < 4
             return bool(self.cells) and (codes or not self.numeric)
         return self.fits(role)
-
-
-def split_at_header(records: list[Record]) -> tuple[list[Record], Record | None, list[Record]]:
-    """The rows above the header, the header if there is one, and the rows below it."""
-    top = records[:_SEARCHED_ROWS]
-    scores = [_header_score(record) for record in top]
-    if max(scores):
-        start = scores.index(max(scores))
-        return records[:start], records[start], records[start + 1 :]
-    start = next((at for at, record in enumerate(top) if _is_transaction(record, top)), -1)
-    if start < 0:
-        start = find_start(top)
-        start += not is_data(top[start:])
-    while start and _is_dated_like(records[start - 1], records[min(start, len(records) - 1)]):
-        start -= 1  # a first line with a faulty amount must be reported, not taken for a title
-    above = records[start - 1] if start else None
-    if above and len(above.filled) > 1 and not any(map(_is_value, above.filled)):
-        return records[: start - 1], above, records[start:]
-    return records[:start], None, records[start:]
 
 
 def find_columns(
@@ -262,33 +241,6 @@ def _samples(header: Record | None, rows: list[Record]) -> list[_Sample]:
         )
         for index in range(width)
     ]
-
-
-def _header_score(record: Record) -> int:
-    if any(map(_is_value, record.filled)):
-        return 0
-    roles = [roles_of(cell).keys() for cell in record.filled]
-    dated = any(named & set(DATE_ROLES) for named in roles)
-    priced = any(named & {"amount", "debit", "credit"} for named in roles)
-    return sum(map(bool, roles)) if dated and priced and len(roles) > 1 else 0
-
-
-def _is_value(cell: str) -> bool:
-    return bool(read_day(cell) or read_number(cell))
-
-
-def _is_transaction(record: Record, others: list[Record]) -> bool:
-    widest = max(len(other.filled) for other in others)
-    dated = any(read_day(cell) or (len(cell) == 8 and read_bare_day(cell)) for cell in record.cells)
-    return dated and any(map(read_number, record.filled)) and len(record.filled) * 2 > widest
-
-
-def _is_dated_like(record: Record, below: Record) -> bool:
-    pairs = zip(record.cells, below.cells, strict=False)
-    same_shape = len(record.cells) == len(below.cells) and len(record.filled) + 1 >= len(
-        below.filled
-    )
-    return same_shape and any(read_day(upper) and read_day(lower) for upper, lower in pairs)
 
 
 def _role(name: str) -> Role:

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from beanchain.errors import Problem
 from beanchain.tables.currencies import SIGNS, resolve
-from beanchain.tables.dates import ORDER_NAMES, Day, Order, read_bare_day
+from beanchain.tables.dates import ORDER_NAMES
 from beanchain.tables.grid import Grid, Record
 from beanchain.tables.numbers import MARK_NAMES, Mark
 from beanchain.tables.statement import conventions
@@ -25,10 +25,11 @@ from beanchain.tables.statement.tabular.columns import (
     DATE_ROLES,
     Columns,
     find_columns,
-    split_at_header,
 )
+from beanchain.tables.statement.tabular.days import Dates, read_days
 from beanchain.tables.statement.tabular.describer import Describer
 from beanchain.tables.statement.tabular.directions import Director
+from beanchain.tables.statement.tabular.header import split_at_header
 from beanchain.tables.statement.tabular.pending import counted_by_balance, readable
 from beanchain.tables.statement.tabular.rows import Rows, sort_rows
 from beanchain.tables.statement.tabular.selecting import (
@@ -39,8 +40,6 @@ from beanchain.tables.statement.tabular.selecting import (
 )
 from beanchain.tables.statement.tabular.summary import Summary, read_summary
 from beanchain.tables.words import listed, quoted
-
-Dates = tuple[date, date] | None
 
 
 @dataclass(frozen=True)
@@ -97,9 +96,7 @@ class _Reader:
         self.all_records = sorted([*self.rows.transactions, *self.pending])
         self.in_account = one_account(self.all_records, self.columns, self.source)
         self.records, self.currency = one_currency(self.in_account, self.columns, self.source)
-        self.days = self._read_days()
-        self.order = self._date_order()
-        self.dates = self._dates()
+        self.days = read_days(self.records, self.columns, self.summary.days, self.source)
         self.figures = Figures(self.records, self.columns, self.name)
         self.describer = Describer(self.columns)
 
@@ -148,49 +145,10 @@ class _Reader:
         mixed = len(self.records) < len(self.in_account)
         ours = {None, self.currency, *SIGNS.get(self.currency or "", ())}
         return [
-            Stated(label, amount, day and day.value(self.order), line)
+            Stated(label, amount, day and day.value(self.days.order), line)
             for label, number, day, line, currency in self.summary.figures
             if (amount := signed(number, mark)) is not None and (currency in ours or not mixed)
         ]
-
-    def _read_days(self) -> dict[str, tuple[int, Day]]:
-        days: dict[str, tuple[int, Day]] = {}
-        for index in self.columns.all(*DATE_ROLES):
-            for row in self.records:
-                if (cell := row.cell(index)) not in days and (day := read_bare_day(cell)):
-                    days[cell] = (row.line, day)
-        return days
-
-    def _date_order(self) -> Order:
-        booked = self.columns.first("posted", "date", "value_date")
-        cells = (row.cell(booked) for row in self.records)
-        in_sequence = [self.days[cell][1] for cell in cells if cell in self.days]
-        around = self.summary.days
-        if not self.days:
-            fitting = (order for order in ORDER_NAMES if all(day.value(order) for day in around))
-            return self.options.date_order or next(fitting, "dmy")
-        told = self.options.date_order
-        own, posted = self.columns.first("date"), self.columns.first("posted")
-        both = {(row.cell(own), row.cell(posted)) for row in self.records}
-        days = self.days
-        pairs = [
-            (days[one][1], days[other][1]) for one, other in both if {one, other} <= days.keys()
-        ]
-        return conventions.date_order(days, in_sequence, around, told, self.name, pairs)
-
-    def _dates(self) -> list[Dates]:
-        """The day each row was booked, and its own date."""
-        known = {cell: day.value(self.order) for cell, (_, day) in self.days.items()}
-        own, booked = (
-            [[known.get(row.cell(index)) for row in self.records] for index in indexes]
-            for indexes in (self.columns.all(*DATE_ROLES), self.columns.all("posted"))
-        )
-        dates: list[Dates] = []
-        for position in range(len(self.records)):
-            day = own[0][position] or next(filter(None, (days[position] for days in own)), None)
-            posted = booked[0][position] if booked else None
-            dates.append((posted or day, day) if day else None)
-        return dates
 
     def _choose_reading(self) -> _Reading:
         """The reading that the running balance bears out; else the only one that is sure."""
@@ -233,7 +191,7 @@ class _Reader:
         ends = {figure.label: figure.amount for figure in self._stated(mark)}
         both = "opening" in ends and "closing" in ends
         change = ends["closing"] - ends["opening"] if both else None
-        order = newest_first([dates[0] for dates in self.dates if dates])
+        order = newest_first([dates[0] for dates in self.days.by_row if dates])
         return Director(self.records, self.columns, self.source, order, change)
 
     def _totals(self, values: list[Decimal]) -> list[int]:
@@ -250,7 +208,7 @@ class _Reader:
     def _lines(self, amounts: Amounts, totals: list[int]) -> Iterator[Line]:
         previous: Dates = None
         for row, days, amount, balance in zip(
-            self.records, self.dates, amounts.values, amounts.balances, strict=True
+            self.records, self.days.by_row, amounts.values, amounts.balances, strict=True
         ):
             if row.line in totals or not amount:
                 continue
@@ -269,7 +227,7 @@ class _Reader:
 
     def _period(self, lines: Sequence[Line]) -> tuple[date | None, date | None]:
         start, end = (
-            day and day.value(self.order) for day in (self.summary.start, self.summary.end)
+            day and day.value(self.days.order) for day in (self.summary.start, self.summary.end)
         )
         return sound_period(start, end, lines)
 
@@ -280,7 +238,7 @@ class _Reader:
             if columns.header
             else "It has no header."
         )
-        order = "" if _is_certain(self.days) else f", {ORDER_NAMES[self.order]}"
+        order = f", {ORDER_NAMES[self.days.order]}" if self.days.order_matters else ""
         sequence = "newest" if run.newest_first else "oldest"
         yield f"Dates: {columns.name(columns.all(*DATE_ROLES)[0])}{order}, {sequence} at the top."
         yield f"Amounts: {reading.amounts.source}, with a {MARK_NAMES[reading.mark]}."
@@ -338,7 +296,3 @@ def _require_columns(columns: Columns, name: str) -> None:
             f"{name} has no column of amounts.{known}",
             "Name it with --column amount=HEADING (or its number), or give --separator.",
         )
-
-
-def _is_certain(days: conventions.Cells) -> bool:
-    return all(day.dmy == day.mdy == day.ymd for _, day in days.values())

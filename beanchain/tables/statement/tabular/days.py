@@ -1,0 +1,62 @@
+"""Each row's dates, with day and month in the one order that fits the whole file."""
+
+from datetime import date
+from typing import NamedTuple
+
+from beanchain.tables.dates import ORDERS, Day, Order, read_bare_day
+from beanchain.tables.grid import Record
+from beanchain.tables.statement import conventions
+from beanchain.tables.statement.source import Source
+from beanchain.tables.statement.tabular.columns import DATE_ROLES, Columns
+
+# The day a row was booked, and its own date.
+Dates = tuple[date, date] | None
+
+
+class Days(NamedTuple):
+    """`order_matters` is false if every date reads the same in any order, as 2025-03-14 does."""
+
+    by_row: list[Dates]
+    order: Order
+    order_matters: bool
+
+
+def read_days(rows: list[Record], columns: Columns, around: list[Day], source: Source) -> Days:
+    """`around` are the dates that stand outside the transactions."""
+    cells: dict[str, tuple[int, Day]] = {}
+    for index in columns.all(*DATE_ROLES):
+        for row in rows:
+            if (cell := row.cell(index)) not in cells and (day := read_bare_day(cell)):
+                cells[cell] = (row.line, day)
+    order = _order(rows, columns, cells, around, source)
+    known = {cell: day.value(order) for cell, (_, day) in cells.items()}
+    own, booked = columns.all(*DATE_ROLES), columns.first("posted")
+
+    def dates_of(row: Record) -> Dates:
+        for index in own:
+            if found := known.get(row.cell(index)):
+                return known.get(row.cell(booked)) or found, found
+        return None
+
+    matters = not all(day.dmy == day.mdy == day.ymd for _, day in cells.values())
+    return Days(list(map(dates_of, rows)), order, matters)
+
+
+def _order(
+    rows: list[Record],
+    columns: Columns,
+    cells: conventions.Cells,
+    around: list[Day],
+    source: Source,
+) -> Order:
+    told = source.options.date_order
+    if not cells:
+        return told or next((o for o in ORDERS if all(day.value(o) for day in around)), "dmy")
+    listed_by = columns.first("posted", "date", "value_date")
+    in_sequence = [cells[cell][1] for row in rows if (cell := row.cell(listed_by)) in cells]
+    own, posted = columns.first("date"), columns.first("posted")
+    both = {(row.cell(own), row.cell(posted)) for row in rows}
+    pairs = [
+        (cells[one][1], cells[other][1]) for one, other in both if {one, other} <= cells.keys()
+    ]
+    return conventions.date_order(cells, in_sequence, around, told, source.name, pairs)
