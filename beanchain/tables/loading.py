@@ -118,18 +118,24 @@ def store_statement(
 
 
 def _first_grid(path: Path) -> tuple[Grid, list[str]]:
-    """The file's first table, and warnings of what else it holds."""
+    """The file's first table, past any cover sheet, and warnings of what else it holds."""
     data = read_bytes(path, "table", limits.TABLE_FILE_BYTES)
     if is_workbook(data):
-        (grid, *others), warnings = workbook_grids(data, path.name)
+        grids, warnings = workbook_grids(data, path.name)
     else:
-        (grid, *others), warnings = text_grids(decode(data, f"The table {path}"), path.name)
+        grids, warnings = text_grids(decode(data, f"The table {path}"), path.name)
+    grid = next(filter(_is_table, grids), grids[0]) if len(grids) > 1 else grids[0]
+    others = [other for other in grids if other is not grid]
     if others:
         titles = ", ".join(quoted(other.title) for other in others)
         warnings.append(
             f"Only {quoted(grid.title)} is read, not {titles}. To ask another, save it on its own."
         )
     return grid, warnings
+
+
+def _is_table(grid: Grid) -> bool:
+    return sum(len(record.filled) > 1 for record in grid.records()) > 1
 
 
 def _rows(records: Iterable[Record], fields: list[Field]) -> Iterator[Row]:

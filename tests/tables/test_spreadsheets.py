@@ -88,8 +88,10 @@ def test_the_sheet_with_transactions_is_found_and_one_of_two_must_be_chosen(read
 
 def test_a_plain_table_warns_of_other_sheets_and_of_cells_without_a_value(load):
     broken = '<row r="1"><c r="A1" t="e"><v>#REF!</v></c><c r="B1"><v>2</v></c></row>'
-    warnings = " ".join(load(xlsx({"March": ROWS, "April": broken}))[0].warnings)
-    assert 'Only "March" is read, not "April"' in warnings
+    warnings = " ".join(
+        load(xlsx({"Cover": [["Our books"]], "March": ROWS, "April": broken}))[0].warnings
+    )
+    assert 'Only "March" is read, not "Cover", "April"' in warnings
     assert "are read as empty: 1." in warnings
 
 
