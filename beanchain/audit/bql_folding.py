@@ -139,7 +139,7 @@ class Folding:
         if aggregate.where and (function == "sum" or text is None):
             test = self._node(aggregate.where, query, source)
             return Call("sum", (Call("case", (test, value if text else Value(1), Value(0))),))
-        if aggregate.where or function in ("median", "count_distinct"):
+        if aggregate.where or function in ("median", "count_distinct", "xirr", "annual_growth"):
             raise Inexpressible(f"such a {function.replace('_', ' ')}")
         if function == "average":
             return Call("/", (Call("sum", (value,)), Call("count", (value,))))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from datetime import date, timedelta
 
+from beanchain.books.budgets import list_budgets
 from beanchain.books.closings import find_closings
 from beanchain.books.findings import Bookkeeping, Books
 from beanchain.books.holdings import find_holdings
@@ -31,6 +32,7 @@ def study(connection: Connection, operating_currencies: tuple[str, ...]) -> Book
     mark(connection, "accounts", "role", "account", roles)
     hand_down(connection, "role", "accounts", "account")
     mark_items(connection)
+    list_budgets(connection)
     mark(connection, "postings", "holding", "posting_id", find_holdings(connection, shortened))
     return Books(
         roles=roles,

@@ -63,6 +63,17 @@ TABLES: dict[str, dict[str, str]] = {
     "documents": {"date": DATE, "account": TEXT, "path": TEXT, **_LABELS, **_SOURCE},
     "queries": {"date": DATE, "name": TEXT, "query": TEXT, "file": TEXT, "line": INTEGER},
     "custom_directives": {"date": DATE, "type": TEXT, "arguments": LIST, **_SOURCE},
+    "budgets": {  # books/ fills this in
+        "date": DATE,
+        "last_date": DATE,
+        "account": TEXT,
+        "kind": TEXT,
+        "every": TEXT,
+        "number": MONEY,
+        "currency": TEXT,
+        "file": TEXT,
+        "line": INTEGER,
+    },
 }
 
 _BATCH_ROWS = 4096

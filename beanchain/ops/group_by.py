@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
+from beanchain.ops.rates import annual_growth, xirr
 from beanchain.errors import Problem
 from beanchain.ops.base import Arguments, Operation, Scope, Select, listed, require_distinct
 from beanchain.ops.lineage import Link, Term, in_groups, mentions, only_where, terms_of
@@ -18,12 +19,28 @@ _SQL = {
     "min": "min({})",
     "max": "max({})",
 }
-_WORDS = {"count_distinct": "number of different", "min": "lowest", "max": "highest"}
+_RATES = {"xirr": xirr, "annual_growth": annual_growth}
+_WORDS = {
+    "count_distinct": "number of different",
+    "min": "lowest",
+    "max": "highest",
+    "xirr": "annual rate of return of",
+    "annual_growth": "annual rate of the product of",
+}
 
 
 class Aggregate(Arguments, frozen=True):
     name: Annotated[str, Meta(description="The new column's name.")]
-    function: Literal["sum", "count", "count_distinct", "average", "median", "min", "max"]
+    function: Annotated[
+        Literal[
+            "sum", "count", "count_distinct", "average", "median", "min", "max", "xirr",
+            "annual_growth",
+        ],
+        Meta(
+            description="Two give a percentage a year, and read `date` too: xirr of cash flows,"
+            " and annual_growth of factors such as 1.05."
+        ),
+    ]  # fmt: skip
     of: Annotated[str | None, Meta(description="A column or expression; none counts rows.")] = None
     where: Annotated[str | None, Meta(description="Take only the rows that meet this.")] = None
 
@@ -33,8 +50,8 @@ class Aggregate(Arguments, frozen=True):
 
     def unit(self, source: Table, scope: Scope) -> str | None:
         value = self.value(source)
-        counts = self.function.startswith("count")
-        return None if counts or value is None else scope.compile(value, source).unit
+        no_money = self.function.startswith("count") or self.function in _RATES
+        return None if no_money or value is None else scope.compile(value, source).unit
 
     def sql(self, source: Table, scope: Scope) -> str:
         value = self.value(source)
@@ -42,11 +59,17 @@ class Aggregate(Arguments, frozen=True):
             raise Problem(f"{self.function} needs a column.", 'Name it in "of".')
         compiled = scope.compile(value, source) if value else None
         numeric = compiled is None or compiled.type in ("decimal", "integer")
-        if self.function in ("sum", "average", "median") and not numeric:
+        if self.function in ("sum", "average", "median", *_RATES) and not numeric:
             hint = "For a number inside a text, use number_in()."
             raise Problem(f'Cannot take the {self.function} of "{self.of}": no number.', hint)
         of = compiled.sql if compiled else "*"
         only = f" FILTER (WHERE {scope.condition(self.where, source)})" if self.where else ""
+        if self.function in _RATES:
+            source.require(["date"], "date")
+            rate = _RATES[self.function](of, quote("date"), only)
+            if compiled and compiled.unit:  # flows in several currencies have no rate
+                return f"CASE WHEN count(DISTINCT {quote(compiled.unit)}){only} = 1 THEN {rate} END"
+            return rate
         sql = _SQL[self.function].format(of) + only
         if self.function == "median":  # DuckDB's own goes through a float between the two
             return f"exact_div({sql} - {_SQL['median'].format(f'(- {of})')}{only}, 2)"
