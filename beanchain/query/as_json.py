@@ -24,4 +24,5 @@ def from_json(tree: object, where: str = "The query") -> Question:
 
 
 def json_schema() -> dict[str, Any]:
-    return msgspec.json.schema(Question)
+    encoded = msgspec.json.encode(msgspec.json.schema(Question))  # its defaults hold tuples
+    return msgspec.json.decode(encoded, type=dict[str, Any])

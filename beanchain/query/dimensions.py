@@ -11,7 +11,8 @@ from beanchain.store.expressions import written
 # A key of metadata with one of these names would take the place of a column that steps need.
 _TAKEN = frozenset(
     "amount count percent number date flag kind file line meta rate account payee currency"
-    " narration tags links".split()
+    " narration tags links txn_id posting_id bookkeeping value cumulative average limit whole"
+    " side difference ratio total gain".split()
 )
 
 

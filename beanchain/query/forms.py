@@ -160,13 +160,16 @@ class Phrase(Form):
             held = getattr(value, name)
             if f"{{{name}}}" not in self._template and held != (defaults | self._fixed).get(name):
                 return None
-        texts: list[str | None] = []
+        texts = []
         for pieces, optional in self._segments:
             names = [name for name, _ in pieces if name]
             if not optional or any(getattr(value, name) != defaults[name] for name in names):
                 for name, words in pieces:
-                    texts.append(words or self._forms[name].write(getattr(value, name), calendar))
-        return None if None in texts else "".join(map(str, texts))
+                    text = words or self._forms[name].write(getattr(value, name), calendar)
+                    if text is None:  # at once, or each level of nesting would double the work
+                        return None
+                    texts.append(text)
+        return "".join(texts)
 
     def read(self, source: Source, at: int) -> Iterator[Reading]:
         reached: dict[int, dict[str, Any]] = {at: self._fixed}  # the fields so far, by place

@@ -70,8 +70,8 @@ class Measure(Enum):
         "cost basis", "the units that are held, times their cost", ("assets",),
         level=True, valuation="cost")
     GAIN = Definition(
-        "unrealised gain", "market value minus cost, of lots and of foreign money", ("assets",),
-        level=True, valuation="gain")
+        "unrealised gain", "market value minus cost, of lots and of foreign money (beside lots,"
+        " only if it was bought at a stated price)", ("assets",), level=True, valuation="gain")
     RECEIVABLE = Definition(
         "open receivables", "what is unpaid of each invoice", ("assets",), (Role.RECEIVABLE,),
         level=True, open_items=True)

@@ -107,7 +107,11 @@ class Alongside(Node, frozen=True, tag="alongside"):
 
 
 class Among(Node, frozen=True, tag="among"):
-    """Its month, payee or the like is one that another query found."""
+    """Its month, payee or the like is one that another query found.
+
+    A row of zero is not found, unless it was ranked or tested. A level stands at the end of the
+    one period that was found.
+    """
 
     dimension: Dimension
     query: "Query | Comparison"
@@ -121,11 +125,15 @@ class Event(Node, frozen=True, tag="event"):
 
 
 class Around(Node, frozen=True, tag="around"):
-    """Its date stands so to the day of an event, or of a transaction that another query found."""
+    """Its date stands so to the day of an event, or of a transaction that another query found.
+
+    There must be one such day. A level stands at the end of it, or of its period; "before" is at
+    the end of the day before.
+    """
 
     relation: Relation
     day: "Query | Event"
-    days: int | None = None  # at most so many days from it
+    days: int | None = None  # so many days from it; "since" and "through" count the day itself
 
 
 class Mean(Node, frozen=True, tag="mean"):
@@ -133,7 +141,10 @@ class Mean(Node, frozen=True, tag="mean"):
 
 
 class Threshold(Part, frozen=True):
-    """A test of an amount against a number, or against the one figure of another query."""
+    """A test of an amount against a number, or against the one figure of another query.
+
+    With no currency, amounts that are all in one are tested in it, and others in the home currency.
+    """
 
     operator: Operator
     value: "Decimal | Mean | Query"
@@ -141,7 +152,10 @@ class Threshold(Part, frozen=True):
 
 
 class Sized(Node, frozen=True, tag="sized"):
-    """What the rest of the query selects of its transaction adds up to an amount that passes."""
+    """What the rest of the query selects of its transaction adds up to an amount that passes.
+
+    A net movement passes by its size, in or out. A whole transaction's size is all of its debits.
+    """
 
     tests: tuple[Threshold, ...]
 
@@ -151,10 +165,10 @@ class Repeated(Node, frozen=True, tag="repeated"):
 
 
 class Dearer(Node, frozen=True, tag="dearer"):
-    """Its transaction is larger than the same merchant's one before it."""
+    """Its transaction is larger than the same merchant's one before it, in any period."""
 
 
-# Filters of an open invoice or bill
+# Filters of an open invoice or bill. It meets a filter of postings if any of its postings does.
 
 
 class Issued(Node, frozen=True, tag="issued"):
@@ -201,19 +215,25 @@ Filter = (
 
 
 class Summary(Part, frozen=True):
-    """One figure for all the values of a dimension. Periods with no postings count as zero."""
+    """One figure for all the values of a dimension. Periods with no postings count as zero.
+
+    With no first day, periods count from the first that has a posting.
+    """
 
     per: Dimension
     function: Literal["average", "median", "min", "max"] = "average"
 
 
 class Rank(Part, frozen=True):
-    """An order, and how many rows to keep. Ties at the cut are all kept."""
+    """An order, and how many rows to keep. Ties at the cut are all kept.
+
+    A period with no postings takes no part in the ranking of a flow, unless the flow is tested.
+    """
 
     end: End = "highest"
     limit: int | None = None  # None keeps all
     within: tuple[Dimension, ...] = ()
-    only_last: bool = False  # "the second largest" is the last of two
+    only_last: bool = False  # "the second largest" is the last of two; one row has none
 
     @property
     def by_date(self) -> bool:
@@ -221,21 +241,24 @@ class Rank(Part, frozen=True):
 
 
 class Query(Node, frozen=True, tag="query"):
-    """One figure for each group. Its parts take effect in this order."""
+    """One figure for each group. Its parts take effect in this order.
+
+    Postings with no payee are left out where payees are counted, tested or ranked.
+    """
 
     measure: Measure
     filters: tuple[Filter, ...] = ()
     period: str | None = None  # in words; None is everything through today
     bookkeeping: bool = False  # closing entries and their like count too
     groups: tuple[Dimension, ...] = ()
-    count: Dimension | None = None  # count these, where otherwise amounts are summed
+    count: Dimension | None = None  # count these in place of a sum; of a level, those not at zero
     currency: str | None = None
     summary: Summary | None = None
     times: Decimal = Decimal(1)
     running: bool = False
-    having: tuple[Threshold, ...] = ()  # tests of each group's figure
+    having: tuple[Threshold, ...] = ()  # tests of each group's own figure, not the running one
     rank: Rank | None = None
-    tally: bool = False  # the answer is how many groups are left
+    tally: bool = False  # the answer is how many groups are left; untested, those not at zero
     pivot: bool = False
 
     @property
@@ -256,6 +279,16 @@ class Query(Node, frozen=True, tag="query"):
         """Whether its figure is a number of things, and no amount."""
         return bool(self.count or self.tally)
 
+    @property
+    def drops_rows(self) -> bool:
+        """Whether a group that has a figure may be missing from its rows."""
+        return not self.tally and bool(self.having or (self.rank and self.rank.limit))
+
+    @property
+    def named_currencies(self) -> set[str]:
+        """Those that it, or one of its tests, asks for its amounts in."""
+        return currencies_of(self.having) | set(filter(None, [self.currency]))
+
 
 class Comparison(Node, frozen=True, tag="comparison"):
     """Several figures in one answer, with arithmetic between them.
@@ -274,7 +307,13 @@ class Comparison(Node, frozen=True, tag="comparison"):
         """Whether the sides can stand in columns, with a row for each group."""
         groups, *others = {() if side.tally else side.groups for side in self.sides}
         apart = len({side.period for side in self.sides}) > 1 and any(g.is_time for g in groups)
-        return not others and TRANSACTION not in groups and not apart
+        cut = any(side.drops_rows for side in self.sides)  # a missing row would show as zero
+        return not others and TRANSACTION not in groups and not apart and not cut
+
+    @property
+    def in_one_currency(self) -> bool:
+        """Whether its sides are divided or ranked, which cannot be done currency by currency."""
+        return self.outcome in ("higher", "lower", "ratio") or bool(self.rank or self.percent)
 
 
 class Share(Node, frozen=True, tag="share"):
@@ -337,12 +376,20 @@ Figure = (
 
 
 class Verdict(Node, frozen=True, tag="verdict"):
-    """A yes-or-no question: whether any, all or none of a figure's rows pass the tests."""
+    """A yes-or-no question: whether any, all or none of a figure's rows pass the tests.
+
+    Figures are tested as they are shown. With no tests, a sum or a count of zero is no row.
+    """
 
     figure: Figure
     rows: Quantifier
     tests: tuple[Threshold, ...] = ()
     is_one_of: Filter | None = None  # or: the row is this account, payee or month
+
+    @property
+    def in_one_currency(self) -> bool:
+        """Only whether there is an amount at all can be told in any currency."""
+        return any(test.operator != "<>" or test.value != 0 for test in self.tests)
 
 
 Question = Figure | Verdict
@@ -357,6 +404,16 @@ def leaves(found: Filter) -> Iterator[Filter]:
             yield from leaves(part)
     else:
         yield found
+
+
+def finds_a_day(leaf: Filter) -> bool:
+    """Whether it gives a level its date."""
+    return isinstance(leaf, Around) or (isinstance(leaf, Among) and leaf.dimension.is_time)
+
+
+def currencies_of(tests: tuple[Threshold, ...]) -> set[str]:
+    limits = [test.value.currency for test in tests if isinstance(test.value, Query)]
+    return set(filter(None, [*limits, *(test.currency for test in tests)]))
 
 
 def is_plain(found: Filter) -> bool:

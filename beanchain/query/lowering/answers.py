@@ -21,6 +21,7 @@ from beanchain.query.lowering.thresholds import against_numbers, tested_in
 from beanchain.query.statements import Statement
 from beanchain.store import Table, quote
 from beanchain.store.expressions import written
+from beanchain.workspace import Workspace
 
 _WORKING = ("txn_id", "rate")  # columns that steps need and a reader does not
 _TESTED = ("percent", "ratio", "difference", "total", "amount", "count", "price", "days")
@@ -37,7 +38,7 @@ class Ending:
 def answer_steps(asked: q.Question, bench: Bench) -> Steps[Ending]:
     if isinstance(asked, q.Verdict):
         bench.claim = True
-        return Ending((yield from _verdict(asked, bench)))
+        return Ending((yield from _verdict(asked, bench)), _is_zero_if_empty(asked))
     table = yield from _figure(asked, bench)
     table = yield from rounded(table, bench)
     if not isinstance(asked, q.Query):
@@ -57,12 +58,16 @@ def inner_steps(figure: q.Query | q.Comparison, bench: Bench) -> Steps[Table]:
     return table
 
 
-def _figure(figure: q.Figure, bench: Bench, single: bool = False) -> Steps[Table]:
+def _figure(
+    figure: q.Figure, bench: Bench, single: bool = False, tested: bool = False
+) -> Steps[Table]:
     if isinstance(figure, Statement):
         return (yield from statement_steps(figure, bench))
     match figure:
         case q.Query():
-            return (yield from query_steps(figure, bench, single, filled=single))
+            return (
+                yield from query_steps(figure, bench, single, filled=tested and not figure.rank)
+            )
         case q.Comparison():
             return (yield from comparison_steps(figure, bench, single))
         case q.Share():
@@ -77,6 +82,7 @@ def _laid_out(table: Table, query: q.Query, bench: Bench) -> Steps[Table]:
             down = keys_in(group for group in query.groups if group != across)
             value = "cumulative" if query.running else query.value
             return (yield Pivot(down, across.column, value, source=table.name))
+        bench.note(f"over {_MOST_COLUMNS} columns are too many for a table, so these are rows")
     return table
 
 
@@ -90,12 +96,14 @@ def _verdict(verdict: q.Verdict, bench: Bench) -> Steps[Claim]:
     figure, tests = verdict.figure, verdict.tests
     if currency := tested_in(tests, bench):
         figure = _in_currency(figure, currency)
-    mere_zero = all(test.operator == "<>" for test in tests)
-    table = yield from _figure(figure, bench, single=not mere_zero)
+    table = yield from _figure(figure, bench, verdict.in_one_currency, tested=bool(tests))
+    if not tests and isinstance(figure, q.Query) and not verdict.is_one_of:
+        if figure.tally or not (figure.having or TRANSACTION in figure.groups):
+            table = yield from bench.only(table, f"{figure.value} <> 0")
     table = yield from rounded(table, bench)
     if verdict.is_one_of:
         assert isinstance(figure, q.Query)
-        where = _is(verdict.is_one_of, figure.groups[0], bench)
+        where = row_test(verdict.is_one_of, figure.groups[0], bench.workspace)
         yield from _tidied(table)
         return Claim(verdict.rows, where)
     table = yield from _tidied(table)
@@ -121,23 +129,32 @@ def _in_currency(figure: q.Figure, currency: str) -> q.Figure:
         return replace(figure, currency=currency)
     if isinstance(figure, q.Comparison) and not figure.sides[0].counts:
         return replace(figure, sides=tuple(replace(s, currency=currency) for s in figure.sides))
-    if isinstance(figure, q.Price) and figure.currency == currency:
-        return figure
-    raise Declined(f"That figure is no amount of {currency}.", "Give the number alone.")
+    return figure  # a price, which the check has found to be in that currency
 
 
-def _is(found: q.Filter, dimension: Dimension, bench: Bench) -> str:
+def _is_zero_if_empty(verdict: q.Verdict) -> bool:
+    """Whether no rows mean a figure of zero, which may pass a test such as "under 100"."""
+    match verdict.figure:
+        case q.Query() as query if verdict.tests:
+            return not (query.groups or query.having)
+        case q.Comparison(sides, outcome, False, None) if verdict.tests:
+            return outcome != "ratio" and not sides[0].groups
+    return False
+
+
+def row_test(found: q.Filter, dimension: Dimension, workspace: Workspace) -> str:
     """A test of a ranking's label."""
     name = quote(dimension.column)
     match found:
         case q.During(period) if dimension.is_time:
-            return f"first_day({name}) = first_day({written(period)})"
+            ends = (f"first_day({name})", f"least(last_day({name}), today())")
+            return " AND ".join(f"during({end}, {written(period)})" for end in ends)
         case q.Accounts(names) if dimension.by in (By.CATEGORY, By.ACCOUNT):
-            return is_among(name, names)
+            return f"under({name}, {', '.join(map(written, names))})"
         case q.OneOf("merchant", values) if values and dimension == PAYEE:
             return is_among(name, values)
         case q.OneOf("merchant", values) if values and dimension == TRANSACTION:
-            payees = bench.workspace.catalog.payees
+            payees = workspace.catalog.payees
             spelt = [payee.name for payee in payees if payee.merchant in values]
             return is_among("payee", spelt) if spelt else is_among("narration", values)
         case q.OneOf(field, values, key) if values and (

@@ -3,12 +3,13 @@
 from beanchain.books import Bookkeeping
 from beanchain.chain.figures import in_a_list
 from beanchain.query.dating import as_of
-from beanchain.query.lowering.bench import Bench, Steps, keep
+from beanchain.query.lowering.bench import Bench, Steps, add, keep
 from beanchain.query.lowering.conditions import is_among
 from beanchain.query.tree import Query
 from beanchain.store import Table, quote
 from beanchain.store.expressions import written
 
+_CLOSES = f"bookkeeping = '{Bookkeeping.CLOSING}' AND kind <> 'equity'"
 _NOUNS = {
     Bookkeeping.CLOSING: ("closing entry", "closing entries"),
     Bookkeeping.CARRY_OVER: (
@@ -35,14 +36,19 @@ def without_bookkeeping(rows: Table, query: Query, bench: Bench) -> Steps[Table]
     return (yield keep(rows, f"NOT ({unwanted})" if query.measure.level else "bookkeeping IS NULL"))
 
 
+def closed_next_day(rows: Table, query: Query, bench: Bench) -> Steps[Table]:
+    """For a level on several days, or on one not yet known: no closing zeroes its year's end."""
+    if query.bookkeeping or query.measure.kinds or not bench.has_rows(rows, _CLOSES):
+        return rows
+    bench.note("a closing entry counts from the day after it")
+    return (yield add(rows, "date", f"CASE WHEN {_CLOSES} THEN date + 1 ELSE date END"))
+
+
 def _unwanted_in_a_level(query: Query) -> str:
     """A split changes what is held, and an earlier year's closing what an account stands at."""
     kinds = [Bookkeeping.CARRY_OVER]
     if query.measure.valuation or query.currency:  # the prices bring that gain in
         kinds.append(Bookkeeping.REVALUATION)
-    closed_that_day = (
-        f"bookkeeping = '{Bookkeeping.CLOSING}' AND kind <> 'equity'"
-        f" AND date = last_day({written(as_of(query.period))})"
-    )
+    closed_that_day = f"{_CLOSES} AND date = last_day({written(as_of(query.period))})"
     on_the_sheet = query.measure.kinds  # these have no closing entries
     return is_among("bookkeeping", kinds) + ("" if on_the_sheet else f" OR {closed_that_day}")

@@ -30,7 +30,7 @@ def with_column(rows: Table, dimension: Dimension, query: Query, bench: Bench) -
         before, note = rows, f"postings with no {dimension.noun} are left out"
         rows = yield from bench.only(rows, f"{quote(name)} IS NOT NULL", note)
         if before.row_count and not rows.row_count:
-            reason = f"None of those postings has a {dimension.noun}."
+            reason = f"Those postings have no {dimension.noun}."
             raise Declined(reason, "Group them otherwise.")
     if dimension.by is By.TAG:
         bench.note("a posting with several tags counts under each")

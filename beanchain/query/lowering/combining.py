@@ -12,14 +12,16 @@ from beanchain.query.labels import side_labels
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep
 from beanchain.query.lowering.outline import keys_in
 from beanchain.query.lowering.queries import query_steps, ranked
+from beanchain.query.lowering.thresholds import tested_in
 from beanchain.store import Table, quote
 from beanchain.store.expressions import written
 
 
 def comparison_steps(comparison: q.Comparison, bench: Bench, single: bool) -> Steps[Table]:
     sides, labels = comparison.sides, side_labels(comparison.sides)
-    single |= comparison.outcome in ("higher", "lower", "ratio")
-    single |= bool(comparison.rank or comparison.percent)
+    single |= comparison.in_one_currency
+    if {label.lower() for label in labels} & _result_columns(comparison):
+        labels = [f"{label}'" for label in labels]
     tables = []
     for query in _in_one_currency(sides, bench) if single else sides:
         tables.append((yield from query_steps(query, bench, single)))
@@ -30,7 +32,14 @@ def comparison_steps(comparison: q.Comparison, bench: Bench, single: bool) -> St
     if not comparison.shares_rows:
         return stacked
     table = yield Pivot(keys, "side", sides[0].value, labels, source=stacked.name)
-    return (yield from _with_outcome(table, comparison, labels))
+    return (yield from _with_outcome(table, comparison, labels, bench))
+
+
+def _result_columns(comparison: q.Comparison) -> set[str]:
+    """The headings that a side must leave to the outcome."""
+    if comparison.outcome == "side by side":
+        return set()
+    return {"total"} if comparison.outcome == "sum" else {"difference", "percent", "ratio"}
 
 
 def _joined(
@@ -49,7 +58,9 @@ def _joined(
     return whole
 
 
-def _with_outcome(table: Table, comparison: q.Comparison, labels: list[str]) -> Steps[Table]:
+def _with_outcome(
+    table: Table, comparison: q.Comparison, labels: list[str], bench: Bench
+) -> Steps[Table]:
     outcome, columns = comparison.outcome, list(map(quote, labels))
     first, second = columns[:2]
     if outcome == "side by side":
@@ -74,7 +85,7 @@ def _with_outcome(table: Table, comparison: q.Comparison, labels: list[str]) -> 
         table = yield keep(table, f"{result} {'>' if comparison.sign == 'positive' else '<'} 0")
     if comparison.rank:
         table = yield from ranked(
-            table, comparison.rank, "percent" if comparison.percent else result
+            table, comparison.rank, "percent" if comparison.percent else result, bench
         )
     return table
 
@@ -88,9 +99,13 @@ def share_steps(share: q.Share, bench: Bench) -> Steps[Table]:
     wholes = yield choose(wholes, *keys, whole=value)
     parts = yield from query_steps(part, bench, single=True)
     shared = [*keys, *(["currency"] if "currency" in wholes.names else [])]
-    table = yield Join(wholes.name, "inner", list(dict.fromkeys(shared)), source=parts.name)
+    if parts.row_count or part.groups or part.having:
+        table = yield Join(wholes.name, "left", list(dict.fromkeys(shared)), source=parts.name)
+    else:  # no postings are a part of zero
+        table = yield add(wholes, value, "whole * 0")
+        table = yield choose(table, value, *shared, "whole")
     table = yield add(table, "percent", f"round({value} * 100 / whole, 2)")
-    return (yield from ranked(table, share.rank, "percent")) if share.rank else table
+    return (yield from ranked(table, share.rank, "percent", bench)) if share.rank else table
 
 
 def _in_one_currency(queries: Sequence[q.Query], bench: Bench) -> Sequence[q.Query]:
@@ -101,12 +116,12 @@ def _in_one_currency(queries: Sequence[q.Query], bench: Bench) -> Sequence[q.Que
         if any(_may_read(query, account.name, account.kind) for query in queries)
         for currency in account.currencies
     }
-    named = [query.currency for query in queries if query.currency]
-    if len(used | set(named)) < 2 or any(query.count for query in queries):
+    named = [code for s in queries if (code := s.currency or tested_in(s.having, bench))]
+    if any(query.measure.valuation for query in queries):
+        used.add(bench.home)
+    if len(used | set(named)) < 2 or any(query.counts for query in queries):
         return queries
-    if len(set(named)) > 1:
-        raise Declined(f"The figures are in {' and '.join(named)}.", "Ask for both in one.")
-    target = named[0] if named else bench.home
+    target = min(set().union(*(query.named_currencies for query in queries)), default=bench.home)
     bench.note(f"amounts are compared in {target}")
     return [replace(query, currency=target) for query in queries]
 

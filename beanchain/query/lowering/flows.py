@@ -1,24 +1,23 @@
 """Sums of what happened during a period."""
 
-from beanchain.ops import Aggregate, Convert, GroupBy
-from beanchain.query.dimensions import TRANSACTION
-from beanchain.query.lowering.bench import Steps, add, choose, total
+from beanchain.ops import Aggregate, Convert, GroupBy, Join
+from beanchain.query.lowering.bench import Bench, Steps, add, choose, total
 from beanchain.query.lowering.lots import at_cost
 from beanchain.query.lowering.money import comparable, converted, has_own_price, only_priced
 from beanchain.query.lowering.outline import Outline
-from beanchain.store import Table
+from beanchain.store import Table, quote
 
 _SIZE = "CASE WHEN income <> 0 THEN income WHEN expenses <> 0 THEN expenses ELSE debits END"
+_BASIS = "CASE WHEN income <> 0 THEN 1 WHEN expenses <> 0 THEN 2 ELSE 3 END"
 
 
 def flows(rows: Table, outline: Outline) -> Steps[Table]:
     query, bench = outline.query, outline.bench
     if query.measure.valuation == "cost":
         rows = yield from at_cost(rows, outline)
-    ranks_entries = TRANSACTION in query.groups and query.rank and not query.having
     if outline.currency and not outline.single:
         rows = yield from converted(rows, outline.currency, "date", bench)
-    elif outline.single and (outline.currency or not ranks_entries):
+    elif outline.single and (outline.currency or not outline.ranks_entries):
         rows = yield from comparable(rows, outline.currency, "date", bench)
     elif outline.single and len(bench.currencies(rows)) > 1:
         return (yield from _with_value(rows, outline))
@@ -38,7 +37,18 @@ def _summed(rows: Table, outline: Outline) -> Steps[Table]:
     table = yield GroupBy(keys, parts, source=rows.name)
     table = yield add(table, "amount", _SIZE)
     table = yield from outline.bench.only(table, "amount <> 0")
+    table = yield from _on_one_basis(table, outline.bench)
     return (yield outline.summed(table, "amount"))
+
+
+def _on_one_basis(sizes: Table, bench: Bench) -> Steps[Table]:
+    """A refund of euros to a dollar account is its expenses, and not its debits as well."""
+    mixed = f"SELECT txn_id FROM {quote(sizes.name)} GROUP BY 1 HAVING count(DISTINCT {_BASIS}) > 1"
+    if not bench.workspace.database.query(f"{mixed} LIMIT 1"):
+        return sizes
+    sizes = yield add(sizes, "basis", _BASIS)
+    first = yield GroupBy(["txn_id"], [Aggregate("basis", "min", "basis")], source=sizes.name)
+    return (yield Join(first.name, "semi", ["txn_id", "basis"], source=sizes.name))
 
 
 def _with_value(rows: Table, outline: Outline) -> Steps[Table]:

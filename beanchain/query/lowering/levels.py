@@ -11,6 +11,12 @@ from beanchain.query.lowering.money import comparable, converted
 from beanchain.query.lowering.outline import Outline
 from beanchain.store import Table
 from beanchain.store.expressions import written
+from beanchain.workspace import Workspace
+
+NO_PRICES_OF_A_FOUND_DAY = (
+    "I cannot value holdings on a day that another question finds.",
+    "Ask in two steps.",
+)
 
 
 def levels(rows: Table, outline: Outline) -> Steps[Table]:
@@ -25,8 +31,11 @@ def levels(rows: Table, outline: Outline) -> Steps[Table]:
     table = yield outline.summed(rows, "", *hop)
     if outline.time:
         table = yield from _at_each_end(table, outline.time, hop, outline)
-    elif table.row_count > 1:
+    crowded = table.row_count > 1 or (outline.keys and outline.single)
+    if outline.summarises_others or (crowded and not outline.time):
         table = yield from bench.only(table, "amount <> 0")
+    if target or (outline.single and len(bench.currencies(table)) > 1):
+        _require_a_known_day(outline)
     before = table
     if outline.single:
         table = yield from comparable(table, target, _valuation_date(outline), bench)
@@ -34,20 +43,24 @@ def levels(rows: Table, outline: Outline) -> Steps[Table]:
         table = yield from converted(table, target, _valuation_date(outline), bench)
     if table is not before or hop:
         table = yield outline.summed(table, "amount")
+    if outline.filled:  # the periods before the first posting
+        return (yield from outline.with_empty_periods(table))
     return (yield from outline.without_foreign_zeros(table))
+
+
+def _require_a_known_day(outline: Outline) -> None:
+    """The check has refused what names a currency. This is for amounts that prove to be mixed."""
+    if lacks_prices(outline.query, outline.bench.workspace):
+        raise Declined(*NO_PRICES_OF_A_FOUND_DAY)
+
+
+def lacks_prices(query: q.Query, workspace: Workspace) -> bool:
+    """Whether the day of a level is known only to a step, in a ledger that may need prices."""
+    return any(map(q.finds_a_day, query.filters)) and len(workspace.catalog.currencies) > 1
 
 
 def _valuation_date(outline: Outline) -> str:
     query = outline.query
-    found = (
-        isinstance(leaf, q.Around) or (isinstance(leaf, q.Among) and leaf.dimension.is_time)
-        for each in query.filters
-        for leaf in q.leaves(each)
-    )
-    priced = len(outline.bench.workspace.catalog.currencies) > 1
-    if any(found) and priced and (outline.currency or query.measure.valuation):
-        reason = "I cannot value holdings on a day that another question finds."
-        raise Declined(reason, "Ask in two steps.")
     end = f"last_day({written(as_of(query.period))})"
     return f"least(last_day({outline.time.column}), {end})" if outline.time else end
 

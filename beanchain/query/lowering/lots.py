@@ -2,14 +2,15 @@
 
 from beanchain.errors import Declined
 from beanchain.ops import AddColumn, Aggregate, Convert, GroupBy, Join, Union, Window
+from beanchain.query import tree as q
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep, total
-from beanchain.query.lowering.conditions import is_among
+from beanchain.query.lowering.conditions import condition, is_among
 from beanchain.query.lowering.money import has_own_price
 from beanchain.query.lowering.outline import Outline
 from beanchain.store import Table, quote
 from beanchain.store.expressions import written
 
-_IS_A_LOT = "cost_number IS NOT NULL"
+IS_A_LOT = "cost_number IS NOT NULL"
 _POSITION = ["account", "currency"]
 
 
@@ -18,7 +19,7 @@ def held_lots(rows: Table, bench: Bench) -> Steps[Table]:
 
     Under the booking method NONE a sale names no lot, so such postings leave a cost behind.
     """
-    rows = yield from bench.only(rows, _IS_A_LOT)
+    rows = yield from bench.only(rows, IS_A_LOT)
     if not _leaves_a_cost(rows, bench):
         return rows
     bench.note("a holding that was sold out has no cost left")
@@ -45,22 +46,31 @@ def at_cost(rows: Table, outline: Outline) -> Steps[Table]:
     if level and not outline.time:
         rows = yield from held_lots(rows, bench)
     else:
-        rows = yield from bench.only(rows, _IS_A_LOT)
+        rows = yield from bench.only(rows, IS_A_LOT)
         if level and _leaves_a_cost(rows, bench):
             reason = "Sales here name no lots, so I cannot follow the cost through time."
             raise Declined(reason, "Ask for it on one date.")
-    rows = yield add(rows, "cost", "number * cost_number")
-    kept = [key for key in (*outline.keys, "date") if key != "currency"]
+    return (yield from costs_of(rows, *outline.keys))
+
+
+def costs_of(lots: Table, *keys: str) -> Steps[Table]:
+    rows = yield add(lots, "cost", "number * cost_number")
+    kept = [key for key in (*keys, "date") if key != "currency"]
     return (yield choose(rows, *kept, number="cost", currency="cost_currency"))
 
 
 def _require_lots(rows: Table, outline: Outline) -> None:
     """What is kept in money has no cost apart from its balance, so zero would mislead."""
     bench, measure = outline.bench, outline.query.measure
-    if not rows.row_count or bench.has_rows(rows, _IS_A_LOT):
+    if not rows.row_count or bench.has_rows(rows, IS_A_LOT):
         return
-    accounts = is_among("account", bench.distinct(rows, "account"))
-    if not bench.has_rows(bench.postings, f"{accounts} AND {_IS_A_LOT}"):
+    places = [
+        condition(found)
+        for found in outline.query.filters
+        if isinstance(found, q.AccountFilter)
+        or (isinstance(found, q.OneOf) and found.field in ("currency", "holding"))
+    ]
+    if not bench.has_rows(bench.postings, " AND ".join([*places, IS_A_LOT])):
         reason = f"Nothing there is held at cost, so it has no {measure.words}."
         raise Declined(reason, "Ask for its balance.")
 
@@ -74,7 +84,7 @@ def gains(rows: Table, day: str, outline: Outline) -> Steps[Table]:
     foreign = _foreign_money(rows, target, bench)
     if not foreign:
         _require_lots(rows, outline)
-    if not foreign or bench.has_rows(rows, _IS_A_LOT):
+    if not foreign or bench.has_rows(rows, IS_A_LOT):
         tables.append((yield from _of_lots(rows, keys, target, day, bench)))
     if foreign:
         bench.note(f"{', '.join(foreign)} gains too: its value, less what it was worth as it moved")
@@ -82,7 +92,7 @@ def gains(rows: Table, day: str, outline: Outline) -> Steps[Table]:
         as_paid = has_own_price(money, target, bench)
         money = yield Convert(target, "date", "number", "paid", as_paid, source=money.name)
         money = yield Convert(target, day, "number", "market", source=money.name)
-        tables.append((yield from _market_less("paid", money, keys)))
+        tables.append((yield from _market_less(money, "paid", keys, bench)))
     table = tables[0]
     if len(tables) > 1:
         table = yield Union([tables[1].name], source=table.name)
@@ -97,12 +107,12 @@ def _foreign_money(rows: Table, target: str, bench: Bench) -> list[str]:
         f" AND currency IN (SELECT base FROM rates WHERE quote = {written(target)})"
         " GROUP BY 1 HAVING sum(number) <> 0 ORDER BY 1"
     )
-    lots = bench.has_rows(rows, _IS_A_LOT)
+    lots = bench.has_rows(rows, IS_A_LOT)
     return [code for code, bought in held if code != bench.home and (bought or not lots)]
 
 
 def can_gain(rows: Table, target: str, bench: Bench) -> bool:
-    return bench.has_rows(rows, _IS_A_LOT) or bool(_foreign_money(rows, target, bench))
+    return bench.has_rows(rows, IS_A_LOT) or bool(_foreign_money(rows, target, bench))
 
 
 def positions(rows: Table, keys: list[str], bench: Bench) -> Steps[Table]:
@@ -118,9 +128,12 @@ def _of_lots(rows: Table, keys: list[str], target: str, day: str, bench: Bench) 
     table = yield Convert(target, day, "units", into="market", source=table.name)
     if bench.currencies(table, "cost_currency") not in ([], [target]):
         table = yield Convert(target, day, "cost", source=table.name)
-    return (yield from _market_less("cost", table, keys))
+    return (yield from _market_less(table, "cost", keys, bench))
 
 
-def _market_less(cost: str, table: Table, keys: list[str]) -> Steps[Table]:
+def _market_less(table: Table, cost: str, keys: list[str], bench: Bench) -> Steps[Table]:
+    if bench.has_rows(table, f"market_currency <> {table.units[cost]}"):
+        reason = "A price is missing, so I cannot set the market value against the cost."
+        raise Declined(reason, "Add a price directive, or ask in the currency of the cost.")
     table = yield add(table, "gain", f"market - {cost}")
     return (yield choose(table, *keys, "gain", currency="market_currency"))

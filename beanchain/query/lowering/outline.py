@@ -23,12 +23,17 @@ class Outline:
         self.time = next((d for d in (per, *query.groups) if d and d.is_time), None)
         # In "per month, by year" the months are completed first, and then given their years.
         timed = per is not None and per.is_time
+        self.summarises_others = per is not None and not timed
         self.spans = [g for g in query.groups if timed and (g.is_time or g.by is By.WEEKDAY)]
         self.dimensions = [d for d in (*query.groups, per) if d and d not in self.spans]
         self.keys = keys_in(self.dimensions)
         ranks_sums = query.rank is not None and not query.rank.by_date
+        single = single and not query.tally
         self.single = not query.count and (single or ranks_sums or bool(query.having))
-        self.filled = filled or bool(query.having) or timed
+        # A mere ranking of transactions shows each in its own currency.
+        reworked = single or query.having or query.summary or query.running
+        self.ranks_entries = ranks_sums and TRANSACTION in query.groups and not reworked
+        self.filled = filled or bool(query.having) or timed or (query.running and query.pivot)
         self.currency = query.currency or (None if query.count else tested_in(query.having, bench))
 
     def summed(self, rows: Table, value: str = "", *more: str) -> GroupBy:
@@ -40,16 +45,20 @@ class Outline:
         """The columns that tell one series in time from another, besides the currency."""
         return [key for key in (*self.keys, *more) if key not in (time.column, "currency")]
 
-    def with_empty_periods(self, table: Table) -> Steps[Table]:
+    def with_empty_periods(self, table: Table, summarised: bool = False) -> Steps[Table]:
         query, time, period = self.query, self.time, self.query.period
-        if time is None or TRANSACTION in self.dimensions:
+        if time is None or TRANSACTION.column in table.names:
+            return table
+        # A payee with no postings in a month is not one of the payees that it is averaged over.
+        if self.summarises_others and not summarised:
             return table
         if not self.filled and (query.rank or time == DAY or len(query.groups) > 1):
             return table
         if self.filled and self.bench.days(period).start is None:
             self.bench.note(f"{time.by.plural} are counted from the first one with a posting")
             period = period or "all dates"
-        filling = FillPeriods(time.column, time.grain, period, self.series(time), source=table.name)
+        series = [key for key in self.series(time) if key in table.names]
+        filling = FillPeriods(time.column, time.grain, period, series, source=table.name)
         if filling.adds_rows(table, self.bench.workspace.scope()):
             table = yield filling
         return table if self.filled else (yield from self.without_foreign_zeros(table))

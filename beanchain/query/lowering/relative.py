@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 
-from beanchain.ops import AddColumn, Aggregate, GroupBy, Window
+from beanchain.ops import AddColumn, Aggregate, GroupBy, Join, Window
 from beanchain.query import tree as q
+from beanchain.query.dating import as_of
 from beanchain.query.lowering.bench import Bench, Steps, add, keep, total
 from beanchain.query.lowering.conditions import SIDES
+from beanchain.query.lowering.lots import IS_A_LOT, costs_of
 from beanchain.query.lowering.money import comparable
 from beanchain.query.lowering.sieve import Match, PostingSieve, Sieve
 from beanchain.query.lowering.thresholds import passing, tested_in
 from beanchain.query.measures import Measure
-from beanchain.store import Table
+from beanchain.store import Table, quote
+from beanchain.store.expressions import written
 
 # What two entries of one purchase have in common.
 TWINS = ("merchant", "account", "number", "currency")
@@ -56,7 +59,9 @@ class RelativeSieve(Sieve):
         return Match(twins, on, f"{_PAYEE_OF_A_TWIN} = other.merchant")
 
     def _dearer(self) -> Steps[Table]:
-        charges = yield from self.history
+        bench = self.others.bench
+        charges = yield from bench.only((yield from self.history), "merchant IS NOT NULL")
+        charges = yield from _sizes(charges, self.others, "txn_id", "merchant")
         amount = total(self.others.query.measure.signed)
         keys = ["date", "txn_id", "merchant", "currency"]
         charges = yield GroupBy(keys, [amount], source=charges.name)
@@ -65,14 +70,32 @@ class RelativeSieve(Sieve):
         return (yield keep(charges, "amount > previous"))
 
 
+def whole_transactions(rows: Table, bench: Bench) -> Steps[Table]:
+    """Every posting of the transactions that the rows are from."""
+    theirs = f"SELECT count(*) FROM postings SEMI JOIN {quote(rows.name)} USING (txn_id)"
+    if bench.workspace.database.value(theirs) == rows.row_count:
+        return rows
+    return (yield Join(rows.name, "semi", ["txn_id"], source=bench.postings.name))
+
+
+def _sizes(rows: Table, sieve: PostingSieve, *keys: str) -> Steps[Table]:
+    """The postings whose numbers add up to the size of each transaction."""
+    if sieve.query.measure.valuation == "cost":
+        rows = yield from sieve.bench.only(rows, IS_A_LOT)
+        return (yield from costs_of(rows, *keys))
+    if sieve.query.measure.whole_transactions:
+        sieve.bench.note("a transaction's size is the sum of its debits")
+        return (yield keep((yield from whole_transactions(rows, sieve.bench)), SIDES["debit"]))
+    return rows
+
+
 def of_size(rows: Table, sized: q.Sized, key: str, sieve: PostingSieve) -> Steps[Table]:
     """The transactions, or open items, whose sum in one currency passes the tests."""
     measure, bench = sieve.query.measure, sieve.bench
-    if measure.whole_transactions:
-        bench.note("a transaction's size is the sum of its debits")
-        rows = yield keep(rows, SIDES["debit"])
+    rows = yield from _sizes(rows, sieve, key)
     currency = tested_in(sized.tests, bench)
-    rows = yield from comparable(rows, currency, "date", bench)
+    day = f"last_day({written(as_of(sieve.query.period))})" if measure.level else "date"
+    rows = yield from comparable(rows, currency, day, bench)
     sums = yield GroupBy([key, "currency"], [total(measure.signed)], source=rows.name)
     either_way = measure in (Measure.MOVEMENT, Measure.CASH_FLOW)
     if either_way and bench.has_rows(sums, "amount < 0"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from beanchain.errors import Declined
 from beanchain.ops import GroupBy, Join, Union
 from beanchain.query import tree as q
-from beanchain.query.dimensions import ITEM, PAYEE, TRANSACTION, WALLET, By, Dimension
+from beanchain.query.dimensions import DAY, ITEM, PAYEE, TRANSACTION, WALLET, By, Dimension
 from beanchain.query.lowering.bench import Bench, Steps, choose, keep
 from beanchain.query.lowering.conditions import PARTY, SIDES, condition
 from beanchain.store import Table, quote
@@ -81,13 +81,6 @@ class PostingSieve(Sieve):
     def condition(self, found: q.Filter) -> str | None:
         return condition(found, self.merchant) if q.is_plain(found) else None
 
-    def narrowed(self, rows: Table, found: q.Filter) -> Steps[Table]:
-        query = self.query
-        paying = next((f for f in query.filters if isinstance(f, q.Alongside)), None)
-        if found is paying and WALLET in (*query.groups, query.count, query.per):
-            return (yield from _with_paying_account(rows, (yield from self.match(rows, found))))
-        return (yield from super().narrowed(rows, found))
-
     def match(self, rows: Table, leaf: q.Filter) -> Steps[Match]:
         if isinstance(leaf, q.Alongside):
             tests = [condition(leaf.other), *([SIDES[leaf.side]] if leaf.side else [])]
@@ -117,6 +110,8 @@ def inner_tables(query: q.Query, bench: Bench) -> Steps[dict[q.Filter, Table]]:
     for leaf in dict.fromkeys(leaf for found in query.filters for leaf in q.leaves(found)):
         if isinstance(leaf, q.Among):
             tables[leaf] = yield from _members(leaf, bench)
+            if query.measure.level and leaf.dimension.is_time:
+                _require_one(tables[leaf], leaf.dimension, bench)
         elif isinstance(leaf, q.Around):
             tables[leaf] = yield from _one_day(leaf.day, bench)
     return tables
@@ -147,24 +142,32 @@ def _one_day(day: q.Query | q.Event, bench: Bench) -> Steps[Table]:
         table = yield keep(bench.workspace.database.table("events"), named)
     else:
         table = yield from bench.inner(day, bench)
-    if len(days := bench.distinct(table, "date")) > 1:
-        shown = ", ".join(map(str, days[:_MOST_DAYS_SHOWN]))
-        hint = 'Give the date, or say "the first" or "the last".'
-        raise Declined(f"That happened on {len(days)} days ({shown}).", hint)
-    if not days:
-        reason = "The inner part of the question finds nothing."
-        raise Declined(reason, "Ask for that part on its own.")
+    _require_one(table, DAY, bench)
     return table
 
 
-def _with_paying_account(rows: Table, others: Match) -> Steps[Table]:
+def _require_one(table: Table, time: Dimension, bench: Bench) -> None:
+    if len(days := bench.distinct(table, time.column)) > 1:
+        shown = ", ".join(map(str, days[:_MOST_DAYS_SHOWN]))
+        hint = 'Give the date, or say "the first" or "the last".'
+        when = f"{'on' if time == DAY else 'in'} {len(days)} {time.by.plural}"
+        raise Declined(f"That happened {when} ({shown}).", hint)
+    if not days:
+        reason = "The inner part of the question finds nothing."
+        raise Declined(reason, "Ask for that part on its own.")
+
+
+def with_paying_account(rows: Table, others: Match, bench: Bench) -> Steps[Table]:
     payers = yield GroupBy(["txn_id", "account"], source=others.table.name)
     payers = yield choose(payers, "txn_id", paid_with="account")
-    return (yield Join(payers.name, "inner", ["txn_id"], source=rows.name))
+    paid = yield Join(payers.name, "inner", ["txn_id"], source=rows.name)
+    if paid.row_count > len(bench.distinct(paid, "posting_id")):
+        bench.note("what was paid from several accounts counts in full under each")
+    return paid
 
 
 def _around(around: q.Around, level: bool) -> str:
-    """A level stands on that day, or at the end of its period, whatever the relation."""
+    """A level stands on that day, or at the end of its period."""
     relation, days = around.relation, around.days
     if relation not in _SIGNS:
         mine, theirs = (f"period({day}, '{relation}')" for day in ("date", "other.date"))

@@ -24,6 +24,7 @@ from beanchain.query.measures import Measure
 from beanchain.store import Table
 from beanchain.store.expressions import written
 
+_ON_THE_BALANCE_SHEET = "kind IN ('assets', 'liabilities')"
 _SHOWN = {
     "only_in_statement": ("statement_line", "statement_date", "description", "statement_amount"),
     "only_in_ledger": ("ledger_date", "payee", "ledger_amount", "source"),
@@ -75,6 +76,8 @@ def _price(price: q.Price) -> Steps[Table]:
 def _days_to_settle(asked: q.DaysToSettle, bench: Bench) -> Steps[Table]:
     invoices = yield from query_steps(asked.query, bench)
     book = [condition(found) for found in asked.query.filters if isinstance(found, q.AccountFilter)]
+    if not bench.has_rows(bench.postings, " AND ".join([*book, _ON_THE_BALANCE_SHEET])):
+        book = []  # an invoice may be found by its income, but is settled elsewhere
     linked = [*(book or ["item IS NOT NULL"]), during(None), "length(links) > 0"]
     rows = yield keep(bench.postings, " AND ".join(linked))
     rows = yield add(rows, "link", ITEM)

@@ -8,18 +8,15 @@ from msgspec.structs import replace
 from beanchain.errors import Declined
 from beanchain.ops import AddColumn, Join, Window
 from beanchain.query.lowering.bench import Bench, Steps, choose, keep
-from beanchain.query.tree import Mean, Query, Threshold
+from beanchain.query.tree import Mean, Query, Threshold, currencies_of
 from beanchain.store import Table
 from beanchain.store.expressions import written
 
 
-def tested_in(tests: Sequence[Threshold], bench: Bench) -> str | None:
+def tested_in(tests: tuple[Threshold, ...], bench: Bench) -> str | None:
     """The currency that the tests need the amounts in, if any."""
-    named = {test.currency for test in tests if test.currency}
+    named = currencies_of(tests)
     others = [test.value for test in tests if isinstance(test.value, Query)]
-    named |= {other.currency for other in others if other.currency}
-    if len(named) > 1:
-        raise Declined(f"The limits are in {' and '.join(sorted(named))}.", "Give one currency.")
     return next(iter(named), bench.home if any(not other.counts for other in others) else None)
 
 
