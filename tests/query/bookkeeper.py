@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cache
 
 from beancount import loader
 from beancount.core import data, prices
@@ -13,7 +14,7 @@ from tests.query.untidy import TODAY
 PERIODS = {
     None: (None, TODAY),
     "2024": (date(2024, 1, 1), date(2024, 12, 31)),
-    "2025": (date(2025, 1, 1), date(2025, 12, 31)),
+    "2025": (date(2025, 1, 1), TODAY),  # a period that is under way stops at today
     "this year": (date(2025, 1, 1), TODAY),
     "last month": (date(2025, 10, 1), date(2025, 10, 31)),
     "Q1 2025": (date(2025, 1, 1), date(2025, 3, 31)),
@@ -24,6 +25,7 @@ PERIODS = {
     "from 2024-02-15 to 2025-04-20": (date(2024, 2, 15), date(2025, 4, 20)),
     "2022": (date(2022, 1, 1), date(2022, 12, 31)),
 }
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 SPLIT_DAY, SPLIT_RATIO = date(2025, 3, 10), 2
 
 
@@ -54,6 +56,11 @@ class Posting:
     @property
     def date(self):
         return self.transaction.date
+
+    @property
+    def holding(self):
+        closes = self.transaction.bookkeeping == "closing"
+        return "FUND" if self.account in untidy.OF_THE_FUND and not closes else None
 
     @property
     def kind(self):
@@ -91,7 +98,9 @@ def _transaction(number, entry):
     )  # fmt: skip
     for p in entry.postings:
         meta = {key: str(value) for key, value in (entry.meta | (p.meta or {})).items()}
-        transaction.postings.append(Posting(transaction, p.account, *p.units, p.cost, p.price, meta))
+        transaction.postings.append(
+            Posting(transaction, p.account, *p.units, p.cost, p.price, meta)
+        )
     return transaction
 
 
@@ -100,10 +109,12 @@ def within(day, period):
     return (first or day) <= day <= last
 
 
+@cache
 def label(day, grain):
     """The name of the day, week, month, quarter, year or fiscal year that a day is in."""
     return {
         "day": day,
+        "weekday": WEEKDAYS[day.weekday()],
         "week": "{}-W{:02}".format(*day.isocalendar()),
         "month": f"{day.year}-{day.month:02}",
         "quarter": f"{day.year}-Q{(day.month + 2) // 3}",

@@ -20,6 +20,7 @@ EXPENSES = [
 ]  # fmt: skip
 ACCOUNTS = [*ROLES, *EXPENSES, "Income:Salary", "Income:Sales", "Income:Gains", "Equity:Opening",
             "Equity:Earnings"]  # fmt: skip
+OF_THE_FUND = (SHARES, "Income:Gains")
 OWNERS = {BANK: "Ann", CARD: "Bo", "Expenses:Pet": "Ann", "Expenses:Food:Groceries": "Bo"}
 SHOPS = {
     "Kroger": ["Kroger", "Kroger", "KROGER #412", "KROGER #77"],
