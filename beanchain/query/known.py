@@ -23,7 +23,7 @@ class Names:
         """The node, once its own names are known, with a merchant's as it is today."""
         if (period := getattr(node, "period", None)) is not None:
             read_period(period, self._workspace.calendar)
-        if currency := getattr(node, "currency", None):
+        if (currency := getattr(node, "currency", None)) is not None:
             _require("currency", [currency], self._currencies())
         match node:
             case q.Accounts(names):
