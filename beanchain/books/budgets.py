@@ -2,7 +2,8 @@
 
 from beanchain.books.marking import Connection
 
-INTERVALS = ("daily", "weekly", "monthly", "quarterly", "yearly")
+_EVERY = "replace(regexp_replace(lower(arguments[2]), 'ly$', ''), 'dai', 'day')"  # or "daily"
+_LENGTHS = ("day", "week", "month", "quarter", "year")
 
 
 def list_budgets(connection: Connection) -> None:
@@ -16,13 +17,13 @@ def list_budgets(connection: Connection) -> None:
         SELECT date, lead(date) OVER (PARTITION BY account, currency ORDER BY place) - 1,
             account, kind, every, number, currency, file, line
         FROM (
-            SELECT rowid AS place, date, arguments[1] AS account, lower(arguments[2]) AS every,
+            SELECT rowid AS place, date, arguments[1] AS account, {_EVERY} AS every,
                 TRY_CAST(split_part(arguments[3], ' ', 1) AS DECIMAL(38, 18)) AS number,
                 split_part(arguments[3], ' ', 2) AS currency, file, line
             FROM custom_directives WHERE type = 'budget'
         )
         JOIN (SELECT DISTINCT split_part(account, ':', 1) AS root, kind FROM accounts)
             ON root = split_part(account, ':', 1)
-        WHERE every IN {INTERVALS} AND number NOTNULL AND currency <> ''
+        WHERE every IN {_LENGTHS} AND number NOTNULL AND currency <> ''
         ORDER BY place"""
     )

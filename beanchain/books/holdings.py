@@ -1,14 +1,27 @@
 """Which holding a posting belongs to. A dividend is paid in money, so its currency does not say."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 from beanchain.books.marking import Connection
 from beanchain.books.naming import FullForms, concepts_of, lineage
 from beanchain.books.vocabulary import concepts_in
 
 _OF_INVESTING = concepts_in("dividends, capital_gains, commissions, brokerage, unrealised")
+_OF_RETURN = _OF_INVESTING | concepts_in("interest, fees")
+_PAY = concepts_in("salary, bonus, share_awards")  # earned by work, though it may come as shares
 _CODE = re.compile(r"\w+(?:\.\w+)?")
+
+
+def is_of_investing(
+    account: str, shortened: Mapping[str, FullForms], held: Set[str], widely: bool = False
+) -> bool:
+    """Whether an income or an expense is an investment's. Interest and fees may be anyone's."""
+    concepts = set().union(*(concepts_of(node, shortened) for node in lineage(account)))
+    if widely and concepts & _PAY:
+        return False
+    by_name = bool(concepts & (_OF_RETURN if widely else _OF_INVESTING))
+    return by_name or not held.isdisjoint(_CODE.findall(account))
 
 
 def find_holdings(connection: Connection, shortened: Mapping[str, FullForms]) -> dict[int, str]:
@@ -28,12 +41,8 @@ def find_holdings(connection: Connection, shortened: Mapping[str, FullForms]) ->
         by_name = {code for code, name in named.items() if name in text.casefold()}
         return held.intersection(_CODE.findall(text)) or by_name
 
-    def is_of_investing(account: str) -> bool:
-        by_name = any(concepts_of(node, shortened) & _OF_INVESTING for node in lineage(account))
-        return by_name or not held.isdisjoint(_CODE.findall(account))
-
     flows = connection.execute("SELECT account FROM accounts WHERE kind IN ('income', 'expenses')")
-    accounts = [account for (account,) in flows.fetchall() if is_of_investing(account)]
+    accounts = [name for (name,) in flows.fetchall() if is_of_investing(name, shortened, held)]
     clues = connection.execute(
         """SELECT * EXCLUDE (txn_id) FROM (
             SELECT posting_id, txn_id, account, array_to_string(map_values(meta), ' ') AS noted,

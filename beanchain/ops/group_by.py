@@ -3,10 +3,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from beanchain.ops.rates import annual_growth, xirr
 from beanchain.errors import Problem
 from beanchain.ops.base import Arguments, Operation, Scope, Select, listed, require_distinct
 from beanchain.ops.lineage import Link, Term, in_groups, mentions, only_where, terms_of
+from beanchain.ops.rates import annual_growth, xirr
 from beanchain.store import DECIMAL, Table, literal, quote
 from beanchain.store.expressions import Name, Node, parse
 

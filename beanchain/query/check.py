@@ -27,8 +27,9 @@ Fault = tuple[str, str]  # a reason, and a hint
 _WITH_A_RESULT = ("change", "difference", "ratio")
 _OF_AN_ITEM = (By.ITEM, By.PAYEE, By.ACCOUNT, By.CATEGORY, By.CURRENCY, By.METADATA)
 _SPANS = {By.MONTH: (By.QUARTER, By.YEAR, By.FISCAL_YEAR), By.QUARTER: (By.YEAR,)}
-_OF_A_POSTING = {By.ACCOUNT, By.CATEGORY, By.ACCOUNT_METADATA, By.HOLDING}
+_OF_A_POSTING = {By.ACCOUNT, By.CATEGORY, By.ACCOUNT_METADATA, By.HOLDING, By.HOLDING_METADATA}
 _CURRENCY = Dimension(By.CURRENCY)
+_NAMES_ACCOUNTS = q.Accounts | q.Numbered | q.Matching | q.OfKind
 _MOST_DAYS = 100_000
 _DEEPEST = 60
 
@@ -80,10 +81,41 @@ def _faults(node: Struct, workspace: Workspace) -> Iterator[Fault]:
             yield f"{commodity} has no price in itself.", "Give another currency."
         case q.Unpaired(query) if query != q.Query(Measure.MOVEMENT, query.filters, query.period):
             yield "Only a plain net movement has legs to pair.", "Give just filters and a period."
+        case q.Budget():
+            yield from _of_budget(node)
+        case q.Lots() | q.Sales() | q.Return() | q.Contributions():
+            yield from _of_investments(node, workspace)
+        case q.PriceChange(commodity, currency) if commodity == currency:
+            yield f"{commodity} has no price in itself.", "Give another currency."
+        case q.Records(table, accounts, _, _, event) if accounts if table == "events" else event:
+            yield "An event has no account, and nothing else has an event.", "Leave that out."
         case _ if isinstance(node, Statement):
             yield from statement_faults(node, workspace)
         case _:
             yield from _of_part(node)
+
+
+def _of_budget(budget: q.Budget) -> Iterator[Fault]:
+    query = budget.query
+    if query.measure not in (Measure.SPENT, Measure.EARNED):
+        yield "A budget is for expenses or for income.", "Ask for one of those."
+    if query != q.Query(query.measure, query.filters, query.period, groups=query.groups):
+        yield "A budget is set against a plain sum.", "Give just accounts, a period and groups."
+    if not all(isinstance(f, _NAMES_ACCOUNTS) for found in query.filters for f in q.leaves(found)):
+        yield "A budget is kept by account alone.", "Leave the other filters out."
+    if odd := [g for g in query.groups if not (g.is_time or g.by in (By.ACCOUNT, By.CATEGORY))]:
+        yield f"A budget has no {odd[0].noun}.", "Group by account, category or month."
+
+
+def _of_investments(
+    node: q.Lots | q.Sales | q.Return | q.Contributions, workspace: Workspace
+) -> Iterator[Fault]:
+    for leaf in (leaf for found in node.filters for leaf in q.leaves(found)):
+        if not isinstance(leaf, q.AccountFilter) and getattr(leaf, "field", "") != "holding":
+            yield "Investments are chosen by account or by holding.", "Leave the other filters out."
+    yield from _of_filters(q.Query(Measure.COST_BASIS, node.filters), workspace)
+    if isinstance(node, q.Return) and node.by_holding and node.weighted == "time":
+        yield "I give a time-weighted return of the whole only.", "Ask for one holding."
 
 
 def _of_part(node: Struct) -> Iterator[Fault]:
@@ -164,6 +196,8 @@ def _of_filters(query: q.Query, workspace: Workspace) -> Iterator[Fault]:
     relative = [leaf for leaf in leaves if isinstance(leaf, q.RelativeFilter)]
     if measure.level and any(not (measure.open_items and isinstance(f, q.Sized)) for f in relative):
         yield f"A {measure.words} has no transactions to compare.", "Ask for a flow."
+    if measure.of_sales and relative:
+        yield "I cannot compare sales with each other.", "Group them, and test the groups."
     if not query.bookkeeping and not measure.level:
         if any(isinstance(f, q.OneOf) and f.field == "bookkeeping" for f in leaves):
             yield "Bookkeeping entries are left out here.", 'Add "with bookkeeping entries".'
@@ -246,6 +280,8 @@ def _of_dimensions(query: q.Query) -> Iterator[Fault]:
         yield "Rows are grouped by two kinds of period.", "Keep the shorter one."
     if per and per.is_time and TRANSACTION in query.groups:
         yield f"A transaction has only one {per.noun}.", "Leave one of the two out."
+    if Dimension(By.TERM) in used and not measure.of_sales:
+        yield "Only a sale has a term.", "Ask for the gain on lots sold."
     if ITEM in used and not measure.open_items:
         yield "Only what is open is grouped by invoice.", "Group by link or by transaction."
     if measure.open_items:

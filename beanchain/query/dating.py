@@ -26,6 +26,16 @@ def as_of(period: str | None) -> str:
     return "through today" if _OPEN_AT_THE_END.match(period) else f"through {period}"
 
 
+def to_its_end(period: str | None, calendar: Calendar) -> str:
+    """The words for a period without the cut at today. One with no end still stops there."""
+    whole = f"{period} including future"
+    if period is None or period.lower().endswith(" including future"):
+        return period or "all dates"
+    so_far, uncut = read_period(period, calendar), read_period(whole, calendar)
+    longer = so_far.start == uncut.start and so_far.end == calendar.today != uncut.end
+    return whole if longer and uncut.end else period
+
+
 @dataclass(eq=False)
 class PeriodForm(Form):
     """The words, and in brackets the days that they mean today. A level has only a last day."""

@@ -48,6 +48,13 @@ class By(Enum):
     ACCOUNT_METADATA = Definition(
         "account metadata", "values of account metadata", "", "meta[{key}]", sparse=True
     )
+    HOLDING_METADATA = Definition(
+        "commodity metadata", "values of commodity metadata", "", "meta[{key}]", sparse=True
+    )
+    TERM = Definition(
+        "term", "terms", "term",
+        "CASE WHEN date > add_months(cost_date, 12) THEN 'long term' ELSE 'short term' END",
+    )  # fmt: skip
     WALLET = Definition("paying account", "paying accounts", "paid_with")
     TRANSACTION = Definition(
         "transaction", "transactions", "txn_id", "txn_id",

@@ -37,7 +37,7 @@ class Names:
                 return replace(node, values=tuple(dict.fromkeys(map(self._merchant, values))))
             case q.OneOf():
                 self._require_values(node)
-            case q.Price(commodity):
+            case q.Price(commodity) | q.PriceChange(commodity):
                 _require("commodity", [commodity], self._currencies())
             case q.Event(name, description):
                 known = self._column(f"SELECT description FROM events WHERE type = {literal(name)}")
@@ -48,6 +48,9 @@ class Names:
             case Dimension(By.ACCOUNT_METADATA, _, key):
                 keys = {key for account in self._catalog.accounts for key in account.meta}
                 _require("metadata key of an account", [key], keys)
+            case Dimension(By.HOLDING_METADATA, _, key):
+                keys = self._column("SELECT unnest(map_keys(meta)) FROM commodities")
+                _require("metadata key of a commodity", [key], keys)
         return node
 
     def _column(self, sql: str) -> set[str]:

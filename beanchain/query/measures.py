@@ -7,7 +7,7 @@ from beanchain.books import Role
 
 Kind = Literal["assets", "liabilities", "equity", "income", "expenses"]
 Side = Literal["debit", "credit"]
-Valuation = Literal["market", "cost", "gain"]
+Valuation = Literal["market", "cost", "gain", "proceeds", "realised"]
 
 
 class Definition(NamedTuple):
@@ -55,6 +55,12 @@ class Measure(Enum):
     BOUGHT = Definition(
         "purchases at cost", "the units that were added, times their cost", ("assets",),
         side="debit", valuation="cost")
+    PROCEEDS = Definition(
+        "proceeds of sales", "the units that were sold, times their price", ("assets",),
+        side="credit", valuation="proceeds")
+    REALISED = Definition(
+        "gain on lots sold", "those proceeds minus the cost, before commissions", ("assets",),
+        side="credit", valuation="realised")
     BALANCE = Definition(
         "balance", "the sum through the date, with the ledger's sign", level=True)
     OWED = Definition(
@@ -98,6 +104,10 @@ class Measure(Enum):
         vars(member).update(zip(Definition._fields, fields, strict=True))
         member._value_ = member.words
         return member
+
+    @property
+    def of_sales(self) -> bool:
+        return self.valuation in ("proceeds", "realised")
 
     @property
     def signed(self) -> str:

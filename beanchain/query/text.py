@@ -65,7 +65,7 @@ def _dimensions(plural: bool) -> Form:
     def noun(by: By) -> str:
         return by.plural if plural else by.noun
 
-    keyed = (By.METADATA, By.ACCOUNT_METADATA)
+    keyed = [by for by in By if not by.column]
     plain = {Dimension(by): noun(by) for by in By if by not in (By.CATEGORY, *keyed)}
     category = noun(By.CATEGORY)
     return Choice(
@@ -242,6 +242,35 @@ FIGURE.forms += [
            result=Words({"rows": "lines of", "count": "number of lines of", "sum": "sum of"}),
            table=QUOTED, account=Choice(Words({None: "its account"}), ACCOUNT), period=DAYS,
            statuses=Several(STATUS, " or ")),
+]  # fmt: skip
+FILTERS = Several(FILTER, ", ")
+_VALUED = "[ {filters}], {period}, in {currency}"
+RECORDS = Words(
+    {"balances": "balance assertions", "notes": "notes", "documents": "documents",
+     "events": "events"}
+)  # fmt: skip
+FIGURE.forms += [
+    Phrase(q.Budget, "budget for {query}", show="budget", query=QUERY),
+    Phrase(q.Budget, "{query}; against the budget[; only those {show} it]", query=QUERY,
+           show=_own_words("over", "under")),
+    Phrase(q.Lots, f"cost and value of each {{per}}{_VALUED}[, only those at a {{only}}]",
+           per=_own_words("lot", "holding"), filters=FILTERS, period=LEVEL_PERIOD, currency=CODE,
+           only=_own_words("gain", "loss")),
+    Phrase(q.Sales, "each lot sold[ {filters}], {period}", filters=FILTERS, period=FLOW_PERIOD),
+    Phrase(q.Return, f"annual {{weighted}}-weighted return{_VALUED}[, by holding{{by_holding}}]",
+           weighted=_own_words("money", "time"), filters=FILTERS, period=FLOW_PERIOD,
+           currency=CODE, by_holding=FLAG),
+    Phrase(q.Contributions, f"contributions and withdrawals{_VALUED}", filters=FILTERS,
+           period=FLOW_PERIOD, currency=CODE),
+    Phrase(q.PriceChange, "change in the price of {commodity} in {currency}, {period}",
+           commodity=CODE, currency=CODE, period=FLOW_PERIOD),
+    Phrase(q.AccountList, "accounts that were closed[ {accounts}], {period}", state="closed",
+           accounts=ACCOUNTS, period=FLOW_PERIOD),
+    Phrase(q.AccountList, "accounts that are {state}[ {accounts}], {period}", accounts=ACCOUNTS,
+           state=Words({"open": "open", "unused": "open and never used"}), period=LEVEL_PERIOD),
+    Phrase(q.Records, "list of [{latest}the latest ]{table}[ {accounts}][ of {event}], {period}",
+           latest=FLAG, table=RECORDS, accounts=ACCOUNTS, event=EVENT, period=FLOW_PERIOD),
+    Phrase(q.DaysOfEvent, "days under {event}, {period}", event=EVENT, period=FLOW_PERIOD),
 ]  # fmt: skip
 _IN_DEPTH = ", {period}, in {currency}[, to depth {depth}]"
 _MATCHING = "[ of the accounts that match {accounts}]"

@@ -369,9 +369,89 @@ class Directives(Node, frozen=True, tag="directives"):
     table: Directive
 
 
+class Budget(Node, frozen=True, tag="budget"):
+    """The budget for a query's accounts and period; or that, the query's figure and what is left.
+
+    With "over" or "under", only the rows that are so.
+    """
+
+    query: Query
+    show: Literal["budget", "against", "over", "under"] = "against"
+
+
+class Lots(Node, frozen=True, tag="lots"):
+    """What is held at cost: the units, their cost each and in all, their value and their gain."""
+
+    per: Literal["lot", "holding"]
+    currency: str
+    filters: tuple[Filter, ...] = ()
+    period: str | None = None
+    only: Literal["gain", "loss"] | None = None
+
+
+class Sales(Node, frozen=True, tag="sales"):
+    """Each lot that was sold, with its price, proceeds, cost and gain before commissions."""
+
+    filters: tuple[Filter, ...] = ()
+    period: str | None = None
+
+
+class Return(Node, frozen=True, tag="return"):
+    """The annual rate of return of some accounts or holdings; with none, of all investments."""
+
+    weighted: Literal["money", "time"]
+    currency: str
+    filters: tuple[Filter, ...] = ()
+    period: str | None = None
+    by_holding: bool = False
+
+
+class Contributions(Node, frozen=True, tag="contributions"):
+    """The money that came into some investments from outside them, and that left them."""
+
+    currency: str
+    filters: tuple[Filter, ...] = ()
+    period: str | None = None
+
+
+class PriceChange(Node, frozen=True, tag="price_change"):
+    """From the latest price before a period to the latest by its end."""
+
+    commodity: str
+    currency: str
+    period: str | None = None
+
+
+class AccountList(Node, frozen=True, tag="account_list"):
+    """The accounts that are so at the end of a period, or that were closed during it."""
+
+    state: Literal["open", "closed", "unused"]
+    accounts: AccountFilter | None = None
+    period: str | None = None
+
+
+class Records(Node, frozen=True, tag="records"):
+    """The lines of a kind that are no transactions; or the latest of each account or type."""
+
+    table: Literal["balances", "notes", "documents", "events"]
+    accounts: AccountFilter | None = None
+    period: str | None = None
+    latest: bool = False
+    event: Event | None = None
+
+
+class DaysOfEvent(Node, frozen=True, tag="days_of_event"):
+    """The days from each such event until the next of its type, as for a stay in a place."""
+
+    event: Event
+    period: str | None = None
+
+
+Investing = Lots | Sales | Return | Contributions | PriceChange
+Upkeep = AccountList | Records | DaysOfEvent
 Figure = (
     Query | Comparison | Share | Register | Unpaired | AgainstStatement | DaysToSettle | Price
-    | Directives | Statement
+    | Directives | Budget | Investing | Upkeep | Statement
 )  # fmt: skip
 
 

@@ -72,9 +72,8 @@ class Generator:
     def dimension(self, by=None):
         by = by or self.pick([*By, By.MONTH, By.PAYEE, By.ACCOUNT, By.CATEGORY, By.TRANSACTION])
         depth = self.pick([1, 2, 2, 3, 4]) if by is By.CATEGORY else 0
-        return Dimension(
-            by, depth, {By.METADATA: "project", By.ACCOUNT_METADATA: "owner"}.get(by, "")
-        )
+        keys = {By.METADATA: "project", By.ACCOUNT_METADATA: "owner", By.HOLDING_METADATA: "class"}
+        return Dimension(by, depth, keys.get(by, ""))
 
     def query(self, depth=2, groups=None, measure=None, plain=False):
         """A plain one has no shape beyond its groups."""

@@ -54,6 +54,7 @@ def ledger_text(seed=1):
 def _declarations():
     yield 'option "operating_currency" "USD"'
     yield '2023-01-01 custom "fava-option" "fiscal-year-end" "04-05"'
+    yield '2023-01-01 commodity FUND\n  class: "shares"'
     for account in ACCOUNTS:
         yield f"2023-01-01 open {account}"
         if account in ROLES:

@@ -11,20 +11,23 @@ from beanchain.query import tree as q
 from beanchain.query.dimensions import ITEM, PAYEE, TRANSACTION, By, Dimension
 from beanchain.query.lowering import special
 from beanchain.query.lowering.bench import Bench, Steps, choose, keep, total
+from beanchain.query.lowering.budgets import budget_steps
 from beanchain.query.lowering.combining import comparison_steps, share_steps
 from beanchain.query.lowering.conditions import is_among
+from beanchain.query.lowering.investing import investing_steps
 from beanchain.query.lowering.money import rounded
 from beanchain.query.lowering.outline import keys_in
 from beanchain.query.lowering.queries import query_steps
 from beanchain.query.lowering.statements import statement_steps
 from beanchain.query.lowering.thresholds import against_numbers, tested_in
+from beanchain.query.lowering.upkeep import upkeep_steps
 from beanchain.query.statements import Statement
 from beanchain.store import Table, quote
 from beanchain.store.expressions import written
 from beanchain.workspace import Workspace
 
 _WORKING = ("txn_id", "rate")  # columns that steps need and a reader does not
-_TESTED = ("percent", "ratio", "difference", "total", "amount", "count", "price", "days")
+_TESTED = "percent ratio difference remaining budget gain net total amount count price days".split()
 _MOST_COLUMNS = 40
 _MOST_ROWS_FOR_A_VERDICT = 24
 
@@ -63,7 +66,13 @@ def _figure(
 ) -> Steps[Table]:
     if isinstance(figure, Statement):
         return (yield from statement_steps(figure, bench))
+    if isinstance(figure, q.Investing):
+        return (yield from investing_steps(figure, bench))
+    if isinstance(figure, q.Upkeep):
+        return (yield from upkeep_steps(figure, bench))
     match figure:
+        case q.Budget():
+            return (yield from budget_steps(figure, bench))
         case q.Query():
             return (
                 yield from query_steps(figure, bench, single, filled=tested and not figure.rank)

@@ -8,19 +8,24 @@ from beanchain.query.lowering.conditions import PARTY, is_among
 from beanchain.query.tree import OneOf, Query
 from beanchain.store import Table, quote
 
+_DECLARED_IN = {
+    By.ACCOUNT_METADATA: ("accounts", "account"),
+    By.HOLDING_METADATA: ("commodities", "currency"),
+}
+
 
 def with_column(rows: Table, dimension: Dimension, query: Query, bench: Bench) -> Steps[Table]:
     """The rows with the dimension's column, and without those that it does not apply to."""
     name, of_postings = dimension.column, "posting_id" in rows.names
     if dimension == PAYEE:
         return (yield from _merchants_as_payees(rows, query, bench)) if of_postings else rows
-    if dimension.by is By.ACCOUNT_METADATA:
-        accounts = bench.workspace.database.table("accounts")
-        accounts = yield add(accounts, name, dimension.expression)
-        accounts = yield choose(accounts, "account", name)
+    if dimension.by in _DECLARED_IN:
+        table, key = _DECLARED_IN[dimension.by]
+        declared = yield add(bench.workspace.database.table(table), name, dimension.expression)
+        declared = yield choose(declared, key, name)
         if name in rows.names:  # such as a key "role", beside the column of that name
             rows = yield choose(rows, *(other for other in rows.names if other != name))
-        rows = yield Join(accounts.name, "left", ["account"], source=rows.name)
+        rows = yield Join(declared.name, "left", [key], source=rows.name)
     elif name not in rows.names or (dimension.key and of_postings):
         rows = yield add(rows, name, dimension.expression)
     if dimension == TRIP:

@@ -5,6 +5,7 @@ from beanchain.query.lowering.bench import Bench, Steps, add, choose, total
 from beanchain.query.lowering.lots import at_cost
 from beanchain.query.lowering.money import comparable, converted, has_own_price, only_priced
 from beanchain.query.lowering.outline import Outline
+from beanchain.query.lowering.sales import at_sale_price
 from beanchain.store import Table, quote
 
 _SIZE = "CASE WHEN income <> 0 THEN income WHEN expenses <> 0 THEN expenses ELSE debits END"
@@ -15,6 +16,8 @@ def flows(rows: Table, outline: Outline) -> Steps[Table]:
     query, bench = outline.query, outline.bench
     if query.measure.valuation == "cost":
         rows = yield from at_cost(rows, outline)
+    elif query.measure.of_sales:
+        rows = yield from at_sale_price(rows, outline)
     if outline.currency and not outline.single:
         rows = yield from converted(rows, outline.currency, "date", bench)
     elif outline.single and (outline.currency or not outline.ranks_entries):

@@ -1,5 +1,7 @@
 """Steps that bring amounts into one currency, and round them once at the end."""
 
+from collections.abc import Iterable
+
 from beanchain.ops import Convert
 from beanchain.query.lowering.bench import Bench, Steps, add, keep
 from beanchain.store import Table, quote
@@ -42,8 +44,12 @@ def only_priced(rows: Table, target: str, bench: Bench, column: str = "currency"
 
 def rounded(table: Table, bench: Bench) -> Steps[Table]:
     """Money that a division or a conversion has touched, to its currency's places."""
-    for name, unit in table.units.items() if bench.inexact else ():
-        rounding = f"round_money({quote(name)}, {quote(unit)})"
+    return (yield from round_columns(table, table.units if bench.inexact else (), bench))
+
+
+def round_columns(table: Table, names: Iterable[str], bench: Bench) -> Steps[Table]:
+    for name in names:
+        rounding = f"round_money({quote(name)}, {quote(table.units[name])})"
         if bench.has_rows(table, f"{quote(name)} <> {rounding}"):
             table = yield add(table, name, rounding)
     return table

@@ -10,6 +10,7 @@ from beanchain.query.lowering.conditions import SIDES, condition, during, is_amo
 from beanchain.query.lowering.lots import IS_A_LOT
 from beanchain.query.lowering.open_items import open_items
 from beanchain.query.lowering.relative import RelativeSieve, whole_transactions
+from beanchain.query.lowering.sales import lots_sold
 from beanchain.query.lowering.sieve import PostingSieve, inner_tables, with_paying_account
 from beanchain.store import Table
 
@@ -39,6 +40,8 @@ def selected(query: q.Query, bench: Bench) -> Steps[Table]:
         rows = yield from sieve.narrowed(rows, each)
     if query.measure.valuation in ("cost", "gain") and (query.count or absolute != query.filters):
         rows = yield from bench.only(rows, IS_A_LOT)
+    if query.measure.of_sales:
+        rows = yield from lots_sold(rows, bench)
     if not rows.row_count:
         bench.empty.append(query)
     # The charge before the period's first is needed to tell whether that one was dearer.

@@ -36,7 +36,7 @@ def steps(figure: q.Figure, bench: Bench) -> Steps[Table]:
         case q.Directives(table):
             return (yield GroupBy([], [Aggregate("count", "count")], source=table))
         case q.Price():
-            return (yield from _price(figure))
+            return (yield from latest_price(figure))
         case q.Register():
             return (yield from _register(figure, bench))
         case q.Unpaired(query, days):
@@ -58,7 +58,7 @@ def _register(register: q.Register, bench: Bench) -> Steps[Table]:
     return (yield from bench.only(table, during(register.period)))
 
 
-def _price(price: q.Price) -> Steps[Table]:
+def latest_price(price: q.Price) -> Steps[Table]:
     pair = f"base = {written(price.commodity)} AND quote = {written(price.currency)}"
     known = yield SelectRow(
         f"{pair} AND {during(as_of(price.period))}",

@@ -18,6 +18,7 @@ from tests.query.evaluator.terms import (
     ONLY_DEBITS,
     OPEN_ITEMS,
     ROOTS,
+    SOLD,
     USUAL_ROLES,
     NoAnswer,
     collected,
@@ -93,6 +94,7 @@ class Selecting:
             and (measure not in ONLY_DEBITS or p.number > 0)
             and (measure not in ONLY_CREDITS or p.number < 0)
             and (p.cost or not only_lots)
+            and (measure not in SOLD or (p.cost and p.price))
             and (measure is not M.TRANSFERS
                  or any(o.kind == "assets" and o.number < 0 for o in p.transaction.postings))
         )  # fmt: skip

@@ -16,6 +16,7 @@ from tests.query.evaluator.terms import (
     HOME,
     LEVELS,
     NEGATED,
+    SOLD,
     NoAnswer,
     Row,
     collected,
@@ -51,6 +52,8 @@ class Summing(Selecting):
             By.LINK: t.links,
             By.METADATA: [p.meta[dimension.key]] if dimension.key in p.meta else [],
             By.ACCOUNT_METADATA: [untidy.OWNERS[p.account]] if p.account in untidy.OWNERS else [],
+            By.HOLDING_METADATA: ["shares"] if p.currency == "FUND" else [],
+            By.TERM: [_term(p)] if p.cost else [],
             By.TRANSACTION: [t],
             By.ITEM: [(min(t.links, default=None), t.merchant, p.date)],
         }[dimension.by]
@@ -66,6 +69,9 @@ class Summing(Selecting):
         number, currency = p.number, p.currency
         if measure in (M.BOUGHT, M.COST_BASIS):
             number, currency = number * p.cost.number, p.cost.currency
+        if measure in SOLD:
+            each = p.price.number - (p.cost.number if measure is M.REALISED else 0)
+            number, currency = -number * each, p.price.currency
         if measure is M.GAIN:
             if p.cost:
                 cost = convert(-number * p.cost.number, p.cost.currency, wanted, day)
@@ -169,6 +175,11 @@ def _sizes_of_transactions(parts):
                     sizes[group].append((transaction, total))
                 break
     return sizes
+
+
+def _term(p):
+    anniversary = p.cost.date.replace(year=p.cost.date.year + 1)
+    return "long term" if p.date > anniversary else "short term"
 
 
 def _picks_payees(query):

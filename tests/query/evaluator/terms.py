@@ -17,11 +17,14 @@ ROOTS = {
     M.SPENT: "expenses", M.PURCHASES: "expenses", M.REFUNDS: "expenses", M.EARNED: "income",
     M.PROFIT: "income expenses", M.CASH_FLOW: "assets", M.BOUGHT: "assets", M.OWED: "liabilities",
     M.NET_WORTH: "assets liabilities", M.WORTH: "assets liabilities", M.COST_BASIS: "assets",
-    M.GAIN: "assets", M.RECEIVABLE: "assets", M.PAYABLE: "liabilities",
+    M.GAIN: "assets", M.RECEIVABLE: "assets", M.PAYABLE: "liabilities", M.PROCEEDS: "assets",
+    M.REALISED: "assets",
 }  # fmt: skip
 USUAL_ROLES = {M.CASH_FLOW: ("cash", "investment cash"), M.RECEIVABLE: ("receivable",),
                M.PAYABLE: ("payable",)}  # fmt: skip
-ONLY_DEBITS, ONLY_CREDITS = {M.PURCHASES, M.DEBITS, M.TRANSFERS, M.BOUGHT}, {M.REFUNDS, M.CREDITS}
+SOLD = {M.PROCEEDS, M.REALISED}
+ONLY_DEBITS = {M.PURCHASES, M.DEBITS, M.TRANSFERS, M.BOUGHT}
+ONLY_CREDITS = {M.REFUNDS, M.CREDITS, *SOLD}
 NEGATED = {M.REFUNDS, M.EARNED, M.PROFIT, M.CREDITS, M.OWED, M.PAYABLE}
 OPEN_ITEMS, AT_MARKET = {M.RECEIVABLE, M.PAYABLE}, {M.NET_WORTH, M.WORTH, M.GAIN}
 LEVELS = {M.BALANCE, M.OWED, M.COST_BASIS, *AT_MARKET, *OPEN_ITEMS}

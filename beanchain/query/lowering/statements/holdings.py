@@ -5,6 +5,7 @@ from beanchain.query import statements as s
 from beanchain.query.dating import as_of
 from beanchain.query.lowering.bench import Bench, Steps, add, choose
 from beanchain.query.lowering.lots import positions
+from beanchain.query.lowering.money import round_columns
 from beanchain.query.lowering.selection import selected
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Query
@@ -26,8 +27,5 @@ def holdings(statement: s.Holdings, bench: Bench) -> Steps[Table]:
     percent = "round((value - cost) * 100 / abs(cost), 1)"
     table = yield add(table, "percent", _IF_PRICED.format(percent))
     table = yield add(table, "gain", _IF_PRICED.format("round_money(value - cost, value_currency)"))
-    for name in ("cost", "value"):  # and never the units
-        rounding = f"round_money({name}, {name}_currency)"
-        if bench.has_rows(table, f"{name} <> {rounding}"):
-            table = yield add(table, name, rounding)
+    table = yield from round_columns(table, ["cost", "value"], bench)  # and never the units
     return (yield choose(table, *_COLUMNS))
