@@ -63,10 +63,12 @@ def test_the_average_cost_of_a_holding(books, ask):
     assert (row["units"], row["cost_each"], row["gain"]) == (15, Decimal("113.3333"), 400)
 
 
-def test_each_lot_of_a_sale_has_its_gain_and_term(books, ask, cells):
+def test_each_lot_of_a_sale_has_its_gain_and_term(books, cells):
     workspace = books(BROKER)
-    rows = ask(workspace, "each lot sold, 2024", audited=True).answer.rows
-    assert [(row[1], row[-2]) for row in rows] == [(10, "long term"), (2, "short term")]
+    assert cells(workspace, "each lot sold, 2024", audited=True) == [
+        "2024-06-01 10 ACME 130 1300 1000 300 2023-01-01 long term EUR EUR",
+        "2024-06-01 2 ACME 130 260 280 -20 2024-01-01 short term EUR EUR",
+    ]
     assert cells(workspace, "gain on lots sold by term, 2024") == [
         "long term 300 EUR",
         "short term -20 EUR",
