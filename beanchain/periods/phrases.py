@@ -82,11 +82,12 @@ def _readings(text: str, at: int, calendar: Calendar) -> Iterator[tuple[Period, 
     for period, end in (*_closed(text, at, calendar), *_open_ended(text, at, calendar)):
         yield period, end
         if earlier := _at(_EARLIER + END, text, end, needs="earlier before prior ago"):
-            yield _moved_back(period, earlier, calendar), earlier.end()
+            count, unit = names.count(earlier["count"] or "a"), names.UNITS.get(earlier["unit"])
+            yield moved_back(period, count, unit, calendar), earlier.end()
 
 
-def _moved_back(period: Period, words: re.Match[str], calendar: Calendar) -> Period:
-    count, unit = names.count(words["count"] or "a"), names.UNITS.get(words["unit"])
+def moved_back(period: Period, count: int, unit: str | None, calendar: Calendar) -> Period:
+    """With no unit, by so many times its own length."""
     start, end = period.start, min(period.end or calendar.today, calendar.today)
     if unit is None and period.unit:
         unit = period.unit

@@ -14,6 +14,8 @@ from beanchain.books.naming import is_under
 from beanchain.errors import Declined
 from beanchain.query import tree as q
 from beanchain.query.dimensions import ITEM, PAYEE, TRANSACTION, TRIP, WALLET, By, Dimension
+from beanchain.query.insight_check import insight_faults
+from beanchain.query.insights import Insight, Overview, Why
 from beanchain.query.known import Names
 from beanchain.query.lowering.answers import row_test
 from beanchain.query.lowering.levels import NO_PRICES_OF_A_FOUND_DAY, lacks_prices
@@ -89,6 +91,8 @@ def _faults(node: Struct, workspace: Workspace) -> Iterator[Fault]:
             yield f"{commodity} has no price in itself.", "Give another currency."
         case q.Records(table, accounts, _, _, event) if accounts if table == "events" else event:
             yield "An event has no account, and nothing else has an event.", "Leave that out."
+        case _ if isinstance(node, Insight):
+            yield from insight_faults(node, workspace.calendar)
         case _ if isinstance(node, Statement):
             yield from statement_faults(node, workspace)
         case _:
@@ -392,5 +396,7 @@ def _of_verdict(verdict: q.Verdict, workspace: Workspace) -> Iterator[Fault]:
             yield f"That figure is no amount of {currency}.", "Give the number alone."
     if any(not isinstance(test.value, Decimal) for test in verdict.tests):
         yield "A yes or a no tests against a number.", "Compare the two figures, against zero."
+    if isinstance(figure, Why | Overview):
+        yield "Rows of different kinds cannot be tested.", "Test the one figure."
     if isinstance(figure, q.Query) and figure.pivot:
         yield "A table cannot be tested.", "Ask for plain rows."

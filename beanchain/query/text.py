@@ -12,6 +12,7 @@ from beanchain.query import tree as q
 from beanchain.query.dating import PeriodForm
 from beanchain.query.dimensions import By, Dimension
 from beanchain.query.forms import Choice, Form, Phrase, Several, Source, Token, Words
+from beanchain.query.insight_text import insight_phrases
 from beanchain.query.measures import Kind, Measure
 
 
@@ -294,6 +295,7 @@ FIGURE.forms += [
     Phrase(s.UnpairedTransfers, f"unpaired transfers{_MATCHING}, {{period}}", accounts=QUOTED,
            period=FLOW_PERIOD),
 ]  # fmt: skip
+FIGURE.forms += insight_phrases(QUERY, DAYS, CODE, FLAG)
 ROWS = Words({"any": "any row", "none": "no row", "all": "every row", "not all": "not every row"})
 QUESTION = Choice(
     FIGURE,

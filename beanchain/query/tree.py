@@ -13,6 +13,7 @@ from msgspec.structs import astuple
 
 from beanchain.books import Role
 from beanchain.query.dimensions import TRANSACTION, Dimension
+from beanchain.query.insights import Insight
 from beanchain.query.measures import Kind, Measure, Side
 from beanchain.query.node import Node, Part
 from beanchain.query.statements import Statement
@@ -451,7 +452,7 @@ Investing = Lots | Sales | Return | Contributions | PriceChange
 Upkeep = AccountList | Records | DaysOfEvent
 Figure = (
     Query | Comparison | Share | Register | Unpaired | AgainstStatement | DaysToSettle | Price
-    | Directives | Budget | Investing | Upkeep | Statement
+    | Directives | Budget | Investing | Upkeep | Statement | Insight
 )  # fmt: skip
 
 

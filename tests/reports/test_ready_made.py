@@ -208,6 +208,9 @@ def test_each_runs_on_other_roots_and_with_a_missing_price(books, name):
         option "name_assets" "Aktiva"
         option "name_income" "Ertrag"
         option "name_expenses" "Aufwand"
+        2025-06-01 * "Firma" ""
+          Aktiva:Konto  100.00 CHF
+          Ertrag:Lohn
         2025-10-01 * "Firma" ""
           Aktiva:Konto  100.00 CHF
           Ertrag:Lohn

@@ -9,11 +9,13 @@ from beanchain.errors import Declined
 from beanchain.ops import GroupBy, Pivot, SortBy, SortKey
 from beanchain.query import tree as q
 from beanchain.query.dimensions import ITEM, PAYEE, TRANSACTION, By, Dimension
+from beanchain.query.insights import Insight
 from beanchain.query.lowering import special
 from beanchain.query.lowering.bench import Bench, Steps, choose, keep, total
 from beanchain.query.lowering.budgets import budget_steps
 from beanchain.query.lowering.combining import comparison_steps, share_steps
 from beanchain.query.lowering.conditions import is_among
+from beanchain.query.lowering.insights import insight_steps
 from beanchain.query.lowering.investing import investing_steps
 from beanchain.query.lowering.money import rounded
 from beanchain.query.lowering.outline import keys_in
@@ -70,6 +72,8 @@ def _figure(
         return (yield from investing_steps(figure, bench))
     if isinstance(figure, q.Upkeep):
         return (yield from upkeep_steps(figure, bench))
+    if isinstance(figure, Insight):
+        return (yield from insight_steps(figure, bench))
     match figure:
         case q.Budget():
             return (yield from budget_steps(figure, bench))

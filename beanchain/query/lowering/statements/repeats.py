@@ -12,13 +12,13 @@ from beanchain.query.measures import Measure
 from beanchain.query.tree import Query
 from beanchain.store import Table
 
-_CHARGE = ["payee", "account", "currency"]
+CHARGE = ["payee", "account", "currency"]
 _WINDOWS = {
-    "previous_date": Window("previous", "date", _CHARGE),
-    "recency": Window("rank", "date", _CHARGE),
-    "change_recency": Window("rank", "changed", _CHARGE),
+    "previous_date": Window("previous", "date", CHARGE),
+    "recency": Window("rank", "date", CHARGE),
+    "change_recency": Window("rank", "changed", CHARGE),
 }
-_HISTORY = [
+HISTORY = [
     Aggregate("charges", "count"),
     Aggregate("changes", "count", "changed"),
     Aggregate("every_days", "median", "date - previous_date"),
@@ -27,6 +27,7 @@ _HISTORY = [
     Aggregate("changed", "max", "changed"),
     Aggregate("before", "max", "before", "change_recency = 1 AND changed IS NOT NULL"),
 ]
+STEADY = "changes * 2 < charges"  # the price is mostly the same as the time before
 _COLUMNS = "payee account charges every_days last_charged amount before currency changed".split()
 
 
@@ -38,16 +39,24 @@ def recurring(statement: s.Recurring, bench: Bench) -> Steps[Table]:
     rows = yield from bench.only(
         rows, "payee IS NOT NULL", "transactions with no payee are left out"
     )
-    table = yield GroupBy(["date", *_CHARGE], [total(query.measure.signed)], source=rows.name)
-    table = yield AddColumn("before", window=Window("previous", "amount", _CHARGE))
+    table = yield GroupBy(["date", *CHARGE], [total(query.measure.signed)], source=rows.name)
+    table = yield from with_the_one_before(table)
+    table = yield GroupBy(CHARGE, HISTORY, source=table.name)
+    table = yield from bench.only(table, f"charges >= {statement.times} AND {STEADY}")
+    table = yield largest_first(table, "amount")
+    return (yield choose(table, *_COLUMNS))
+
+
+def with_the_one_before(table: Table) -> Steps[Table]:
+    """Charges in the order of their dates, ready to be grouped by CHARGE into their HISTORY."""
+    table = yield AddColumn(
+        "before", window=Window("previous", "amount", CHARGE), source=table.name
+    )
     changed = "CASE WHEN before IS NOT NULL AND amount <> before THEN date END"
     table = yield add(table, "changed", changed)
     for name, window in _WINDOWS.items():
         table = yield AddColumn(name, window=window, source=table.name)
-    table = yield GroupBy(_CHARGE, _HISTORY, source=table.name)
-    table = yield from bench.only(table, f"charges >= {statement.times} AND changes * 2 < charges")
-    table = yield largest_first(table, "amount")
-    return (yield choose(table, *_COLUMNS))
+    return table
 
 
 def duplicates(statement: s.Duplicates, bench: Bench) -> Steps[Table]:
