@@ -8,6 +8,7 @@ from beanchain.cli.files import LEDGER_SUFFIXES, TABLE_SUFFIXES
 from beanchain.cli.inputs import Inputs, pairs
 from beanchain.cli.output import Output, WhyOption
 from beanchain.errors import Misuse
+from beanchain.render import FOR_PEOPLE
 
 if TYPE_CHECKING:
     from beanchain.chain import Trail
@@ -58,7 +59,8 @@ def run(
     for chain, parameters in zip(chains, given, strict=True):
         chain = _under_flags(chain, inputs)
         dated = reports.on_its_calendar(workspace, chain)
-        trails.append(output.audited(dated, reports.run_saved(dated, chain, parameters), why))
+        trail = reports.run_saved(dated, chain, parameters, output.chosen_format in FOR_PEOPLE)
+        trails.append(output.audited(dated, trail, why))
     if only_alerts:
         trails = [trail for trail in trails if trail.attention or trail.status != "answered"]
     return output.emit(*trails) if trails else exits.ANSWERED

@@ -16,6 +16,7 @@ _MAY_END_A_PHRASE = re.compile(r"[,;)]| \(| or | and |$")
 _DATES = re.compile(r" \(((?:as of |through |from )?\d{4}-\d\d-\d\d[^()]*)\)")
 _PLAIN_TO_SEE = re.compile(r"(?i)([a-z]{3,9} |q[1-4] )?\d{4}")  # "2024", "March 2024"
 _LONGEST_PHRASE = 120
+FUTURE = " including future"
 
 
 def as_of(period: str | None) -> str:
@@ -28,12 +29,18 @@ def as_of(period: str | None) -> str:
 
 def to_its_end(period: str | None, calendar: Calendar) -> str:
     """The words for a period without the cut at today. One with no end still stops there."""
-    whole = f"{period} including future"
-    if period is None or period.lower().endswith(" including future"):
+    whole = f"{period}{FUTURE}"
+    if period is None or period.lower().endswith(FUTURE):
         return period or "all dates"
     so_far, uncut = read_period(period, calendar), read_period(whole, calendar)
     longer = so_far.start == uncut.start and so_far.end == calendar.today != uncut.end
     return whole if longer and uncut.end else period
+
+
+def period_before(period: str, against: str) -> str:
+    """The words for the "period before" or the "year before" a period."""
+    words = period[: -len(FUTURE)] if period.lower().endswith(FUTURE) else period
+    return f"{words} the {against}"
 
 
 @dataclass(eq=False)

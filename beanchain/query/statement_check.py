@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from beanchain.periods import Calendar, read_period
 from beanchain.query import statements as s
+from beanchain.query.dating import FUTURE, period_before
 from beanchain.query.known import Names
 from beanchain.query.text import is_one_level
 from beanchain.query.tree import Matching, Query
 from beanchain.workspace import Workspace
 
 _MOST = 999_999
-_FUTURE = " including future"
 
 
 def looking_ahead(node: Struct, calendar: Calendar) -> Struct:
@@ -23,8 +23,8 @@ def looking_ahead(node: Struct, calendar: Calendar) -> Struct:
     if not period or not (is_series or isinstance(node, s.OnOneDay)):
         return node
     start = read_period(period, calendar).start
-    if start and start > calendar.today and not period.lower().endswith(_FUTURE):
-        return replace(node, period=period + _FUTURE)
+    if start and start > calendar.today and not period.lower().endswith(FUTURE):
+        return replace(node, period=period + FUTURE)
     return node
 
 
@@ -35,11 +35,34 @@ def statement_faults(statement: s.Statement, workspace: Workspace) -> Iterator[t
             yield f'"{key}" is a number from 1 to {_MOST:,}.', "Give another."
     if pattern := getattr(statement, "accounts", ""):
         Names(workspace).checked(Matching(pattern))
-    if isinstance(statement, s.SpendingChange) and not _has_a_period_before(statement, workspace):
-        yield f'"{statement.period}" has no period before it.', "Give a month, a year or two dates."
+    if isinstance(statement, s.SpendingChange):
+        yield from _lacks_a_period_before(statement.period, statement.period_before, workspace)
+    if isinstance(statement, s.Periodic):
+        yield from _of_columns(statement, workspace)
 
 
-def _has_a_period_before(change: s.SpendingChange, workspace: Workspace) -> bool:
-    start = read_period(change.period, workspace.calendar).start
-    end_before = start and read_period(change.period_before, workspace.calendar).end
-    return bool(start and end_before and end_before < start)
+def _of_columns(statement: s.Periodic, workspace: Workspace) -> Iterator[tuple[str, str]]:
+    by, against = statement.by, statement.against
+    listed_by = "month" if isinstance(statement, s.IncomeStatement) else "none"
+    if statement.layout == "list" and (by, against) != (listed_by, "none"):
+        yield "A list has columns of its own.", 'Set layout to "tree", or leave out "as a list".'
+    if against == "none":
+        return
+    if isinstance(statement, s.BalanceSheet):
+        if by != "none":
+            reason = f"A balance sheet by {by} shows each {by} beside the one before it."
+            yield reason, f'Leave out "against the {against}".'
+        return
+    period = statement.period or "all dates"
+    yield from _lacks_a_period_before(period, period_before(period, against), workspace)
+
+
+def _lacks_a_period_before(
+    period: str, before: str, workspace: Workspace
+) -> Iterator[tuple[str, str]]:
+    start = read_period(period, workspace.calendar).start
+    earlier = read_period(before, workspace.calendar) if start else None
+    if not (start and earlier and earlier.end):
+        yield f'"{period}" has no period before it.', "Give a month, a year or two dates."
+    elif earlier.end >= start:
+        yield f'"{period}" overlaps the period before it.', "Give a shorter one."

@@ -4,15 +4,25 @@ A `period` is in words; None is everything through today. A `depth` is how many 
 account's name are kept. `accounts` is a regular expression; without one, roles choose them.
 """
 
+from typing import Literal
+
 from beanchain.query.node import Node
+
+Columns = Literal["none", "month", "quarter", "year", "fiscal year"]
+Against = Literal["none", "period before", "year before"]
+# A list has the bare lines in fixed columns, for a script to add up or look up.
+Layout = Literal["tree", "list"]
 
 
 class IncomeStatement(Node, frozen=True, tag="income_statement"):
-    """Income, expenses and net income, with a column for each month."""
+    """Income, expenses and net income."""
 
     currency: str
     period: str | None = None
     depth: int = 2
+    by: Columns = "none"
+    against: Against = "none"
+    layout: Layout = "tree"
 
 
 class BalanceSheet(Node, frozen=True, tag="balance_sheet"):
@@ -21,6 +31,9 @@ class BalanceSheet(Node, frozen=True, tag="balance_sheet"):
     currency: str
     period: str | None = None
     depth: int = 3
+    by: Columns = "none"
+    against: Against = "none"
+    layout: Layout = "tree"
 
 
 class CashFlow(Node, frozen=True, tag="cash_flow"):
@@ -29,6 +42,26 @@ class CashFlow(Node, frozen=True, tag="cash_flow"):
     currency: str
     period: str | None = None
     depth: int = 2
+    accounts: str = ""
+    by: Columns = "none"
+    against: Against = "none"
+    layout: Layout = "tree"
+
+
+class TrialBalance(Node, frozen=True, tag="trial_balance"):
+    """Every account's balance at book value, as a debit or a credit."""
+
+    currency: str
+    period: str | None = None
+    depth: int = 9
+
+
+class Ageing(Node, frozen=True, tag="ageing"):
+    """What each customer owes and each supplier is owed, by its age in days."""
+
+    period: str | None = None
+    side: Literal["both", "receivable", "payable"] = "both"
+    since: Literal["issue", "due"] = "issue"
     accounts: str = ""
 
 
@@ -79,8 +112,10 @@ class UnpairedTransfers(Node, frozen=True, tag="unpaired_transfers"):
     accounts: str = ""
 
 
-OnOneDay = BalanceSheet | Holdings | OpenItems  # only the last day of their period matters
+Periodic = IncomeStatement | BalanceSheet | CashFlow  # these can have a column for each period
+# These show what stands on the last day of their period.
+OnOneDay = BalanceSheet | TrialBalance | Ageing | Holdings | OpenItems
 Statement = (
-    IncomeStatement | BalanceSheet | CashFlow | SpendingChange | Holdings | OpenItems | Recurring
+    Periodic | TrialBalance | Ageing | SpendingChange | Holdings | OpenItems | Recurring
     | Duplicates | UnpairedTransfers
 )  # fmt: skip

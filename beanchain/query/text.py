@@ -274,13 +274,28 @@ FIGURE.forms += [
 ]  # fmt: skip
 _IN_DEPTH = ", {period}, in {currency}[, to depth {depth}]"
 _MATCHING = "[ of the accounts that match {accounts}]"
+_PERIODIC = f"[ by {{by}}][ against the {{against}}]{_IN_DEPTH}[, as a {{layout}}]"
+_COLUMNS = {
+    "by": _own_words(*get_args(s.Columns)[1:]),
+    "against": _own_words(*get_args(s.Against)[1:]),
+    "layout": _own_words("list"),
+    "currency": CODE,
+    "depth": COUNT,
+}
 FIGURE.forms += [
-    Phrase(s.IncomeStatement, f"income statement by month{_IN_DEPTH}", period=FLOW_PERIOD,
-           currency=CODE, depth=COUNT),
-    Phrase(s.BalanceSheet, f"balance sheet{_IN_DEPTH}", period=LEVEL_PERIOD, currency=CODE,
+    Phrase(s.IncomeStatement, f"income statement{_PERIODIC}", period=FLOW_PERIOD, **_COLUMNS),
+    Phrase(s.BalanceSheet, f"balance sheet{_PERIODIC}", lambda sheet: sheet.by == "none",
+           period=LEVEL_PERIOD, **_COLUMNS),
+    Phrase(s.BalanceSheet, f"balance sheet{_PERIODIC}", lambda sheet: sheet.by != "none",
+           period=FLOW_PERIOD, **_COLUMNS),
+    Phrase(s.CashFlow, f"cash flow statement{_MATCHING}{_PERIODIC}", accounts=QUOTED,
+           period=FLOW_PERIOD, **_COLUMNS),
+    Phrase(s.TrialBalance, f"trial balance{_IN_DEPTH}", period=LEVEL_PERIOD, currency=CODE,
            depth=COUNT),
-    Phrase(s.CashFlow, f"cash flow statement{_MATCHING}{_IN_DEPTH}", accounts=QUOTED,
-           period=FLOW_PERIOD, currency=CODE, depth=COUNT),
+    Phrase(s.Ageing, f"ageing of {{side}}{_MATCHING}[ from the {{since}} date], {{period}}",
+           side=Words({"both": "receivables and payables", "receivable": "receivables",
+                       "payable": "payables"}),
+           accounts=QUOTED, since=_own_words("due"), period=LEVEL_PERIOD),
     Phrase(s.SpendingChange, f"spending against the period before{_IN_DEPTH}", period=DAYS,
            currency=CODE, depth=COUNT),
     Phrase(s.Holdings, "holdings with their cost and gain, {period}, in {currency}",

@@ -10,9 +10,10 @@ from beanchain.render.lines import Screen
 if TYPE_CHECKING:
     from beanchain.chain import Trail
 
-__all__ = ["SUFFIXES", "Format", "View", "render"]
+__all__ = ["FOR_PEOPLE", "SUFFIXES", "Format", "View", "render"]
 
 Format = Literal["text", "markdown", "html", "csv", "json", "sql"]
+FOR_PEOPLE: tuple[Format, ...] = ("text", "markdown", "html")
 SUFFIXES: dict[str, Format] = {
     ".md": "markdown",
     ".markdown": "markdown",
@@ -36,7 +37,7 @@ class View:
 
 
 def render(trails: Sequence["Trail"], format: Format, view: View) -> str:
-    if format in ("text", "markdown", "html"):
+    if format in FOR_PEOPLE:
         trails = list(map(_for_people, trails))
     text: str = import_module(f"beanchain.render.as_{format}").render(trails, view)
     return text

@@ -15,6 +15,7 @@ from beanchain.ops import Operation, Scope
 from beanchain.planners.querying import StepwisePlanner, bench_for, planned
 from beanchain.query.check import check
 from beanchain.query.lowering import Steps
+from beanchain.query.statements import Layout
 from beanchain.query.text import canonical
 from beanchain.reports.namesakes import uncounted_namesakes
 from beanchain.reports.period_names import UNSAID
@@ -23,6 +24,7 @@ from beanchain.reports.templates import question_of
 from beanchain.workspace import Workspace
 
 HOME_CURRENCY = "$home_currency"  # as a parameter's value: the ledger's first operating currency
+LAYOUT_BY_FORMAT = "$layout_by_format"  # see `_layout`
 
 
 def settle_parameters(
@@ -71,7 +73,10 @@ def on_its_calendar(workspace: Workspace, saved: SavedChain) -> Workspace:
 
 
 def run_saved(
-    workspace: Workspace, saved: SavedChain, given: Mapping[str, Value] | None = None
+    workspace: Workspace,
+    saved: SavedChain,
+    given: Mapping[str, Value] | None = None,
+    for_people: bool = False,
 ) -> Trail:
     workspace = on_its_calendar(workspace, saved)
     values = {**saved.parameters, **(given or {})}
@@ -81,12 +86,20 @@ def run_saved(
         planner = _SavedSteps(saved)
     else:
         values = _with_home(values, _home_of_a_query(workspace))
+        layout = _layout(saved, given or {}, for_people)
+        values = {name: layout if v == LAYOUT_BY_FORMAT else v for name, v in values.items()}
         planner = _SavedQuery(saved, values, workspace)
         values = {name: UNSAID.get(str(value), value) for name, value in values.items()}
     # With other parameters, the question that was saved is no longer the one that is answered.
     question = saved.question if saved.question and not given else saved.name
     trail = workspace.run(question, planner, values)
     return replace(trail, alert=planner.alert, attention=trail.attention or bool(planner.alert))
+
+
+def _layout(saved: SavedChain, given: Mapping[str, Value], for_people: bool) -> Layout:
+    """A script or an alert keeps the bare lines that it was written for, unless it sets columns."""
+    has_other_columns = "by" in given or "against" in given
+    return "tree" if has_other_columns or (for_people and not saved.alert) else "list"
 
 
 def _with_home(values: Mapping[str, Value], home: str) -> dict[str, Value]:

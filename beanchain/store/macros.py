@@ -36,6 +36,8 @@ MACROS: dict[str, str] = {
     ELSE exact_mul(n, rate) + exact_mul(exact_mul(n, tail), {_ATTO}) END""",
     "account_under": "(a, parent) AS starts_with(a || ':', parent || ':')",
     "account_cut": "(a, depth) AS array_to_string(string_split(a, ':')[1:depth], ':')",
+    "account_with_parents": """(a) AS list_transform(
+    range(1, len(string_split(a, ':')) + 1), lambda n: account_cut(a, n))""",
     "account_leaf": "(a) AS string_split(a, ':')[-1]",
     "account_digits": r"(a) AS nullif(regexp_extract(a, '.*:(\d+)(?:[^\w:][^:]*)?(?::|$)', 1), '')",
     "label_first_day": """(p) AS CASE

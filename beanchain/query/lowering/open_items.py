@@ -86,13 +86,13 @@ def _aggregates(query: q.Query, bench: Bench) -> list[Aggregate]:
     for dimension in (d for d in query.dimensions if d.by is By.METADATA):
         aggregates.append(Aggregate(dimension.column, "min", dimension.expression))
     if any(isinstance(leaf, q.Aged) and leaf.since == "due" for leaf in leaves):
-        aggregates.append(Aggregate("due_date", "min", f"meta[{written(_due_key(bench))}]::DATE"))
+        aggregates.append(Aggregate("due_date", "min", f"meta[{written(due_key(bench))}]::DATE"))
     if q.PartPaid() in leaves:
         aggregates.append(Aggregate("payments", "count", where=SIDES[paid]))
     return aggregates
 
 
-def _due_key(bench: Bench) -> str:
+def due_key(bench: Bench) -> str:
     for key in bench.workspace.catalog.meta:
         if names().listed("due_keys", *name_stems(key)):
             return key

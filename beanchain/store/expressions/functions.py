@@ -83,6 +83,8 @@ LISTED = dict([
             "The first parts of the name; depth 2 is the category.", "{0} cut to depth {1}"),
     _listed("leaf(account)", "account_leaf({0})", "text",
             "The last part of the name.", "the last part of {0}"),
+    _listed("with_parents(account)", "account_with_parents({0})", "list",
+            "The account's parents, and last itself.", "{0} and its parents"),
     _listed("account_number(account)", "account_digits({0})", "text",
             "The digits that begin a part of the name (the last such part).", "account number"),
     _listed("during(date, period)", "", "boolean",

@@ -1,21 +1,29 @@
 """The cash flow statement: the other postings of each transaction that moves cash."""
 
+from msgspec.structs import replace
+
+from beanchain.books import Role
 from beanchain.ops import Aggregate, Convert, GroupBy, Join
 from beanchain.query import statements as s
+from beanchain.query.dating import as_of
 from beanchain.query.dimensions import By, Dimension
 from beanchain.query.lowering.bench import Bench, Steps, add, choose
 from beanchain.query.lowering.columns import with_column
-from beanchain.query.lowering.conditions import during
+from beanchain.query.lowering.conditions import during, is_among
+from beanchain.query.lowering.levels import levels
 from beanchain.query.lowering.money import converted, rounded
+from beanchain.query.lowering.outline import Outline
 from beanchain.query.lowering.selection import selected
+from beanchain.query.lowering.statements.headings import Span, flow_spans, layout_of, under_headings
 from beanchain.query.lowering.statements.pieces import (
     CONVERSIONS,
     chosen_accounts,
     largest_first,
     stacked,
 )
+from beanchain.query.lowering.statements.tree import handed_over, result
 from beanchain.query.measures import Measure
-from beanchain.query.tree import Query
+from beanchain.query.tree import AccountFilter, OfKind, Query
 from beanchain.store import Table, quote
 from beanchain.store.expressions import written
 
@@ -25,12 +33,73 @@ _FLOWS = [
     Aggregate("outflow", "sum", "number", "number > 0"),
     Aggregate("net", "sum", "-number"),
 ]
+_OPERATING, _INVESTING = "Operating activities", "Investing activities"
+_FINANCING, _NET = "Financing activities", "Net cash flow"
+_OPENING, _REVALUED, _CLOSING = "Cash at the start", "Revaluation of cash", "Cash at the end"
+_SECTIONS = [_OPERATING, _INVESTING, _FINANCING, _NET, _OPENING, _REVALUED, _CLOSING]
+_WORKING_CAPITAL = (Role.CARD, Role.RECEIVABLE, Role.PAYABLE, Role.CLEARING, Role.SALES_TAX)
+# The line for conversions has no kind, and counts as operating.
+_SECTION = (
+    f"CASE WHEN {is_among('role', _WORKING_CAPITAL)} THEN '{_OPERATING}'"
+    f" WHEN kind = 'assets' THEN '{_INVESTING}'"
+    f" WHEN kind IN ('liabilities', 'equity') THEN '{_FINANCING}' ELSE '{_OPERATING}' END"
+)
 
 
 def cash_flow(statement: s.CashFlow, bench: Bench) -> Steps[Table]:
-    measure, currency = Measure.CASH_FLOW, statement.currency
-    accounts = chosen_accounts(statement.accounts, measure.roles, bench)
-    query = Query(measure, (accounts,), statement.period)
+    accounts = chosen_accounts(statement.accounts, Measure.CASH_FLOW.roles, bench)
+    if statement.layout == "tree":
+        return (yield from _as_a_tree(statement, accounts, bench))
+    paid = yield from _other_sides(statement, accounts, bench)
+    table = yield GroupBy(["category", "currency"], _FLOWS, source=paid.name)
+    table = yield from rounded(table, bench)
+    return (yield largest_first(table, "net"))
+
+
+def _as_a_tree(statement: s.CashFlow, accounts: AccountFilter, bench: Bench) -> Steps[Table]:
+    bench.note(
+        "operating is income, expenses, cards, receivables and payables; investing is other"
+        " assets; financing is other debts and equity"
+    )
+    spans, tables = flow_spans(statement, bench), []
+    for span in spans:
+        rows = yield from _other_sides(replace(statement, period=span.period), accounts, bench)
+        rows = yield add(rows, "section", _SECTION)
+        rows = yield add(rows, "line", "category")
+        tables.append((yield from under_headings(rows, "-number", span)))
+    lines = yield from stacked(*tables)
+    results = [(yield from result(lines, _NET))]
+    if statement.by == "none":
+        results += yield from _balances(spans, results[0], accounts, statement.currency, bench)
+    layout = layout_of(spans, _SECTIONS, statement.currency, lines, bench)
+    return (yield from handed_over(lines, results, layout, bench))
+
+
+def _balances(
+    spans: list[Span], net: Table, accounts: AccountFilter, currency: str, bench: Bench
+) -> Steps[list[Table]]:
+    """The cash at both ends of each period, and what the flows do not explain of the difference."""
+    ends = []
+    for span in spans:
+        start = bench.days(span.period).start
+        days = {_OPENING: f"before {start}"} if start else {}
+        for name, period in (days | {_CLOSING: as_of(span.period)}).items():
+            held = (OfKind(Measure.CASH_FLOW.kinds), accounts)
+            query = Query(Measure.BALANCE, held, period, currency=currency)
+            rows = yield from selected(query, bench)
+            if rows.row_count:
+                table = yield from levels(rows, Outline(query, bench, single=False, filled=False))
+                table = yield add(table, "heading", written(span.heading))
+                ends.append((yield add(table, "section", written(name))))
+    if not ends or len(bench.workspace.catalog.currencies) < 2:
+        return ends
+    unexplained = f"CASE WHEN section = '{_CLOSING}' THEN amount ELSE -amount END"
+    rest = yield from result((yield from stacked(net, *ends)), _REVALUED, unexplained)
+    return [*ends, (yield from bench.only(rest, "round_money(amount, currency) <> 0"))]
+
+
+def _other_sides(statement: s.CashFlow, accounts: AccountFilter, bench: Bench) -> Steps[Table]:
+    query, currency = Query(Measure.CASH_FLOW, (accounts,), statement.period), statement.currency
     cash = yield from selected(query, bench)
     _name_the_accounts(cash, statement, bench)
     bench.note("all of a transaction that moves cash counts: pay is gross, and its taxes go out")
@@ -38,17 +107,14 @@ def cash_flow(statement: s.CashFlow, bench: Bench) -> Steps[Table]:
     others = yield Join(cash.name, "anti", ["posting_id"], source=others.name)
     others = yield from with_column(others, Dimension(By.CATEGORY, statement.depth), query, bench)
     # A posting's weight is what was paid for it.
-    paid = yield choose(
-        others, "date", "payee", "category", number="weight_number", currency="weight_currency"
-    )
+    kept = ("date", "payee", "kind", "role", "category")
+    paid = yield choose(others, *kept, number="weight_number", currency="weight_currency")
     bench.inexact = True
     if {*bench.currencies(paid), *bench.currencies(cash)} - {currency}:
         if bench.currencies(paid) not in ([], [currency]):
             paid = yield Convert(currency, source=paid.name)
-        paid = yield from _with_conversions(paid, cash, currency, bench)
-    table = yield GroupBy(["category", "currency"], _FLOWS, source=paid.name)
-    table = yield from rounded(table, bench)
-    return (yield largest_first(table, "net"))
+        paid = yield from _with_conversions(paid, cash, statement, bench)
+    return paid
 
 
 def _name_the_accounts(cash: Table, statement: s.CashFlow, bench: Bench) -> None:
@@ -65,17 +131,23 @@ def _name_the_accounts(cash: Table, statement: s.CashFlow, bench: Bench) -> None
         bench.note(f"not counted as cash, as they have no role: {', '.join(names)}")
 
 
-def _with_conversions(paid: Table, cash: Table, currency: str, bench: Bench) -> Steps[Table]:
+def _with_conversions(
+    paid: Table, cash: Table, statement: s.CashFlow, bench: Bench
+) -> Steps[Table]:
     """Cash may be exchanged at another rate than the day's. The lines must still add up to it."""
-    cash = yield from converted(cash, currency, "date", bench)
-    legs = " UNION ALL ".join(f"SELECT number, currency FROM {quote(t.name)}" for t in (paid, cash))
-    uneven = f"SELECT currency FROM ({legs}) GROUP BY 1 HAVING abs(sum(number)) > 0.005"
+    cash = yield from converted(cash, statement.currency, "date", bench)
+    dated = [] if statement.by == "none" else ["date"]  # so that it falls into a column
+    keys = ", ".join([*dated, "currency"])
+    legs = " UNION ALL ".join(f"SELECT number, {keys} FROM {quote(t.name)}" for t in (paid, cash))
+    uneven = f"SELECT currency FROM ({legs}) GROUP BY {keys} HAVING abs(sum(number)) > 0.005"
     if not bench.workspace.database.query(uneven):
         return paid
     bench.note(f'"{CONVERSIONS}" is what the cash gained or lost by being exchanged')
-    cash = yield choose(cash, "number")
+    cash = yield choose(cash, *dated, "number")
     both = yield from stacked(paid, cash)
-    rest = yield GroupBy(["currency"], [Aggregate("number", "sum", "-number")], source=both.name)
-    rest = yield from bench.only(rest, "round_money(number, currency) <> 0")
+    left_over = Aggregate("number", "sum", "-number")
+    rest = yield GroupBy([*dated, "currency"], [left_over], source=both.name)
+    matters = "number <> 0" if dated else "round_money(number, currency) <> 0"
+    rest = yield from bench.only(rest, matters)
     rest = yield add(rest, "category", written(CONVERSIONS))
     return (yield from stacked(paid, rest))

@@ -16,10 +16,11 @@ from beanchain.query.measures import Measure
 from beanchain.store import Table
 from beanchain.store.expressions import written
 
-_SIDES = {Role.RECEIVABLE: Measure.RECEIVABLE, Role.PAYABLE: Measure.PAYABLE}
-_AGE = (
-    "CASE WHEN days <= 30 THEN '0-30' WHEN days <= 60 THEN '31-60'"
-    " WHEN days <= 90 THEN '61-90' ELSE 'over 90' END"
+SIDES = {Role.RECEIVABLE: Measure.RECEIVABLE, Role.PAYABLE: Measure.PAYABLE}
+AGES = ("0-30", "31-60", "61-90", "over 90")
+AGE = (
+    f"CASE WHEN days <= 30 THEN '{AGES[0]}' WHEN days <= 60 THEN '{AGES[1]}'"
+    f" WHEN days <= 90 THEN '{AGES[2]}' ELSE '{AGES[3]}' END"
 )
 _DAYS_IN_TRANSIT = 7
 _ON_THE_SHEET = q.OfKind(("assets", "liabilities", "equity"))
@@ -28,10 +29,10 @@ _ON_THE_SHEET = q.OfKind(("assets", "liabilities", "equity"))
 def aged_items(statement: s.OpenItems, bench: Bench) -> Steps[Table]:
     bench.note("an item is open while it does not add up to zero, and ages from its first posting")
     accounts = (q.Matching(statement.accounts),) if statement.accounts else ()
-    sides = _sides_with_accounts(statement.accounts, bench)
+    sides = sides_with_accounts(list(SIDES), statement.accounts, bench)
     tables = []
     for side in sides:
-        query = q.Query(_SIDES[side], accounts, statement.period, groups=(ACCOUNT,))
+        query = q.Query(SIDES[side], accounts, statement.period, groups=(ACCOUNT,))
         _, items = yield from still_open((yield from selected(query, bench)), query, bench)
         tables.append((yield add(items, "amount", query.measure.signed)))
     if len(tables) > 1:
@@ -41,24 +42,24 @@ def aged_items(statement: s.OpenItems, bench: Bench) -> Steps[Table]:
     if any(JOINT in link for link in bench.distinct(table, "link")):
         bench.note("invoices that one payment settles together are one item")
     table = yield add(table, "days", f"last_day({written(as_of(statement.period))}) - date")
-    table = yield add(table, "age", _AGE)
+    table = yield add(table, "age", AGE)
     order = [SortKey("side", descending=True), SortKey("days", descending=True), SortKey("account")]
     table = yield SortBy(order, source=table.name)
     shown = ("side", "link", "payee", "date", "days", "age", "amount")
     return (yield choose(table, *shown, item="link", since="date"))
 
 
-def _sides_with_accounts(pattern: str, bench: Bench) -> list[Role]:
+def sides_with_accounts(wanted: list[Role], pattern: str, bench: Bench) -> list[Role]:
     """At least one, so that an empty answer has its columns."""
     if pattern:
-        return list(_SIDES)
+        return wanted
     books = bench.workspace.catalog.books
-    sides = [side for side in _SIDES if books.having(side)]
+    sides = [side for side in wanted if books.having(side)]
     for side in sides:
         bench.note(f"the {side} accounts are {', '.join(books.having(side))}")
     if not sides:
-        bench.warnings.append(no_account_has(list(_SIDES)))
-    return sides or [Role.RECEIVABLE]
+        bench.warnings.append(no_account_has(wanted))
+    return sides or wanted[:1]
 
 
 def unpaired_transfers(statement: s.UnpairedTransfers, bench: Bench) -> Steps[Table]:

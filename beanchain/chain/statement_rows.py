@@ -1,0 +1,14 @@
+"""The shape of a financial statement's table, which its steps make and the renderers know it by.
+
+After `LABELS` come the figures, and last their currency. A subtotal stands above its lines.
+"""
+
+from enum import StrEnum
+
+LABELS = ("section", "line", "kind")
+
+
+class RowKind(StrEnum):
+    LINE = "line"  # these alone add up to the totals
+    SUBTOTAL = "subtotal"
+    TOTAL = "total"
