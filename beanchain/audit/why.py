@@ -8,6 +8,7 @@ from beanchain.audit.evidence import Evidence, Key, evidence
 from beanchain.audit.tracing import Trace, Tracer
 from beanchain.chain import Trail, Why
 from beanchain.chain.figures import counted, in_a_list, trimmed
+from beanchain.chain.statement_rows import LABELS, TOTAL
 from beanchain.errors import Misuse
 from beanchain.ops import Scope
 from beanchain.store import Cell, Column, Row
@@ -39,7 +40,10 @@ def explained(workspace: Workspace, trail: Trail, row: int) -> Trail:
     scope = workspace.scope(trail.parameters)
     figures, traces = _traces(trail, row - 1, scope)
     found = evidence(traces, scope)
-    columns, cells = _table(found, figures, scope)
+    # A statement's total column would list each posting a second time.
+    is_statement = tuple(column.name for column in trail.answer.columns[: len(LABELS)]) == LABELS
+    listed = [figure for figure in figures if not (is_statement and figure.name == TOTAL)]
+    columns, cells = _table(found, listed, scope)
     notes = [
         f"Step {step.name[1:]} ({step.operation.op_name()}) does not say which postings its rows"
         " come from, so those are not listed"

@@ -6,6 +6,7 @@ After `LABELS` come the figures, and last their currency. A subtotal stands abov
 from enum import StrEnum
 
 LABELS = ("section", "line", "kind")
+TOTAL = "total"  # the column that adds up those before it
 
 
 class RowKind(StrEnum):

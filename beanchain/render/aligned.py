@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from beanchain.render.fitting import GAP, TIER_INDENT, field_width, figure_widths, fitted
-from beanchain.render.grid import Field, Figure
+from beanchain.render.grid import DASH, Field, Figure
 from beanchain.render.lines import Line, Span, padded, plain, width_of, wrapped
 
 _HEADING = "dim"
@@ -77,5 +77,7 @@ def _cells(field: Field, width: int, style: str) -> list[list[Line]]:
 
 def _figure(figure: Figure, whole: int, fraction: int, unit: int, style: str) -> Line:
     digits = figure.whole.rjust(whole) + figure.fraction.ljust(fraction)
+    if figure == DASH:
+        digits, style = figure.whole.rjust(whole + fraction), "dim"
     currency = padded(f" {figure.unit}", unit) if unit else ""
     return [Span(digits, f"{style} red".strip() if figure.negative else style), Span(currency)]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from beanchain.chain import Trail
+from beanchain.chain.statement_rows import RowKind
 from beanchain.render import View
 from beanchain.render.grid import Field
 from beanchain.render.lines import padded, visible, width_of
@@ -17,6 +18,7 @@ from beanchain.render.outline import (
     title_of,
     usage_in_words,
 )
+from beanchain.render.sheet import Place
 from beanchain.render.statements import clauses
 
 # Only what could act where it stands is escaped, so that the source stays readable.
@@ -24,6 +26,7 @@ _ACTIVE = re.compile(
     r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|:(?=//)|(?<=www)\.|@"
     r"|^[#+=-](?![\d.,])|#(?=#*$)"
 )
+_INDENT = "&emsp;"  # a table's cell loses its leading spaces
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
@@ -44,7 +47,7 @@ def _blocks(trail: Trail, view: View) -> Iterator[str]:
         if result.bare:
             yield _strong(" and ".join(str(cell) for cell in result.fields[0].cells))
         else:
-            yield _table(result.fields)
+            yield _table(result.fields, result.sheet.places if result.sheet else ())
     else:
         yield _strong(f"{trail.status.capitalize()}: {trail.reason}")
         yield from map(escaped, trail.hint.split("\n"))
@@ -89,10 +92,13 @@ def _list(items: Iterable[str]) -> str:
     return "\n".join(f"- {escaped(item)}" for item in items)
 
 
-def _table(fields: Sequence[Field]) -> str:
+def _table(fields: Sequence[Field], places: Sequence[Place] = ()) -> str:
     columns = []
     for field in fields:
         cells = [escaped(str(cell)) for cell in (field.heading, *field.cells)]
+        for row, place in enumerate(places, 1):
+            text = f"**{cells[row]}**" if place.kind is RowKind.TOTAL else cells[row]
+            cells[row] = _INDENT * place.level + text if field is fields[0] else text
         width = max(3, *map(width_of, cells))
         rule = "-" * (width - 1) + (":" if field.numeric else "-")
         columns.append(

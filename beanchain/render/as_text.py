@@ -20,6 +20,7 @@ from beanchain.render.outline import (
     title_of,
     usage_in_words,
 )
+from beanchain.render.sheet_lines import sheet_lines
 from beanchain.render.statements import clauses
 
 _PAGE, _WIDEST_PAGE = 80, 120
@@ -129,6 +130,8 @@ def appendix_lines(appendix: Appendix, width: int | None) -> list[Line]:
 
 def _answer_table(answer: Answer, result: Result, width: int | None) -> list[Line]:
     fields = result.fields
+    if result.sheet:
+        return sheet_lines(result.sheet, width)
     if result.bare:
         rows = table_lines([fields[0]], None, "bold")[1:]
         spare = min(len(plain(row)) - len(plain(row).lstrip()) for row in rows)

@@ -9,8 +9,10 @@ from decimal import Decimal
 from msgspec import Struct
 
 from beanchain.chain import Answer
+from beanchain.chain.statement_rows import RowKind
 from beanchain.render.grid import figure_of, is_identifier
 from beanchain.render.lines import visible
+from beanchain.render.sheet import is_statement
 from beanchain.store import Cell, Column
 
 _MOST_BARS = 100
@@ -89,6 +91,52 @@ def chart_of(answer: Answer) -> Bars | Trend | None:
                 return trend
     main = [column for column in values if column.name == "amount"] or values
     return _bars(main[0], cells) if len(main) == 1 and len(answer.rows) <= _MOST_BARS else None
+
+
+def chart_across(answer: Answer) -> Trend | None:
+    """Of a table with a column for each period: a statement's totals, or else its largest rows."""
+    positions = _period_columns(answer.columns)
+    names = [column.name for column in answer.columns]
+    if len(positions) < _LEAST_POINTS or not answer.rows:
+        return None
+    first, unit = min(positions.values()), names.index(str(answer.columns[min(positions)].unit))
+    rows, labels = list(answer.rows), [i for i, c in enumerate(answer.columns) if c.type == "text"]
+    if statement := is_statement(answer):
+        rows = [row for row in rows if row[names.index("kind")] == RowKind.TOTAL]
+        labels = [names.index("line")]
+    series = [
+        Series(
+            visible(", ".join(str(row[i]) for i in labels if i != unit and row[i])),
+            visible(str(row[unit])),
+            {p - first: cell for i, p in positions.items() if isinstance(cell := row[i], Decimal)},
+        )
+        for row in rows
+        if any(row[index] for index in positions)
+    ]
+    if not series:
+        return None
+    main = series[0].unit if statement else Counter(s.unit for s in series).most_common(1)[0][0]
+    drawn = [each for each in series if each.unit == main]
+    if not statement:
+        drawn.sort(key=lambda each: -sum(map(abs, each.points.values())))
+    elif len(drawn) > 1 and drawn[-1].points == drawn[0].points:
+        drawn.pop()  # a balance sheet ends with a total that equals its first
+    drawn, note = drawn[:_MOST_SERIES], ""
+    if not statement and len(drawn) < len(series):
+        note = f"Drawn: the largest {len(drawn)} in {main}, of {len(series):,} rows."
+    return Trend({p - first: names[i] for i, p in positions.items()}, drawn, note)
+
+
+def _period_columns(columns: Sequence[Column]) -> dict[int, int]:
+    """The place in time of each, up to the total. A period after that is only for comparison."""
+    positions: dict[int, int] = {}
+    for index, column in enumerate(columns):
+        position = _position(column.name) if column.unit else None
+        if position is not None and position > max(positions.values(), default=0):
+            positions[index] = position
+        elif positions:
+            break
+    return positions
 
 
 def _bars(column: Column, cells: dict[str, list[Cell]]) -> Bars | None:

@@ -34,7 +34,7 @@ def fitted(fields: Sequence[Field], width: int | None) -> Fit:
     for minor in sorted((field for field in fields if field.minor), key=lambda f: -f.minor):
         if _least_width(fields, _FAIR_TEXT) > width:
             fields.remove(minor)
-    stacked = [_stacked(field) for field in fields]
+    stacked = [stacked_heading(field) for field in fields]
     for choice in (fields, stacked):
         if len(choice) == 1 or _least_width(choice, _LEAST_TEXT) <= width:
             return Fit([_squeezed(choice, width, len(choice) <= _MOST_FIELDS_BESIDE_PROSE)])
@@ -49,14 +49,18 @@ def panels_of(fields: Sequence[Field], width: int) -> list[list[Field]]:
     keys = _labels_of_periods(fields)
     if not keys or table_width(fields) <= width:
         return [list(fields)]
-    rest = fields[len(keys) :]
+    return panels(keys, fields[len(keys) :], width)
+
+
+def panels(keys: Sequence[Field], rest: Sequence[Field], width: int) -> list[list[Field]]:
+    """The keys stand in each. Of the rest, so does what is not a figure."""
     unit = [field for field in rest if not field.numeric]
-    panels: list[list[Field]] = [[]]
+    runs: list[list[Field]] = [[]]
     for field in (field for field in rest if field.numeric):
-        if panels[-1] and table_width([*keys, *panels[-1], field, *unit]) > width:
-            panels.append([])
-        panels[-1].append(field)
-    return [[*keys, *panel, *unit] for panel in panels]
+        if runs[-1] and table_width([*keys, *runs[-1], field, *unit]) > width:
+            runs.append([])
+        runs[-1].append(field)
+    return [[*keys, *run, *unit] for run in runs]
 
 
 def table_width(fields: Sequence[Field]) -> int:
@@ -88,7 +92,7 @@ def _least_width(fields: Sequence[Field], text: int) -> int:
     return _total([field_width(f) if f.rigid else min(field_width(f), text) for f in fields])
 
 
-def _stacked(field: Field) -> Field:
+def stacked_heading(field: Field) -> Field:
     """With its heading on two lines, if that is what makes it wide."""
     breaks = [found.end() for found in re.finditer(r"[_ ]", field.heading)]
     if not breaks or not field.rigid:

@@ -30,6 +30,10 @@ class Figure(Struct, frozen=True):
     def negative(self) -> bool:
         return self.whole.startswith("-")
 
+    @property
+    def zero(self) -> bool:
+        return not any(digit in "123456789" for digit in self.whole + self.fraction)
+
     def brief(self) -> "Figure":
         """A quotient's endless digits cut short, and marked as such. It is never rounded."""
         if len(self.fraction) <= _MOST_DECIMALS + 1:
@@ -37,6 +41,9 @@ class Figure(Struct, frozen=True):
         lead = len(self.fraction) - len(self.fraction.lstrip(".0"))
         end = (lead if self.whole in ("0", "-0") else 1) + _KEPT_DIGITS
         return replace(self, fraction=self.fraction[:end] + "…") if self.fraction[end:] else self
+
+
+DASH = Figure("–")  # a zero in a statement
 
 
 class Field(Struct, frozen=True):

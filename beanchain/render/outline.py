@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from beanchain.chain import Answer, Check, Rejection, Step, Trail, Usage, Why
 from beanchain.render.grid import Field, grid_of
 from beanchain.render.previews import preview_of
+from beanchain.render.sheet import Sheet, sheet_of
 
 BQL_TITLE = "As BQL, for bean-query or Fava"
 _MOST_BARE_FIGURES = 6
@@ -41,6 +42,7 @@ class Result(Struct, frozen=True):
     headline: str  # empty where it would only repeat the table
     fields: list[Field]
     bare: bool  # just an amount in each currency, which needs no heading
+    sheet: Sheet | None = None  # if it is a financial statement
 
 
 class Appendix(Struct, frozen=True):
@@ -79,6 +81,9 @@ def entry_of(trail: Trail, number: int) -> Entry:
 
 
 def result_of(answer: Answer) -> Result:
+    sheet = sheet_of(answer)
+    if sheet and answer.verdict is None:
+        return Result("", sheet.fields, False, sheet)
     fields = grid_of(answer.columns, answer.rows) if answer.rows else []
     if any(column.name == "posting_id" for column in answer.columns):
         fields = [field for field in fields if any(field.cells)]  # most of a posting is empty

@@ -19,12 +19,11 @@ from beanchain.query.statements import Layout
 from beanchain.query.text import canonical
 from beanchain.reports.namesakes import uncounted_namesakes
 from beanchain.reports.period_names import UNSAID
-from beanchain.reports.saved import Alert, SavedChain, Value, is_value
+from beanchain.reports.saved import Alert, SavedChain, Value, is_value, with_layout
 from beanchain.reports.templates import question_of
 from beanchain.workspace import Workspace
 
 HOME_CURRENCY = "$home_currency"  # as a parameter's value: the ledger's first operating currency
-LAYOUT_BY_FORMAT = "$layout_by_format"  # see `_layout`
 
 
 def settle_parameters(
@@ -86,8 +85,7 @@ def run_saved(
         planner = _SavedSteps(saved)
     else:
         values = _with_home(values, _home_of_a_query(workspace))
-        layout = _layout(saved, given or {}, for_people)
-        values = {name: layout if v == LAYOUT_BY_FORMAT else v for name, v in values.items()}
+        values = with_layout(values, _layout(saved, given or {}, for_people))
         planner = _SavedQuery(saved, values, workspace)
         values = {name: UNSAID.get(str(value), value) for name, value in values.items()}
     # With other parameters, the question that was saved is no longer the one that is answered.

@@ -15,10 +15,12 @@ from beanchain.chain import Claim
 from beanchain.errors import Problem
 from beanchain.ops import Operation
 from beanchain.ops.reading import converted, read_operation
+from beanchain.query.statements import Layout
 from beanchain.reports.templates import question_of
 from beanchain.settings import YearStart
 
 VERSION = 2
+_LAYOUT_BY_FORMAT = "$layout_by_format"  # as a parameter's value: each run chooses
 Value = str | int | Decimal | date | bool
 
 
@@ -104,7 +106,11 @@ def _check_query(file: _File, query: Mapping[str, Any], name: str) -> None:
         if getattr(file, key):
             reason = f'{name}: "{key}" does not go with a [query], which decides that itself.'
             raise Problem(reason, "Leave one of them out.")
-    question_of(query, file.parameters, name)
+    question_of(query, with_layout(file.parameters, "tree"), name)
+
+
+def with_layout(values: Mapping[str, Value], layout: Layout) -> dict[str, Value]:
+    return {name: layout if v == _LAYOUT_BY_FORMAT else v for name, v in values.items()}
 
 
 def is_value(value: object) -> bool:

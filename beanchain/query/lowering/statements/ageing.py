@@ -1,6 +1,7 @@
 """The ageing of receivables and payables: what is open with each party, by its age."""
 
 from beanchain.books import Role
+from beanchain.chain.statement_rows import TOTAL
 from beanchain.ops import AddColumn, SortKey, Window
 from beanchain.query import statements as s
 from beanchain.query import tree as q
@@ -9,7 +10,7 @@ from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep
 from beanchain.query.lowering.conditions import PARTY
 from beanchain.query.lowering.open_items import ITEM, due_key, still_open
 from beanchain.query.lowering.selection import selected
-from beanchain.query.lowering.statements.headings import TOTAL, with_total
+from beanchain.query.lowering.statements.headings import with_total
 from beanchain.query.lowering.statements.pieces import stacked
 from beanchain.query.lowering.statements.tree import Layout, handed_over, summed
 from beanchain.query.lowering.statements.unsettled import AGE, AGES, SIDES, sides_with_accounts

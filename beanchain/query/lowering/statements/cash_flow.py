@@ -37,12 +37,11 @@ _OPERATING, _INVESTING = "Operating activities", "Investing activities"
 _FINANCING, _NET = "Financing activities", "Net cash flow"
 _OPENING, _REVALUED, _CLOSING = "Cash at the start", "Revaluation of cash", "Cash at the end"
 _SECTIONS = [_OPERATING, _INVESTING, _FINANCING, _NET, _OPENING, _REVALUED, _CLOSING]
-_WORKING_CAPITAL = (Role.CARD, Role.RECEIVABLE, Role.PAYABLE, Role.CLEARING, Role.SALES_TAX)
-# The line for conversions has no kind, and counts as operating.
+_WORKING_CAPITAL = (Role.RECEIVABLE, Role.PAYABLE, Role.CLEARING, Role.SALES_TAX)
 _SECTION = (
-    f"CASE WHEN {is_among('role', _WORKING_CAPITAL)} THEN '{_OPERATING}'"
-    f" WHEN kind = 'assets' THEN '{_INVESTING}'"
-    f" WHEN kind IN ('liabilities', 'equity') THEN '{_FINANCING}' ELSE '{_OPERATING}' END"
+    f"CASE WHEN kind = 'equity' OR role = '{Role.LOAN}' THEN '{_FINANCING}'"
+    f" WHEN kind = 'assets' AND NOT ({is_among('role', _WORKING_CAPITAL)}) THEN '{_INVESTING}'"
+    f" ELSE '{_OPERATING}' END"
 )
 
 
@@ -58,8 +57,8 @@ def cash_flow(statement: s.CashFlow, bench: Bench) -> Steps[Table]:
 
 def _as_a_tree(statement: s.CashFlow, accounts: AccountFilter, bench: Bench) -> Steps[Table]:
     bench.note(
-        "operating is income, expenses, cards, receivables and payables; investing is other"
-        " assets; financing is other debts and equity"
+        "financing is loans and equity; investing is assets, but for receivables, clearing"
+        " accounts and sales tax; the rest is operating"
     )
     spans, tables = flow_spans(statement, bench), []
     for span in spans:

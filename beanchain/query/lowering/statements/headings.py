@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from beanchain import limits
+from beanchain.chain.statement_rows import TOTAL
 from beanchain.errors import Declined
 from beanchain.ops import GroupBy
 from beanchain.periods import Period
@@ -17,8 +18,6 @@ from beanchain.query.lowering.statements.pieces import stacked
 from beanchain.query.lowering.statements.tree import Layout, summed
 from beanchain.store import Table, labels, literal
 from beanchain.store.expressions import written
-
-TOTAL = "total"
 
 
 @dataclass(frozen=True)

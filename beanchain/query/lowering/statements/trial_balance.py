@@ -38,7 +38,7 @@ def trial_balance(trial: s.TrialBalance, bench: Bench) -> Steps[Table]:
 
 
 def _postings(trial: s.TrialBalance, bench: Bench) -> Steps[Table]:
-    """A balance leaves out the last day's closing entry, but for its equity. Here all of it goes."""
+    """A closing entry on the last day is left out whole, so that the rest still balances."""
     rows = yield from selected(Query(Measure.BALANCE, (), trial.period, bookkeeping=True), bench)
     rows = yield from without_bookkeeping(rows, Query(Measure.BALANCE, (), trial.period), bench)
     last_day = f"last_day({written(as_of(trial.period))})"
