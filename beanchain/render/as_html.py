@@ -67,7 +67,9 @@ def _tag(name: str, text: str, kind: str = "") -> str:
 def _article(trail: Trail, view: View) -> Iterator[str]:
     result = result_of(trail.answer) if trail.answer else None
     yield '<article class="wide">' if result and needs_landscape(result.fields) else "<article>"
-    yield _tag("p", trail.question if trail.reading not in ("", trail.question) else "", "question")
+    # A statement is handed over under its own title.
+    if trail.reading not in ("", trail.question) and not (result and result.sheet):
+        yield _tag("p", trail.question, "question")
     yield _DATE.sub(r'<span class="rigid">\g<0></span>', _tag("h1", title_of(trail)))
     if trail.answer and result:
         yield _tag("p", trail.alert and f"Alert: {trail.alert}", "refusal")

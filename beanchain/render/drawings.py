@@ -84,7 +84,7 @@ def _legend(group: Sequence[Series]) -> str:
         f'<span class="key"><i class="scale{index}"></i>{escape(series.name)}</span>'
         for index, series in enumerate(group)
     )
-    return " ".join([*keys, f"in {escape(group[0].unit)}"])
+    return " ".join([*keys, f'<span class="key">in {escape(group[0].unit)}</span>'])
 
 
 def _periods(chart: Trend, step: Decimal, y: int) -> Iterator[str]:

@@ -11,7 +11,7 @@ from beanchain.render.grid import DASH, Field, Figure
 from beanchain.render.sheet import Place
 
 # How many characters fit across a sheet of A4 or Letter paper.
-_UPRIGHT, _SIDEWAYS = 96, 180
+_UPRIGHT, _SIDEWAYS = 96, 165
 _LETTER_PIXELS = 11
 _MANY_FIELDS = 7
 
@@ -54,6 +54,8 @@ def _table(fields: Sequence[Field], kind: str, bars: Bars | None, places: Sequen
 
 def _row_opening(place: Place) -> str:
     kind = f"{place.kind} apart" if place.is_first_of_its_currency else place.kind
+    if place.level > 1:
+        kind += " nested"
     return f'<tr class="{kind}" style="--level:{place.level}">'
 
 

@@ -48,11 +48,13 @@ def test_a_wide_table_goes_on_in_panels_and_loses_no_figure(answered, shown):
     assert all(line[:4] in ("Food", "Rent") for line in text.splitlines() if "USD" in line)
 
 
-def test_a_page_has_panels_too_since_paper_does_not_scroll(answered, shown):
+def test_a_page_has_one_table_on_screen_and_panels_on_paper(answered, shown):
     months = " ".join(f"m{month}:money" for month in range(24))
     page = shown(answered(f"name {months} currency", ["Food", *["1000.25"] * 24, "JPY"]), "html")
-    assert page.count("<table") == page.count("Food") == page.count("JPY") == 3
-    assert page.count("1,000.25") == 24
+    screen, paper = page.split('<div class="on-paper" hidden>')
+    assert screen.count("<table") == 1
+    assert paper.count("<table") == paper.count("Food") == paper.count("JPY") == 2
+    assert screen.count("1,000.25") == paper.count("1,000.25") == 24
 
 
 def test_a_wide_listing_keeps_each_row_together(answered, shown):

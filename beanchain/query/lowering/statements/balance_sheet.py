@@ -154,7 +154,7 @@ def _without_a_cost(rows: Table, target: str, bench: Bench) -> list[str]:
 
 
 def _balanced(lines: Table, line: str, bench: Bench) -> Steps[Table]:
-    keys = [name for name in ("heading", "currency") if name in lines.names]
+    keys = ["heading", "currency"] if "heading" in lines.names else ["currency"]
     uneven = f"FROM {quote(lines.name)} GROUP BY {', '.join(keys)} HAVING sum({_LEFT_OVER}) <> 0"
     if not bench.workspace.database.query(f"SELECT currency {uneven}"):
         return lines
