@@ -164,7 +164,7 @@ def test_a_gap_is_said_and_not_guessed(why):
 
 @pytest.mark.parametrize("name", reports.ready_made())
 def test_every_ready_made_chain_can_be_explained(household, studio, name):
-    workspace = studio if name == "open-items" else household
+    workspace = studio if name in ("open-items", "ageing") else household
     trail = reports.run_saved(workspace, reports.find_chain(name))
     for row in {1, len(trail.answer.rows)}:
         found = explained(workspace, trail, row).why

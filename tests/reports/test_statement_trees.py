@@ -92,8 +92,9 @@ def test_a_balance_sheet_stands_beside_the_last_year_end(books):
         "Liabilities 300 0 300",
         "Liabilities:Loan 300 0 300",
         "Equity 1448 900 548",
+        "Conversions and rounding 50 0 50",  # on the euros, which were earned and not bought
         "Earnings to date 1348 900 448",
-        "Unrealised gains 100 0 100",
+        "Unrealised gains 50 0 50",
         "Liabilities and equity 1748 900 848",
     ]
 
@@ -128,6 +129,15 @@ def test_a_cash_flow_leads_from_the_opening_cash_to_the_closing(books):
         "Revaluation of cash 50",
         "Cash at the end 1498",
     ]
+
+
+@pytest.mark.parametrize(
+    ("period", "opening", "closing"),
+    [("this year", "900 0 900", "1498 1000 498"), ("2025-Q3", "1348 1348 0", "1448 1348 100")],
+)
+def test_the_period_before_has_its_own_cash(books, period, opening, closing):
+    rows = table(books(CLUB), f"Cash flow statement against the period before, {period}, in USD")
+    assert {f"Cash at the start {opening}", f"Cash at the end {closing}"} <= set(rows)
 
 
 def test_a_trial_balance_is_at_cost_and_before_the_closing_entry(books):

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from beanchain.books import Role
 from beanchain.ops import Aggregate, Convert, GroupBy, Join
+from beanchain.periods.calendar import DAY
 from beanchain.query import statements as s
-from beanchain.query.dating import as_of
 from beanchain.query.dimensions import By, Dimension
 from beanchain.query.lowering.bench import Bench, Steps, add, choose
 from beanchain.query.lowering.columns import with_column
@@ -14,7 +14,13 @@ from beanchain.query.lowering.levels import levels
 from beanchain.query.lowering.money import converted, rounded
 from beanchain.query.lowering.outline import Outline
 from beanchain.query.lowering.selection import selected
-from beanchain.query.lowering.statements.headings import Span, flow_spans, layout_of, under_headings
+from beanchain.query.lowering.statements.headings import (
+    Span,
+    flow_spans,
+    layout_of,
+    through,
+    under_headings,
+)
 from beanchain.query.lowering.statements.pieces import (
     CONVERSIONS,
     chosen_accounts,
@@ -80,11 +86,11 @@ def _balances(
     """The cash at both ends of each period, and what the flows do not explain of the difference."""
     ends = []
     for span in spans:
-        start = bench.days(span.period).start
-        days = {_OPENING: f"before {start}"} if start else {}
-        for name, period in (days | {_CLOSING: as_of(span.period)}).items():
+        period = bench.days(span.period)
+        opening = [(_OPENING, period.start - DAY)] if period.start else []
+        for name, day in (*opening, (_CLOSING, period.end)):
             held = (OfKind(Measure.CASH_FLOW.kinds), accounts)
-            query = Query(Measure.BALANCE, held, period, currency=currency)
+            query = Query(Measure.BALANCE, held, through(day, bench), currency=currency)
             rows = yield from selected(query, bench)
             if rows.row_count:
                 table = yield from levels(rows, Outline(query, bench, single=False, filled=False))

@@ -11,7 +11,7 @@ from beanchain.ops import GroupBy
 from beanchain.periods import Period
 from beanchain.periods.calendar import DAY, shift_end
 from beanchain.query import statements as s
-from beanchain.query.dating import as_of, period_before
+from beanchain.query.dating import FUTURE, as_of, period_before
 from beanchain.query.dimensions import By, Dimension
 from beanchain.query.lowering.bench import Bench, Steps, add, total
 from beanchain.query.lowering.statements.pieces import stacked
@@ -47,7 +47,14 @@ def level_spans(sheet: s.BalanceSheet, bench: Bench) -> list[Span]:
         return [Span(sheet.period, "amount")]
     last = bench.days(as_of(sheet.period)).end or bench.workspace.today
     before = _day_before(sheet, last, bench)
-    return [Span(sheet.period, str(last)), Span(str(before), str(before))]
+    return [Span(sheet.period, str(last)), Span(through(before, bench), str(before))]
+
+
+def through(day: date | None, bench: Bench) -> str:
+    """The words for all entries up to a day, which may be yet to come. None has no end."""
+    if day is None:
+        return f"all dates{FUTURE}"
+    return f"through {day}{FUTURE if day > bench.workspace.today else ''}"
 
 
 def _day_before(sheet: s.BalanceSheet, last: date, bench: Bench) -> date:
