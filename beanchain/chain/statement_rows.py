@@ -7,6 +7,7 @@ from enum import StrEnum
 
 LABELS = ("section", "line", "kind")
 TOTAL = "total"  # the column that adds up those before it
+CHANGE = "change"  # the column of a period less the one before
 
 
 class RowKind(StrEnum):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from beanchain.chain.statement_rows import TOTAL
+from beanchain.chain.statement_rows import CHANGE, TOTAL
 from beanchain.render import drawings
 from beanchain.render.charts import Bars
 from beanchain.render.fitting import panels_of, stacked_heading, table_width
@@ -14,6 +14,7 @@ from beanchain.render.sheet import Place
 _UPRIGHT, _SIDEWAYS = 96, 165
 _LETTER_PIXELS = 11
 _MANY_FIELDS = 7
+_COLUMN_CLASSES = {TOTAL: "figure sum", CHANGE: "figure change"}
 
 
 def needs_landscape(fields: Sequence[Field]) -> bool:
@@ -72,7 +73,7 @@ def _column(field: Field, brief: bool) -> list[str]:
     places = max((len(figure.fraction) for figure in figures), default=0)
     room = max((len(figure.unit) for figure in figures), default=0) * _LETTER_PIXELS
     margin = f' style="margin-right:{room + 4}px"' if room else ""
-    kind = "figure sum" if field.heading == TOTAL and not brief else "figure"
+    kind = "figure" if brief else _COLUMN_CLASSES.get(field.heading, "figure")
     return [
         f'<th scope="col" class="{kind}"><div{margin}>{heading}</div></th>',
         *(_figure(*pair, kind, places, room) for pair in zip(shown, field.cells, strict=True)),

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from beanchain.chain import Answer
-from beanchain.chain.statement_rows import LABELS, RowKind
+from beanchain.chain.statement_rows import CHANGE, LABELS, RowKind
 from beanchain.render.grid import DASH, Field, Figure, grid_of
 from beanchain.render.lines import visible
 from beanchain.store import Column
@@ -75,7 +75,7 @@ def _quiet(field: Field) -> Field:
             return cell
         if cell.zero:
             return DASH
-        is_a_rise = field.heading == "change" and not cell.negative
+        is_a_rise = field.heading == CHANGE and not cell.negative
         return replace(cell, whole=f"+{cell.whole}") if is_a_rise else cell
 
     return replace(field, cells=tuple(map(shown, field.cells)))

@@ -229,7 +229,7 @@ def test_any_edit_gives_an_answer_or_a_reason(books):
     workspace, chance, outcomes = books(LEDGER), random.Random(3), set()
     texts = [FOOD, *(path.read_text() for path in reports.ready_made().values())]
     words = " ".join(texts).split()
-    for _ in range(150):
+    for _ in range(400):
         lines = chance.choice(texts).splitlines()
         at = chance.randrange(len(lines))
         parts = lines[at].split(" ")

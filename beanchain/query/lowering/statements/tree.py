@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from beanchain.chain.statement_rows import LABELS, RowKind
+from beanchain.chain.statement_rows import CHANGE, LABELS, RowKind
 from beanchain.ops import GroupBy, Pivot, SortBy, SortKey
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep, total
 from beanchain.query.lowering.conditions import is_among
@@ -56,7 +56,7 @@ def handed_over(
     headings = list(layout.headings)
     table = yield Pivot(["section", "line"], "heading", "amount", headings, source=table.name)
     if layout.change:
-        table = yield add(table, "change", " - ".join(map(quote, layout.change)))
+        table = yield add(table, CHANGE, " - ".join(map(quote, layout.change)))
     figures = list(table.units)
     table = yield from _in_order(table, layout, bench)
     table = yield add(table, "kind", _kind(parents))
