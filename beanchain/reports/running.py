@@ -15,10 +15,11 @@ from beanchain.ops import Operation, Scope
 from beanchain.planners.querying import StepwisePlanner, bench_for, planned
 from beanchain.query.check import check
 from beanchain.query.lowering import Steps
+from beanchain.query.statements import Layout
 from beanchain.query.text import canonical
 from beanchain.reports.namesakes import uncounted_namesakes
 from beanchain.reports.period_names import UNSAID
-from beanchain.reports.saved import Alert, SavedChain, Value, is_value
+from beanchain.reports.saved import Alert, SavedChain, Value, is_value, with_layout
 from beanchain.reports.templates import question_of
 from beanchain.workspace import Workspace
 
@@ -71,7 +72,10 @@ def on_its_calendar(workspace: Workspace, saved: SavedChain) -> Workspace:
 
 
 def run_saved(
-    workspace: Workspace, saved: SavedChain, given: Mapping[str, Value] | None = None
+    workspace: Workspace,
+    saved: SavedChain,
+    given: Mapping[str, Value] | None = None,
+    for_people: bool = False,
 ) -> Trail:
     workspace = on_its_calendar(workspace, saved)
     values = {**saved.parameters, **(given or {})}
@@ -81,12 +85,19 @@ def run_saved(
         planner = _SavedSteps(saved)
     else:
         values = _with_home(values, _home_of_a_query(workspace))
+        values = with_layout(values, _layout(saved, given or {}, for_people))
         planner = _SavedQuery(saved, values, workspace)
         values = {name: UNSAID.get(str(value), value) for name, value in values.items()}
     # With other parameters, the question that was saved is no longer the one that is answered.
     question = saved.question if saved.question and not given else saved.name
     trail = workspace.run(question, planner, values)
     return replace(trail, alert=planner.alert, attention=trail.attention or bool(planner.alert))
+
+
+def _layout(saved: SavedChain, given: Mapping[str, Value], for_people: bool) -> Layout:
+    """A script or an alert keeps the bare lines that it was written for, unless it sets columns."""
+    has_other_columns = "by" in given or "against" in given
+    return "tree" if has_other_columns or (for_people and not saved.alert) else "list"
 
 
 def _with_home(values: Mapping[str, Value], home: str) -> dict[str, Value]:
