@@ -6,6 +6,7 @@ A `query` here is a plain flow: it gives the measure, the filters and the period
 from typing import Literal
 
 from beanchain.query.node import Node
+from beanchain.query.sums import Query
 
 Baseline = Literal["period before", "year before", "usual"]
 Selection = Literal["all", "running", "stopped", "risen"]
@@ -14,14 +15,14 @@ Selection = Literal["all", "running", "stopped", "risen"]
 class Why(Node, frozen=True, tag="why"):
     """The change of a flow, split by category and payee so that the parts add up."""
 
-    query: "tree.Query"
+    query: Query
     against: Baseline = "period before"  # the usual is the average of twelve periods before
 
 
 class Unusual(Node, frozen=True, tag="unusual"):
     """What stands out in a period against the time before it, each with its reason."""
 
-    query: "tree.Query"
+    query: Query
 
 
 class Overview(Node, frozen=True, tag="overview"):
@@ -34,7 +35,7 @@ class Overview(Node, frozen=True, tag="overview"):
 class RegularPayments(Node, frozen=True, tag="regular_payments"):
     """Each payee that charges or pays in a rhythm, as it stands at the end of the period."""
 
-    query: "tree.Query"
+    query: Query
     only: Selection = "all"
     total: bool = False  # the answer is what they come to in a month
 
@@ -42,11 +43,8 @@ class RegularPayments(Node, frozen=True, tag="regular_payments"):
 class MissingMonths(Node, frozen=True, tag="missing_months"):
     """The months in which a monthly charge or payment did not come."""
 
-    query: "tree.Query"
+    query: Query
 
 
 OfAFlow = Why | Unusual | RegularPayments | MissingMonths
 Insight = OfAFlow | Overview
-
-# Last, because the tree lists these nodes among its figures, and they hold its queries.
-from beanchain.query import tree  # noqa: E402

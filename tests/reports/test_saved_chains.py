@@ -183,7 +183,11 @@ def test_a_file_as_windows_saves_it(command, encoding):
         ('op = "group_by"', "", 'step 2: the key "op" must name an operation'),
         ("by = [", "bye = [", 'step 2 (group_by): there is no key "bye". Did you mean "by"?'),
         ('["currency"]', '"currency"', 'step 2 (group_by), in "by": expected a list, got a text'),
-        ('"sum"', '"total"', 'in "aggregates 1: function": expected one of annual_growth, average, count'),
+        (
+            '"sum"',
+            '"total"',
+            'in "aggregates 1: function": expected one of annual_growth, average, count',
+        ),
         ('name = "amount", ', "", 'in "aggregates 1": the key "name" is missing'),
         ('of = "number"', 'of = "numbr"', 'step 2 (group_by): t1 has no column "numbr"'),
         ("$period)", "$span)", "step 1 (select_row): The parameter $span has no value"),

@@ -38,7 +38,9 @@ def rows(trail):
 
 @pytest.mark.parametrize("name", reports.ready_made())
 def test_the_first_line_asks_the_same_report(books, report, name):
-    workspace = books(ABROAD)
+    workspace = books(
+        ABROAD + '2025-10-02 * "Tea"\n  Expenses:Travel  2.00 EUR\n  Liabilities:Card\n'
+    )
     trail = report(workspace, name)
     asked = ask(workspace, trail.reading)
     assert (asked.query, asked.answer) == (trail.query, trail.answer)

@@ -26,14 +26,15 @@ _NET = "Net income"
 def income_statement(statement: s.IncomeStatement, bench: Bench) -> Steps[Table]:
     if statement.layout == "list":
         return (yield from _as_a_list(statement, bench))
+    income, expenses = (bench.workspace.catalog.roots[kind] for kind in Measure.PROFIT.kinds)
+    section = f"CASE WHEN kind = 'income' THEN {written(income)} ELSE {written(expenses)} END"
     spans, tables = flow_spans(statement, bench), []
     for span in spans:
         rows = yield from _postings(statement, span.period, bench)
-        rows = yield add(rows, "section", "cut(account, 1)")
+        rows = yield add(rows, "section", section)
         rows = yield add(rows, "line", Dimension(By.CATEGORY, statement.depth).expression)
         tables.append((yield from under_headings(rows, _AMOUNT, span)))
     lines = yield from stacked(*tables)
-    income, expenses = (bench.workspace.catalog.roots[kind] for kind in Measure.PROFIT.kinds)
     gain = f"CASE WHEN section = {written(income)} THEN amount ELSE -amount END"
     net = yield from result(lines, _NET, gain)
     layout = layout_of(spans, [income, expenses, _NET], statement.currency, lines, bench)
