@@ -15,6 +15,7 @@ from beanchain.chain.trail import Exhibit
 from beanchain.errors import Misuse
 from beanchain.ledger import Ledger, open_ledger
 from beanchain.ledger.catalog import Catalog
+from beanchain.ledger.inputs import Inputs
 from beanchain.ops import Entries, Scope
 from beanchain.periods import Calendar, FiscalYear
 from beanchain.settings import Settings
@@ -38,6 +39,7 @@ class Workspace:
     notes: list[str] = field(default_factory=list)  # how the tables were read
     warnings: list[str] = field(default_factory=list)
     _loaded: tuple[str, Entries] | None = field(default=None, repr=False)
+    _table_files: Inputs = field(default_factory=Inputs, repr=False)
 
     @classmethod
     def open(
@@ -81,10 +83,17 @@ class Workspace:
         if re.fullmatch(r"[tT]\d+", name) or name.lower() in self.database.table_names():
             raise Misuse(f'The table name "{name}" is taken.', "Choose another.")
         order, currencies = self.settings.date_order, list(self.catalog.currencies)
+        self._table_files.note("file", str(path))
         loaded = load_table(self.database, name, path, date_order=order, currencies=currencies)
         self.tables[name] = path
         self.notes += loaded.notes
         self.warnings += loaded.warnings
+
+    def changed(self) -> bool:
+        """Whether opening the files again could give other tables."""
+        if self.ledger and self.ledger.changed():
+            return True
+        return not all(file.holds() for file in self._table_files.noted())
 
     def scope(self, parameters: Parameters | None = None) -> Scope:
         return Scope(

@@ -6,7 +6,6 @@ from datetime import date
 
 from beanchain.chain import Finish, Trail
 from beanchain.errors import Misuse
-from beanchain.ledger.inputs import Inputs
 from beanchain.ops import Operation
 from beanchain.planners.replay import Replay
 from beanchain.workspace import Workspace
@@ -23,7 +22,6 @@ class Session:
     ) -> None:
         self._open, self._answer, self._today = open_workspace, answer, today
         self.workspace = open_workspace()
-        self._tables = self._note_tables()
         self.question = ""
         self.trail: Trail | None = None
         self._asked: Trail | None = None  # the trail before any change by hand
@@ -31,11 +29,9 @@ class Session:
     def refresh(self) -> bool:
         """Open the files again if any has changed, and say whether one had."""
         self.workspace.today = self._today()
-        ledger = self.workspace.ledger
-        if not (ledger and ledger.changed()) and self._note_tables() == self._tables:
+        if not self.workspace.changed():
             return False
-        tables, old = self._note_tables(), self.workspace
-        self.workspace, self._tables = self._open(), tables
+        old, self.workspace = self.workspace, self._open()
         old.database.close()
         return True
 
@@ -87,12 +83,6 @@ class Session:
         if trail.status == "answered":
             self.trail = trail
         return trail
-
-    def _note_tables(self) -> object:
-        inputs = Inputs()
-        for path in self.workspace.tables.values():
-            inputs.note("file", str(path))
-        return inputs.noted()
 
 
 def _operations(trail: Trail | None) -> list[Operation]:
