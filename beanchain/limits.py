@@ -12,3 +12,5 @@ UNPACKED_BYTES = 256 * 2**20  # of a workbook, which is a zip archive
 TABLE_CELLS = 20_000_000
 XML_DEPTH = 100
 MODEL_REPLY_BYTES = 2**20
+RESULT_CHARACTERS = 40_000  # of one MCP call; clients cut longer ones without a word
+KEPT_RESULTS = 100  # that a later MCP call can build on

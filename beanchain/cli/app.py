@@ -19,6 +19,7 @@ COMMANDS = (
     "reconcile",
     "verify",
     "shell",
+    "mcp",
     "schema",
     "export",
     "eval",
