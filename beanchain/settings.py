@@ -38,7 +38,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     model_seconds: Positive = 120
     model_retries: Annotated[int, Meta(ge=0, le=10)] = 3
     context_tokens: Positive = 16384
-    reply_tokens: Positive = 4096
+    reply_tokens: Positive | None = None
+    effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
+    temperature: Annotated[float, Meta(ge=0, le=2)] | None = None
 
 
 def settings_path() -> Path | None:

@@ -1,21 +1,29 @@
 """A model behind HTTP: bounded in time, in size and in retries."""
 
 import json
+import os
 import random
+import ssl
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
+import certifi
 import httpx
+import truststore
 
 from beanchain import __version__, limits
 from beanchain.errors import Problem
 from beanchain.models.endpoint import Endpoint
 from beanchain.models.exchange import Json, Reply, Request
-from beanchain.models.failures import Failure
+from beanchain.models.failures import Failure, failure_within
+from beanchain.models.providers import text_of
+from beanchain.models.refusals import Refusals
 from beanchain.settings import Settings
 
 FIRST_WAIT_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 60
+FIRST_REPLY_TOKENS, LONGER_REPLY_TOKENS = 4096, 16384
 _CONNECT_SECONDS = 10
 _DROPPED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)
 
@@ -28,18 +36,37 @@ class HttpModel:
         self._endpoint = endpoint
         self._settings = settings
         self._show = show
-        self._refused: set[str] = set()  # parameters that this model has said it does not take
+        self._refusals = Refusals(endpoint.provider)
+        self._tokens = settings.reply_tokens or FIRST_REPLY_TOKENS
+        self._may_grow = settings.reply_tokens is None  # a limit that the user has set holds
         self._client: httpx.Client | None = None
 
     def complete(self, request: Request) -> Reply:
+        reply = self._patiently(request)
+        if reply.ending != "cut" or not self._may_grow:
+            return reply
+        self._may_grow = False  # thinking counts against the limit, so it gets more room, once
+        longer = self._post(self._body(request, LONGER_REPLY_TOKENS))
+        if isinstance(longer, Failure):  # most likely, the model has no such room
+            self._may_grow = longer.may_pass
+            return reply
+        if longer.ending != "cut":  # a model that loops would use up any limit
+            self._tokens = LONGER_REPLY_TOKENS
+        return replace(
+            longer,
+            input_tokens=reply.input_tokens + longer.input_tokens,
+            output_tokens=reply.output_tokens + longer.output_tokens,
+        )
+
+    def _patiently(self, request: Request) -> Reply:
         retries = 0
         while True:
-            body = self._body(request)
+            body = self._body(request, self._tokens)
             outcome = self._post(body)
             if isinstance(outcome, Reply):
+                self._refusals.accepted(request.schema)
                 return outcome
-            if parameter := self._refused_parameter(outcome, body):
-                self._refused.add(parameter)
+            if self._refusals.learn(outcome, body, request.schema):
                 continue
             wait = outcome.asked_wait
             if wait is None:
@@ -50,21 +77,9 @@ class HttpModel:
             time.sleep(wait)
             retries += 1
 
-    def _body(self, request: Request) -> Json:
-        provider = self._endpoint.provider
-        body = provider.body(self._endpoint.model, request, self._settings)
-        for parameter, instead in provider.dispensable.items():
-            if parameter in self._refused:
-                value = body.pop(parameter)
-                body |= {instead: value} if instead else {}
-        return body
-
-    def _refused_parameter(self, failure: Failure, body: Json) -> str | None:
-        """Each reply is checked here too, so even the schema can be done without."""
-        if failure.status not in (400, 422) or failure.says("context"):
-            return None
-        dispensable = self._endpoint.provider.dispensable
-        return next((p for p in dispensable if p in body and failure.says(rf"\b{p}\b")), None)
+    def _body(self, request: Request, tokens: int) -> Json:
+        body = self._endpoint.provider.body(self._endpoint.model, request, self._settings, tokens)
+        return self._refusals.applied(body, request.schema)
 
     def _post(self, body: Json) -> Reply | Failure:
         if self._show:
@@ -75,6 +90,8 @@ class HttpModel:
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             cause = self._endpoint.without_secrets(str(error))
             hint = "Check that the server is running, and that the base URL is right."
+            if "certificate" in cause.lower():
+                hint = "Add its issuer to the system's certificates, or name it in SSL_CERT_FILE."
             raise Problem(f"Cannot connect to {address}: {cause}.", hint) from None
         except httpx.TimeoutException:
             hint = "Raise the setting model_seconds, or name a faster model."
@@ -98,6 +115,7 @@ class HttpModel:
             | self._endpoint.provider.headers(self._endpoint.key),
             timeout=httpx.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS)),
             limits=httpx.Limits(max_keepalive_connections=0),  # so there is nothing to close
+            verify=_certificates(),
             trust_env=not self._endpoint.is_local,  # a proxy would take a local prompt elsewhere
         )
         received = bytearray()
@@ -115,17 +133,24 @@ class HttpModel:
     def _reply(self, text: str) -> Reply | Failure:
         try:
             body = json.loads(text)
-            if body.get("error"):  # gateways pass on a failure under status 200
-                return Failure(502, text)
-            return self._endpoint.provider.reply(body)
+            return failure_within(body) or self._endpoint.provider.reply(body)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             reason = f"The reply of {self._endpoint.address} is not in the provider's format."
             raise Problem(reason, "Check the base URL and the provider.") from None
 
 
+def _certificates() -> ssl.SSLContext:
+    """Those that a variable names; else certifi's and the system's, which has a company's own."""
+    if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+        return httpx.create_ssl_context()
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.load_verify_locations(certifi.where())
+    return context
+
+
 def readable(body: Json) -> str:
     """Every part of a request, with the messages as text and not as escaped JSON."""
-    messages = [{"role": "system", "content": body["system"]}] if "system" in body else []
+    messages = [{"role": "system", "content": text_of(body["system"])}] if "system" in body else []
     rest = {key: value for key, value in body.items() if key not in ("system", "messages")}
     parts = [f"[{m['role']}]\n{m['content']}" for m in [*messages, *body["messages"]]]
     return "\n".join([json.dumps(rest, ensure_ascii=False), *parts]) + "\n"

@@ -6,7 +6,7 @@ from ipaddress import ip_address
 from urllib.parse import SplitResult, urlsplit
 
 from beanchain.errors import Misuse, Problem
-from beanchain.models.providers import PROVIDERS, Provider
+from beanchain.models.providers import PROVIDERS, Provider, for_model
 from beanchain.settings import Settings
 
 OWN_KEY_VARIABLE = "BEANCHAIN_API_KEY"
@@ -60,7 +60,9 @@ def find_endpoint(settings: Settings) -> Endpoint:
     if key is None and provider.needs_key and url.hostname == urlsplit(provider.default_url).netloc:
         hint = f"Set {variable}, or give the address of another server with --base-url."
         raise Problem(f"There is no API key for {kind}.", hint)
-    return Endpoint(provider, model, url.geturl(), key, variable)
+    return Endpoint(
+        for_model(provider, url.hostname or "", model), model, url.geturl(), key, variable
+    )
 
 
 def _whole_url(base: str, provider: Provider) -> SplitResult:

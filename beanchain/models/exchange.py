@@ -9,7 +9,7 @@ import msgspec
 from beanchain.errors import Declined, Problem
 
 Json = dict[str, Any]
-Ending = Literal["complete", "cut", "refused"]
+Ending = Literal["complete", "cut", "refused", "off schema"]
 
 # Some chat templates open the thinking block themselves, so only its end is in the reply.
 _THINKING = re.compile(r"\A(?!\s*\{).*?</think(?:ing)?>", re.DOTALL)
@@ -40,8 +40,10 @@ class Reply:
         if self.ending == "refused":
             raise Declined("The model refused to reply.", "Reword the question, or try another.")
         if self.ending == "cut":
-            hint = "It must be shorter, or the setting reply_tokens higher."
+            hint = "It must be shorter, or the setting reply_tokens higher, or effort lower."
             raise Unusable("The model's reply was cut off at the token limit.", hint)
+        if self.ending == "off schema":
+            raise Unusable("The model's reply did not fit its schema.", "Use its keys and values.")
         text = _THINKING.sub("", self.text).strip()
         if not text:
             raise Unusable("The model's reply was empty.", "It must be one JSON object.")

@@ -20,15 +20,24 @@ class Server:
     url: str = ""
     replies: list = field(default_factory=list)
     requests: list = field(default_factory=list)
+    listening: ThreadingHTTPServer | None = None
     closing: threading.Event = field(default_factory=threading.Event)
 
     def will(self, body, status=200, **headers):
         self.replies.append((body, status, headers))
         return self
 
+    @property
+    def bodies(self):
+        return [body for _, _, body in self.requests]
+
+    def open(self, model="openai:m", show=None, **settings):
+        return open_model(Settings(model=model, base_url=self.url, **settings), show)
+
     def ask(self, model="openai:m", show=None, varied=False, **settings):
-        model = open_model(Settings(model=model, base_url=self.url, **settings), show)
-        return model.complete(Request("the rules", "the question", "move", SCHEMA, varied))
+        return self.open(model, show, **settings).complete(
+            Request("the rules", "the question", "move", SCHEMA, varied)
+        )
 
 
 def _handler(server):
@@ -58,6 +67,7 @@ def _handler(server):
 def no_other_servers(monkeypatch):
     for provider in PROVIDERS.values():
         monkeypatch.delenv(provider.url_variable, raising=False)
+    monkeypatch.delenv("ANTHROPIC_WORKSPACE_ID", raising=False)
 
 
 @pytest.fixture
@@ -66,6 +76,7 @@ def server():
     scripted = Server()
     with ThreadingHTTPServer(("127.0.0.1", 0), _handler(scripted)) as listening:
         listening.handle_error = lambda *_: None  # a client that hangs up is part of some tests
+        scripted.listening = listening
         scripted.url = f"http://127.0.0.1:{listening.server_port}"
         threading.Thread(target=listening.serve_forever, args=(0.01,), daemon=True).start()
         yield scripted

@@ -1,3 +1,4 @@
+import json
 import socket
 
 import pytest
@@ -5,11 +6,23 @@ import pytest
 from beanchain.errors import Problem
 
 KEY = "sk-test-0123456789"
+UNVERIFIED = "Your organization must be verified to use the model `m`."
 GOOD = {"choices": [{"message": {"content": "{}"}}]}
 
 
 def error(message, **more):
     return {"error": {"message": message, **more}}
+
+
+def gemini_limit(quota):
+    details = [{"violations": [{"quotaId": quota}]}, {"retryDelay": "41s"}]
+    return [error(f"You exceeded your quota. {'See the manual. ' * 20} limit: 5", details=details)]
+
+
+def routed(code):
+    """As OpenRouter passes on another server's error."""
+    raw = json.dumps(error("No such role"))
+    return error("Provider returned error", code=code, metadata={"raw": raw})
 
 
 @pytest.mark.parametrize(
@@ -23,6 +36,13 @@ def error(message, **more):
         ("anthropic:m", 404, error("model: m", type="not_found_error"), 'has no model "m"'),
         ("openai:m", 429, error("Over your plan", code="insufficient_quota"), "quota"),
         ("anthropic:m", 400, error("Your credit balance is too low"), "quota"),
+        ("openai:m", 404, error(UNVERIFIED, code="model_not_found"), "Verify it with the provider"),
+        ("openai:m", 404, error("Retired in May", code="model_not_found"), "Retired in May"),
+        ("anthropic:m", 400, error("anthropic-workspace-id is required"), "ANTHROPIC_WORKSPACE_ID"),
+        ("anthropic:m", 400, error("output_config.effort: not for this model"), "setting effort"),
+        ("openai:m", 429, gemini_limit("RequestsPerDayPerProject"), "Today's quota"),
+        ("openai:m", 400, routed(400), "Provider returned error: No such role"),
+        ("openai:m", 200, routed(400), "Provider returned error: No such role"),
         ("openai:m", 402, error("Pay first"), "quota"),
         ("openai:m", 400, error("exceeds the available context size"), "prompt is too long"),
         ("ollama:m", 400, {"error": "input exceeds the context length"}, "prompt is too long"),
@@ -50,6 +70,25 @@ def test_passing_failures_are_retried_with_longer_waits(server, waits):
     assert server.will(GOOD).ask().text == "{}"
     assert len(waits) == 3
     assert waits == sorted(waits)
+
+
+@pytest.mark.parametrize("status", [500, 520, 524])
+def test_every_server_error_is_retried(server, waits, status):
+    assert server.will("<h1>Unknown error</h1>", status).will(GOOD).ask().text == "{}"
+
+
+def test_a_wait_in_the_body_is_honoured_and_the_reason_is_given_whole(server, waits):
+    with pytest.raises(Problem, match=r"limit: 5.*Try again in 42 seconds"):
+        server.will(gemini_limit("RequestsPerMinutePerProject"), 429).ask()
+    assert waits == [42, 42, 42]
+
+
+@pytest.mark.parametrize(("cause", "said"), [(routed(502), "No such role"), ({}, "in the middle")])
+def test_a_reply_that_ends_in_an_error_is_the_servers_failure(server, waits, cause, said):
+    broken = {"choices": [{"message": {"content": "{}"}, "finish_reason": "error", **cause}]}
+    with pytest.raises(Problem, match=f"overloaded or failing.*{said}"):
+        server.will(broken).ask(model_retries=1)
+    assert len(server.requests) == 2
 
 
 def test_retries_are_bounded(server, waits):

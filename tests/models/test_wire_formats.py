@@ -38,6 +38,7 @@ def test_ollama_is_told_not_to_cut_the_prompt(server):
         "stream": False,
         "truncate": False,
         "shift": False,
+        "think": False,
         "options": {"temperature": 0.8, "num_ctx": 9000, "num_predict": 4096},
         "messages": MESSAGES,
     }
@@ -51,12 +52,12 @@ def test_anthropic(server, monkeypatch):
     assert server.ask("anthropic:small") == Reply("{}", 9, 2)
     [(path, headers, body)] = server.requests
     assert (path, headers["x-api-key"]) == ("/v1/messages", KEY)
-    assert headers["anthropic-version"] == "2023-06-01"
+    assert (headers["anthropic-version"], headers["anthropic-workspace-id"]) == ("2023-06-01", None)
     assert body.pop("output_config")["format"]["type"] == "json_schema"
     assert body == {
         "model": "small",
         "max_tokens": 4096,
-        "system": "the rules",
+        "system": [{"type": "text", "text": "the rules", "cache_control": {"type": "ephemeral"}}],
         "messages": MESSAGES[1:],
     }
 

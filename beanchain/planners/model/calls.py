@@ -6,6 +6,7 @@ from dataclasses import replace
 from beanchain.chain import Usage
 from beanchain.errors import Declined
 from beanchain.models import Json, Model, Request
+from beanchain.planners.model.schemas import respelled
 
 
 class Calls:
@@ -37,4 +38,5 @@ class Calls:
             output_tokens=self.usage.output_tokens + reply.output_tokens,
         )
         self.last_reply = reply.text
-        return reply.json()
+        given: Json = respelled(reply.json(), request.schema)
+        return given

@@ -84,6 +84,20 @@ def read(kind: type[S], reply: Json) -> S:
         raise Unusable(f"The reply does not fit its form: {error}.", "Use its keys.") from None
 
 
+def respelled(value: Any, schema: Json) -> Any:
+    """With each enum value in the schema's letter case, which Anthropic does not guarantee."""
+    for member in schema.get("anyOf", ()):
+        value = respelled(value, member)
+    if isinstance(value, dict) and (known := schema.get("properties")):
+        return {key: respelled(item, known.get(key, {})) for key, item in value.items()}
+    if isinstance(value, list) and "items" in schema:
+        return [respelled(item, schema["items"]) for item in value]
+    options = schema.get("enum", ())
+    if isinstance(value, str) and value not in options:
+        return next((option for option in options if option.casefold() == value.casefold()), value)
+    return value
+
+
 def _without_blanks(value: Any) -> Any:
     if isinstance(value, dict):
         return {k: _without_blanks(item) for k, item in value.items() if item not in (None, "")}
