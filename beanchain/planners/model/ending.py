@@ -62,7 +62,9 @@ def _computes_fractions(chain: Chain) -> bool:
         parts = [getattr(operation, "window", None), *getattr(operation, "aggregates", ())]
         if (
             isinstance(operation, Convert)
-            or any(isinstance(node, Call) and node.function in ("*", "/") for node in nodes)
+            or any(
+                isinstance(node, Call) and node.function in ("*", "/", "power") for node in nodes
+            )
             or any(p and p.function in ("average", "median", "share") for p in parts)
         ):
             return True

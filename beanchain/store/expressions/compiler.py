@@ -155,7 +155,9 @@ def _rounded(number: str, places: int) -> str:
 
 def _result_type(function: str, values: Sequence[Compiled]) -> ColumnType | None:
     kinds = [value.type for value in values if value.type]
-    if function in ("+", "-", "*", "/", "%", "negate", "abs", "round", "round_money"):
+    if function == "power" and any(value.unit for value in values):  # it goes through a float
+        raise Problem("power does not take money.", "Give it a ratio of two amounts.")
+    if function in ("+", "-", "*", "/", "%", "negate", "abs", "power", "round", "round_money"):
         operands = kinds[:1] if function == "round_money" else kinds
         if {"text", "list", "boolean"} & set(operands):
             raise Problem(f"{function} needs numbers.", "For a number in a text, use number_in().")
