@@ -22,7 +22,9 @@ _EXPRESSIONS = """\
 EXPRESSIONS
 Conditions and new columns are SQL expressions on one row: columns, 'texts', numbers, + - * /, \
 = <> < >, AND, OR, NOT, IN, BETWEEN, LIKE, IS NULL, CASE. No SELECT, subquery or sum(). Put a \
-column's name in "double quotes" if it is an SQL word or not a plain name. Only these functions:"""
+column's name in "double quotes" if it is an SQL word or not a plain name. <> and NOT are \
+true of a missing value. A key of group_by or sort_by may be an expression. \
+Only these functions:"""
 
 
 def operations_for(ledger: bool) -> list[str]:

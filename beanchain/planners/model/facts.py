@@ -17,7 +17,9 @@ _NEAR = 85
 _MOST_WORDS = 30
 _IN_ANY_QUESTION = frozenset(
     "what which when where that this than them they there with from into have does were been much"
-    " many more most each every last year month total spend spent paid cost show list".split()
+    " many more most each every last year month total spend spent paid cost show list the and for"
+    " how did was are has had who why all any our you not but per out top get got pay buy can its"
+    " day".split()
 )
 
 
@@ -82,7 +84,9 @@ def _accounts(accounts: Sequence[Account], question: str, room: int) -> str:
 
 
 def _words(question: str) -> list[str]:
-    words = dict.fromkeys(re.findall(r"[^\W_]{4,}", question.lower()))
+    """Of two letters, only capitals such as "BP" are taken for a name."""
+    found = re.findall(r"[^\W_]{3,}|\b[A-Z]{2}\b", question)
+    words = dict.fromkeys(word.lower() for word in found)
     return [word for word in words if word not in _IN_ANY_QUESTION][:_MOST_WORDS]
 
 

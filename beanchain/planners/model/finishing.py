@@ -30,7 +30,7 @@ class Finisher:
         claim = None
         if choice.next == "verdict" and not (claim := self._claim(choice)):
             return None
-        review = Review(self._chain, claim)
+        review = Review(self._chain, claim, self._session.privacy.private)
         if not self._passes(review, choice):
             return None
         self._caution(review)
@@ -103,6 +103,7 @@ class Finisher:
         rows = shown_rows(table, self._chain.scope)
         phrases = [mention.words for mention in session.mentions if not mention.words.isdigit()]
         phrases += wording.conditions_in(session.question)
+        phrases += self._years()
         remarks: list[str] = []
         for _ in range(min(_WORDING_TRIES, session.calls.left)):
             session.look(*remarks)
@@ -115,3 +116,9 @@ class Finisher:
                 self.cited = worded.cells
                 return worded.text if worded.cells else None
         return None
+
+    def _years(self) -> list[str]:
+        """Those that the question gives, or means: "last year" may be worded as "2024"."""
+        periods = [mention.period for mention in self._session.mentions if mention.period]
+        meant = [p.start.year for p in periods if p.start and p.end and p.start.year == p.end.year]
+        return [*wording.years_in(self._session.question), *map(str, meant)]

@@ -10,6 +10,7 @@ from beanchain.planners.model import ending, views
 from beanchain.planners.model.briefing import operations_for
 from beanchain.planners.model.drafts import Draft, read_draft
 from beanchain.planners.model.finishing import Finisher
+from beanchain.planners.model.keys import with_key_columns
 from beanchain.planners.model.labelling import labelled
 from beanchain.planners.model.moves import Back, Choice, Decline
 from beanchain.planners.model.numerals import numbers_in
@@ -31,6 +32,9 @@ class ModelPlanner:
         self._question, self._workspace, self._model = question, workspace, model
         self._begun = False
         self._pending: tuple[Draft, Check | None] | None = None  # with the loop, to be run
+        self._queued: list[
+            tuple[Draft, Check | None]
+        ] = []  # the rest of a move that takes several steps
 
     @property
     def cited(self) -> tuple[Cell, ...]:
@@ -52,6 +56,7 @@ class ModelPlanner:
     def recover(self, problem: Problem) -> None:
         assert self._pending
         session, (draft, _), self._pending = self._session, self._pending, None
+        self._queued = []
         told = session.privacy.told(problem, draft.operation, session.chain)
         session.send_back(str(draft), problem, told)
 
@@ -63,6 +68,8 @@ class ModelPlanner:
                 chain.steps[-1] = replace(chain.steps[-1], checks=(*chain.steps[-1].checks, count))
 
     def _try_to_move(self, chain: Chain) -> Operation | Finish | None:
+        if self._queued:
+            return self._handed_on(*self._queued.pop(0), chain)
         session, name = self._session, "the reply"
         moves = operations_for(self._workspace.ledger is not None)
         moves += [*ending.endings_for(self._question), "back"] if chain.steps else []
@@ -83,8 +90,13 @@ class ModelPlanner:
         return None
 
     def _step(self, choice: Choice, chain: Chain) -> Operation | None:
-        session = self._session
         draft, count = self._elected(choice, chain)
+        *key_columns, draft = with_key_columns(draft, chain)
+        self._queued = [*((column, None) for column in key_columns), (draft, count)]
+        return self._handed_on(*self._queued.pop(0), chain)
+
+    def _handed_on(self, draft: Draft, count: Check | None, chain: Chain) -> Operation | None:
+        session = self._session
         session.privacy.heard(draft.operation)
         operation = session.privacy.filled(draft.operation)
         try:
@@ -94,6 +106,7 @@ class ModelPlanner:
                     operation, draft.choices, chain, session.calls, session.privacy
                 )
         except Unusable as problem:
+            self._queued = []
             chain.reject(operation, problem)
             session.send_back(str(draft), problem)
             return None
@@ -124,7 +137,11 @@ class ModelPlanner:
             if wanted == 1 or (asks_for_labels and not drafts):  # that has no table to compare yet
                 return draft, None
             drafts += [] if asks_for_labels else [draft]
-        winner, count = vote([session.privacy.filled(d.operation) for d in drafts], wanted, chain)
+        samples = [
+            [session.privacy.filled(step.operation) for step in with_key_columns(draft, chain)]
+            for draft in drafts
+        ]
+        winner, count = vote(samples, wanted, chain)
         return drafts[winner], count
 
     def _go_back(self, table: str, why: str, chain: Chain) -> None:

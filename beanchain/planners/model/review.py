@@ -15,12 +15,14 @@ from beanchain.periods import Grain, Period, read_period
 from beanchain.planners.builtin import Mention
 from beanchain.planners.model.drafts import texts_in
 from beanchain.planners.model.numerals import numbers_in
+from beanchain.store import literal, quote
 from beanchain.store.expressions import Call, Days, Name, Node, Value, parse, walk
 
 # Counts of parts, places and days, which a step may need though the question has none of them.
 _ORDINARY = {*range(32), 52, 60, 90, 100, 360, 365, 366}
 _NEGATING = ("not", "<>", "is null")
 _SAY_NOTHING = {*KINDS, *get_args(Grain)}  # as parts of a name: 'expenses' in "car expenses"
+_COLUMNS = {"account": ("account",), "payee": ("merchant", "payee")}  # where such a name stands
 _DAY = timedelta(days=1)
 _TYPED = "The step types in a figure that no row gave."
 _JOIN = "Take it from a table, by a join if need be."
@@ -37,10 +39,11 @@ def contributing(chain: Chain) -> list[Step]:
 
 
 class Review:
-    def __init__(self, chain: Chain, claim: Claim | None = None) -> None:
-        """A verdict's test counts as a step."""
+    def __init__(self, chain: Chain, claim: Claim | None, private: bool) -> None:
+        """A verdict's test counts as a step. In private, what is sent back depends on no row."""
         self._scope = scope = chain.scope
         steps = contributing(chain)
+        self._tables = [] if private else [step.table for step in steps]
         self._operations = [step.operation for step in steps]
         trees = [tree for step in steps for tree in step.operation.trees(step.source, scope)]
         trees += [parse(claim.where, scope)] if claim and claim.where else []
@@ -82,7 +85,30 @@ class Review:
             return True
         if mention.period is not None:
             return self._uses_period(mention.period, several_periods)
-        return self._spells(mention) or self._covers(mention)
+        tests = (self._spells, self._covers, self._reads_as_a_column, self._keeps_only)
+        return any(test(mention) for test in tests)
+
+    def _reads_as_a_column(self, mention: Mention) -> bool:
+        """In "the highest total", the word may be a cell of a plain table and a heading too."""
+        read = [node.column for node in self._nodes if isinstance(node, Name)]
+        read += [
+            text for step in self._operations for text in texts_in(step) if text.isidentifier()
+        ]
+        words = "_".join(mention.words.lower().split())
+        return mention.kind == "cell" and words in {name.lower() for name in read}
+
+    def _keeps_only(self, mention: Mention) -> bool:
+        """Whether a step came to just the rows of that name in another way, as by a ranking."""
+        names = [name.lower() for name in mention.values or [mention.words]]
+        for table in self._tables:
+            columns = [column.name for column in table.columns if column.type == "text"]
+            if mention.kind != "cell":
+                columns = [name for name in columns if name in _COLUMNS.get(mention.kind, ())]
+            tests = [f"bool_and({_is_named(column, names)} IS TRUE)" for column in columns]
+            select = f"SELECT {' OR '.join(tests)} FROM {quote(table.name)}"
+            if tests and self._scope.database.value(select):
+                return True
+        return False
 
     def _spells(self, mention: Mention) -> bool:
         """Whether a step has the name, an account under it, or a telling part of its words."""
@@ -148,6 +174,12 @@ class Review:
                     yield read_period(text, self._scope.calendar)
                 except Problem:
                     continue
+
+
+def _is_named(column: str, names: Sequence[str]) -> str:
+    """SQL for whether the cell is one of the names, or an account under one."""
+    tests = (f"account_under(lower({quote(column)}), {literal(name)})" for name in names)
+    return f"({' OR '.join(tests)})"
 
 
 def _has(text: str, name: str) -> bool:

@@ -1,12 +1,13 @@
 """One question's exchange with a model: what it has written, and what has been sent back."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeVar
 
 from beanchain.chain import Chain
 from beanchain.errors import Problem
 from beanchain.models import Json, Model, Unusable
-from beanchain.planners.builtin import mentions
+from beanchain.planners.builtin import Mention, mentions
 from beanchain.planners.model import schemas
 from beanchain.planners.model.calls import Calls
 from beanchain.planners.model.drafts import Draft
@@ -25,7 +26,9 @@ class Session:
         self.question, self.workspace, self.chain = question, workspace, chain
         self.calls = Calls(model, workspace.settings.max_calls)
         self.privacy = Privacy(workspace)
-        self.mentions = mentions(question, workspace)
+        self.mentions = [
+            m for m in mentions(question, workspace) if not _begins_a_name(m, question)
+        ]
         self.drafts: list[Draft] = []  # one for each step that the model planned
         self._prompts = Prompts(question, workspace, self.mentions, self.privacy)
         self._setbacks = Setbacks()
@@ -59,3 +62,12 @@ class Session:
     ) -> None:
         """Put a rejection into the next prompt, in the words of `told` if there are any."""
         self._setbacks.add(self._place, move, problem, told or str(problem), lasting)
+
+
+def _begins_a_name(mention: Mention, question: str) -> bool:
+    """A short word that looks like a negation, as in "San Diego" and "No Frills"."""
+    word = mention.words.capitalize()
+    if mention.kind != "negation" or len(word) > 3 or word == "Not":
+        return False
+    uses = re.findall(rf"(?<!\w){re.escape(word)}(?!\w)", question, re.IGNORECASE)
+    return len(re.findall(rf"(?<!\w){re.escape(word)} [A-Z]", question)) == len(uses) > 0

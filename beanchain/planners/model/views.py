@@ -1,5 +1,6 @@
 """Tables as text for a prompt, within a number of characters whatever their size."""
 
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
@@ -7,7 +8,7 @@ from beanchain.books.marking import FOUND_COLUMNS
 from beanchain.chain.figures import shown_rows
 from beanchain.ledger.schema import TABLES
 from beanchain.ops import Scope
-from beanchain.store import Cell, Column, Row, Table, quote
+from beanchain.store import Cell, Column, Row, Table, literal, quote
 
 CELL_CHARACTERS = 80
 LEAST_ROOM, _MOST_ROOM = 1_500, 8_000
@@ -16,7 +17,16 @@ _FEW_POSTINGS, _ROWS_OF_POSTINGS = 12, 3
 _SURVEYED_COLUMNS, _SURVEYED_VALUES = 10, 6
 # Of a posting's many columns, those by which a row is recognised.
 _TELLING = ("txn_id", "date", "payee", "narration", "account", "number", "currency")
-_TELLING_IF_ANY = ("tags", "links", "meta", "cost_number", "cost_currency")
+_TELLING_IF_ANY = (
+    "tags",
+    "links",
+    "meta",
+    "cost_number",
+    "cost_currency",
+    "cost_date",
+    "price_number",
+    "price_currency",
+)
 
 
 def room_in(context_tokens: int) -> int:
@@ -82,7 +92,8 @@ def contents(table: Table, scope: Scope, question: str, room: int) -> list[str]:
     if len(fitting(lines, room)) > table.row_count:
         return lines if rows else []
     lines = fitting(lines, room // 2)
-    texts = [c for c in columns if c.type == "text" and not (postings and c.name == "narration")]
+    texts = [column for column in columns if column.type == "text"]
+    texts.sort(key=lambda column: {"status": 0, "narration": 2}.get(column.name, 1))
     values = (_values(table, column, scope, question) for column in texts[:_SURVEYED_COLUMNS])
     more = f"… {table.row_count - len(lines) + 1} more rows"
     return [*lines, more, *fitting(values, room // 2)]
@@ -102,13 +113,20 @@ def _line(cells: Sequence[str], room: int) -> str:
 
 
 def _values(table: Table, column: Column, scope: Scope, question: str) -> str:
-    """Those that the question names come first, then the most frequent."""
+    """Those that the question names come first, then the most frequent. A status is counted."""
     name = quote(column.name)
+    text = question.lower().encode(errors="replace").decode()
+    # One or two letters are within any question, and so must be a word of it.
+    words = literal(re.findall(r"\w+", text))
+    named = f"CASE WHEN length({name}) > 2 THEN contains(?, lower({name})) ELSE"
+    named += f" list_contains({words}::VARCHAR[], lower({name})) END"
     found = scope.database.query(
-        f"SELECT {name}, count(*) OVER () FROM {quote(table.name)} WHERE {name} <> ''"
-        f" GROUP BY {name} ORDER BY length({name}) > 2 AND contains(?, lower({name})) DESC,"
-        f" count(*) DESC, {name} LIMIT {_SURVEYED_VALUES}",
-        question.lower().encode(errors="replace").decode(),
+        f"SELECT {name}, count(*), count(*) OVER () FROM {quote(table.name)} WHERE {name} <> ''"
+        f" GROUP BY {name} ORDER BY {named} DESC, count(*) DESC, {name} LIMIT {_SURVEYED_VALUES}",
+        text,
     )
-    values = listing([value for value, _ in found], 240, found[0][1]) if found else "none"
+    said = [
+        f"{value} ({rows} rows)" if column.name == "status" else value for value, rows, _ in found
+    ]
+    values = listing(said, 240, found[0][2]) if found else "none"
     return f"Values of {cut(column.name, CELL_CHARACTERS)}: {values}"

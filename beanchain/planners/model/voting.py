@@ -9,7 +9,7 @@ from beanchain.ops import Operation
 from beanchain.store import quote
 
 
-def vote(samples: Sequence[Operation], asked: int, chain: Chain) -> tuple[int, Check]:
+def vote(samples: Sequence[Sequence[Operation]], asked: int, chain: Chain) -> tuple[int, Check]:
     """The place of the earliest sample of the largest camp, and the count for the trail.
 
     A sample that is rejected has no vote. If all are, the first stands, to be sent back.
@@ -22,20 +22,22 @@ def vote(samples: Sequence[Operation], asked: int, chain: Chain) -> tuple[int, C
     text = f"{len(winners)} of {asked} samples gave this table"
     if 2 * len(winners) > asked:
         return winners[0], Check("vote", text)
-    return winners[0], Check("vote", f"Only {text} (step {len(chain.steps) + 1}).", "warning")
+    step = len(chain.steps) + len(samples[winners[0]])
+    return winners[0], Check("vote", f"Only {text} (step {step}).", "warning")
 
 
-def _fingerprint(sample: Operation, chain: Chain) -> object:
+def _fingerprint(sample: Sequence[Operation], chain: Chain) -> object:
     """The cells in their order, whatever the columns are called."""
-    rejections = len(chain.rejections)
+    steps, rejections = len(chain.steps), len(chain.rejections)
     try:
-        table = chain.apply(sample).table
+        for operation in sample:
+            chain.apply(operation)
+        cells = ", ".join(map(quote, chain.latest.names))
+        digest = f"SELECT count(*), sum(hash(rowid, {cells})) FROM {quote(chain.latest.name)}"
+        return chain.scope.database.query(digest)[0]
     except Problem:
         del chain.rejections[rejections:]
         return None
-    try:
-        cells = ", ".join(map(quote, table.names))
-        digest = f"SELECT count(*), sum(hash(rowid, {cells})) FROM {quote(table.name)}"
-        return chain.scope.database.query(digest)[0]
     finally:
-        chain.undo()
+        while len(chain.steps) > steps:
+            chain.undo()

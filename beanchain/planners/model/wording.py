@@ -13,11 +13,24 @@ from beanchain.store import Cell, Row, Table
 MOST_CELLS_IN_A_SLOT = 12
 _LONGEST = 1000
 _SLOT = r"\{(?P<slot>[^{}]*)\}"
+# Chinese, Japanese, Korean and Thai words touch a number without changing it, unless they are
+# numerals, signs or scales themselves.
+_UNSPACED = r"\u0e01-\u0e4f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_NUMERALS = "〇零一二两兩三四五六七八九十百千万萬亿億兆半负負십백천만억"
+_JOINING = rf"(?:[^\W{_UNSPACED}]|[{_NUMERALS}])"
 _SYMBOL_BEFORE = re.compile(r"(?:(?:\b[A-Z]{1,2})?[$€£¥₹]|\b[A-Z]{3}) ?$")
-_UNIT_AFTER = re.compile(r" ?(?:[$€£¥₹]|(?:[A-Z]{3}|dollars?|euros?|pounds?)\b)")
+_UNIT_AFTER = re.compile(
+    r" ?(?:[$€£¥₹円원]|[美欧歐日港]?元|块钱?|英镑|(?:[A-Z]{3}|dollars?|euros?|pounds?)\b)",
+)
 _CONDITION = re.compile(
     r"\b(?:in|during|before|after|since|until|from|between|top|first|last|over|under|above|below"
     r"|than|at least|at most) (?:the )?[$€£]?\d+(?:[.,–-]\d+)*(?: (?:and|to) \d+(?:[.,]\d+)*)?",
+    re.IGNORECASE,
+)
+# A year or a decade, unless what stands before it makes it a quantity.
+_YEAR = re.compile(
+    r"(?P<quantity>(?:[$€£¥₹]|\b(?:than|over|under|above|below|least|most|exactly)) ?)?"
+    r"(?<![\d.,])(?P<year>(?:1[5-9]|20)\d\d(?:['’]?s\b)?)(?![.,]?\d)",
     re.IGNORECASE,
 )
 _USE_SLOTS = "Write no number yourself; name its cell, as {column} or {column:row}."
@@ -45,6 +58,11 @@ def conditions_in(question: str) -> list[str]:
     return [found[0] for found in _CONDITION.finditer(question)]
 
 
+def years_in(question: str) -> list[str]:
+    """Such as "2024" and "1800s"."""
+    return [found["year"] for found in _YEAR.finditer(question) if not found["quantity"]]
+
+
 def fill(sentence: str, table: Table, rows: Sequence[Row], phrases: Iterable[str] = ()) -> Wording:
     """`phrases` may stand as they are, digits and all: the question's periods and names."""
     sentence = " ".join(sentence.split())
@@ -56,7 +74,8 @@ def fill(sentence: str, table: Table, rows: Sequence[Row], phrases: Iterable[str
     texts = cells.texts_in(sentence)
     names = [name for name in (*phrases, *table.names) if FIGURE.search(name)]
     verbatim = "|".join(map(re.escape, sorted({*texts, *names}, key=len, reverse=True))) or "(?!)"
-    pattern = rf"{_SLOT}|(?<![\w.,])(?P<verbatim>{verbatim})(?!\w|[.,]\d)|{FIGURE.pattern}"
+    whole = rf"(?<!{_JOINING})(?<![.,])(?P<verbatim>{verbatim})(?!{_JOINING}|[.,]\d)"
+    pattern = rf"{_SLOT}|{whole}|{FIGURE.pattern}"
     pieces, at = [], 0
     for found in re.finditer(pattern, sentence, re.IGNORECASE):
         pieces += [_Piece(sentence[at : found.start()]), cells.piece(found, texts)]
@@ -79,6 +98,8 @@ class _Cells:
         if found["slot"] is not None:
             return self._slot(found["slot"].strip())
         if found["verbatim"] is not None:
+            if found[0].isdecimal() and _stands_as_money(found):
+                return self._figure(value_of(found[0]))
             lower = found[0].lower()
             return _Piece(found[0], (texts[lower],) if lower in texts else ())
         return self._figure(value_of(found[0]))
@@ -120,6 +141,11 @@ class _Cells:
         return _Piece(text, tuple(row[place] for row in rows), money=bool(unit))
 
 
+def _stands_as_money(found: re.Match[str]) -> bool:
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    return bool(_SYMBOL_BEFORE.search(before) or _UNIT_AFTER.match(after))
+
+
 def _joined(pieces: Sequence[_Piece]) -> str:
     """Nothing beside a figure may change it: a sign, a digit, a "k", another currency."""
     text = ""
@@ -131,8 +157,8 @@ def _joined(pieces: Sequence[_Piece]) -> str:
             continue
         text = _SYMBOL_BEFORE.sub("", text) if piece.money else text
         after = "".join(later.text for later in pieces[place + 1 :])
-        signed = re.search(r"(?:^|\s)[-−]$|[\w.,]$", text)
-        if signed or re.match(r"(?!st\b|nd\b|rd\b|th\b)\w|[.,]\d", after):
+        signed = re.search(rf"(?:^|[\s{_UNSPACED}])[-−]$|(?:{_JOINING}|[.,])$", text)
+        if signed or re.match(rf"(?!st\b|nd\b|rd\b|th\b){_JOINING}|[.,]\d", after):
             raise Unusable("The wording joins something to a figure.", _USE_SLOTS)
         text += piece.text + "\0" * piece.money
     first, *rest = text.split("\0")

@@ -26,7 +26,7 @@ MOORING = "under(account, 'Expenses:Mooring')"
 
 
 def worded(sentence):
-    return fill(sentence, Table("t1", COLUMNS, 2), ROWS, ["in 2021"]).text
+    return fill(sentence, Table("t1", COLUMNS, 2), ROWS, ["in 2021", "2021"]).text
 
 
 def rows(where):
@@ -41,6 +41,8 @@ def rows(where):
         ("Pier 39 got $1250.5, three times.", "Pier 39 got 1,250.50 NOK, 3 times."),
         ("{amount:1} {currency:1} on 2021-05-14", "1,250.50 NOK on 2021-05-14"),
         ("USD {amount:1} or {amount:2} dollars", "1,250.50 NOK or -7.00 EUR"),
+        ("The 2021 total is {amount:1}.", "The 2021 total is 1,250.50 NOK."),
+        ("2021年共花了{amount:1}元，分{times:1}次。", "2021年共花了1,250.50 NOK，分3次。"),
         ("One of them is {payee:2}.", "One of them is {amount} & Co."),
     ],
 )
@@ -56,6 +58,11 @@ def test_figures_come_from_cells(sentence, text):
         "You paid 39 NOK.",  # part of a name
         "You paid 14 NOK.",  # part of a date
         "You paid 2021 NOK.",
+        "You paid $2021.",
+        "花了2021元",
+        "花了{amount:1}万",
+        "余额是负{amount:1}",
+        "余额是-{amount:1}",
         "Twelve hundred.",
         "Half of {amount:1}.",
         "-{amount:1}",
@@ -122,7 +129,7 @@ def test_a_number_that_the_question_lacks_is_pointed_out(play, question, least, 
         ("Sails in May 2021", "account = 'Expenses:Sails' AND during(date, '2021')", "May 2021"),
         ("Gear expenses", "kind = 'expenses' AND currency = 'NOK'", "Gear"),
         ("Sails last year", "account = 'Expenses:Sails' AND period(date, 'year') > ''", "year"),
-        ("Gear at Chandlery Vexby", "account = 'Expenses:Gear'", "Chandlery Vexby"),
+        ("Mooring at Marina Quolby", f"{MOORING} AND currency = 'NOK'", "Marina Quolby"),
         (
             "Charter income without #salvage",
             "account = 'Income:Charter' AND 'salvage' IN tags",

@@ -1,5 +1,6 @@
 import pytest
 
+from beanchain.planners.model import ModelPlanner
 from beanchain.planners.model.labelling import BATCH
 
 COUNT = BATCH + 5
@@ -58,3 +59,13 @@ def test_a_saved_chain_keeps_its_labels_and_names_a_new_value(
     assert "Oar Club" in printed.out
     assert "Chess Club" not in printed.out
     assert "Chess Club" in printed.err
+
+
+def test_a_schema_has_at_most_a_thousand_enum_values(many, scripted):
+    choices = [f"kind {n}" for n in range(26)]
+    step = "add_column", {"name": "club", "labels": LABELS | {"choices": choices}}
+    labels = {str(n): "kind 1" for n in range(1, BATCH + 1)}
+    model = scripted(step, labels, labels, ("decline", {"reason": "No."}))
+    trail = many.run(QUESTION, ModelPlanner(QUESTION, many, model))
+    assert ["enum" in r.schema["properties"]["1"] for r in model.requests[2:4]] == [False, True]
+    assert set(trail.steps[0].operation.labels.values.values()) == {"kind 1"}

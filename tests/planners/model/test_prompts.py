@@ -92,3 +92,31 @@ def test_a_table_beside_the_ledger_can_be_joined(play, books, tmp_path):
     trail, prompts = play("What is over the plan?", *script, on=workspace)
     assert "plan has 1 row. Columns:" in prompts[0]
     assert trail.answer.text == "Expenses:Fees is over."
+
+
+def test_a_preview_shows_lots_prices_and_the_commonest_narrations(play, books):
+    entry = (
+        '2025-01-05 * "{}"\n  Assets:Fund  1 VTI {{9 USD, 2024-03-02}} @ 11 USD\n  Assets:Cash\n'
+    )
+    workspace = books("".join(map(entry.format, [*["Once"] * 5, *["Monthly plan"] * 9])))
+    _, prompts = play("Tell me", ("select_row", {"where": "TRUE"}), GIVE_UP, on=workspace)
+    assert "| 9 | USD | 2024-03-02 | 11 | USD" in prompts[-1]
+    assert "Values of narration: Monthly plan, Once" in prompts[-1]
+
+
+def test_a_match_is_counted_by_status(play, books):
+    entry = '2025-01-05 * "Fee"\n  Assets:Bank  {} USD\n  Equity:Start\n'
+    workspace = books("".join(map(entry.format, [*range(-40, 0), *range(1, 71)])))
+    script = ("select_row", {"where": "account = 'Assets:Bank'"}), ("match", {}), GIVE_UP
+    _, prompts = play("Tell me", *script, on=workspace)
+    assert "Values of status: matched (40 rows), unmatched (30 rows)" in prompts[-1]
+
+
+def test_short_names_are_pointed_out(play, books, tmp_path):
+    workspace = books('2025-01-05 * "Inn" "BP tea stop"\n  Expenses:Fees  1 USD\n  Assets:Cash\n')
+    for question in ("What went on BP?", "What went on tea?"):
+        assert "'BP tea stop'" in play(question, GIVE_UP, on=workspace)[1][0]
+    codes = [a + b for a in "ABCDEFGHUZ" for b in "BCDFGHJKLZ"]
+    (tmp_path / "codes.csv").write_text("code,n\n" + "".join(f"{code},1\n" for code in codes))
+    table = Workspace.open(tmp_path / "codes.csv", Settings(), date(2025, 1, 1))
+    assert "Values of code: UK, " in play("How many has the UK?", GIVE_UP, on=table)[1][0]
