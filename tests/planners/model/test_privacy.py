@@ -22,7 +22,7 @@ def labels(of):
 def leaks(boat, prompts):
     texts = boat.database.query("SELECT payee || ' ' || narration FROM transactions")
     secrets = {word for (text,) in texts for word in re.findall(r"[A-Za-z]{5,}", text)}
-    sent = "\n".join(prompts)
+    sent = "\n".join(prompts).replace("factors such as 1.05", "")  # group_by's own description
     return [word for word in secrets if word in sent] + re.findall(r"\d\.\d", sent)
 
 
