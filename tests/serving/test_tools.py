@@ -169,7 +169,7 @@ def test_a_long_text_is_cut(assistant):
         ("run_query", {"query": GROCERIES | {"times": 0.1}}, "a decimal as a string"),
         ("run_operations", {"operations": [{"op": "sort"}]}, 'Did you mean "sort_by"?'),
         ("explain_row", {"result_id": "r1"}, "Repeat the call that made it"),
-        ("run_report", {"name": "docs/examples/food-budget.toml"}, "The reports are: balance"),
+        ("run_report", {"name": "docs/examples/food-budget.toml"}, "balance-sheet, cash"),
         ("run_report", {"name": "income-statement", "parameters": {"depth": "x"}}, "not a number"),
     ],
 )
