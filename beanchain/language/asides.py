@@ -1,0 +1,156 @@
+"""A whole sentence of small talk is set aside, and the answer quotes it. One in doubt is kept."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from beanchain.books.vocabulary import names
+from beanchain.books.words import Words, stems
+from beanchain.language.chart import Item
+from beanchain.language.en.spelling import CLAUSE_BOUNDARY, CONTRACTED_REMARK
+from beanchain.language.senses import (
+    Ask,
+    Back,
+    Beyond,
+    Cue,
+    Extreme,
+    Hint,
+    Prep,
+    Since,
+    Stat,
+    State,
+    Verb,
+)
+from beanchain.language.spans import Spans
+from beanchain.language.terms import NOUNS, Kind, Term, among
+from beanchain.planners.builtin.linking.link import Fit
+
+_SUBSTANCE: tuple[Kind, ...] = (Verb, Cue.NAME, Stat, Extreme, Cue.PERIOD)
+_ASKS: tuple[Kind, ...] = (Ask.AMOUNT, Ask.WHICH, Stat.COUNT, Cue.CLAIM)
+_BINDING = {"not", "plain_not", "denial", "left_out", "number", "period", "currency", "bound",
+            "tagged", "including", "leave"}  # fmt: skip
+_STANDS_ALONE: tuple[Kind, ...] = (
+    Cue.PERIOD, Extreme, *NOUNS, State, Verb.NET_WORTH, Verb.OWED, Verb.RECEIVABLE,
+)  # fmt: skip
+_POINTING = (Back.THERE, Back.ELSEWHERE, Back.REST)
+
+
+class Stretch(NamedTuple):
+    """A clause, by its longest spans."""
+
+    text: str
+    terms: list[Term]
+    categories: list[str]
+    unknown: int  # how many of its words nothing explains
+
+
+class Aside(NamedTuple):
+    text: str
+    names: list[Term]  # what "there" or "it" in the question may point at
+
+
+def set_aside(spans: Spans, found: list[Item]) -> tuple[str, list[Aside]]:
+    """The text without its small talk."""
+    text, longest = spans.text, _longest(spans, found)
+    cuts = {0, len(text), *(match.end() for match in re.finditer(CLAUSE_BOUNDARY, text))}
+    cuts -= {cut for cut in cuts for first, last, _ in longest if first < cut < last}
+    if len(cuts) == 2:
+        return text, []
+    clauses = []
+    for start, end in pairwise(sorted(cuts)):
+        own = [span for first, _, span in longest if start <= first < end]
+        terms = [term for span in own if span for term in span.terms]
+        categories = [span.category for span in own if span]
+        clauses.append(Stretch(text[start:end], terms, categories, own.count(None)))
+    remarks = [clause for clause in clauses if _is_remark(clause)]
+    question = [term for clause in clauses if clause not in remarks for term in clause.terms]
+    if not among(question, *_SUBSTANCE):
+        return text, []
+    spare = [clause for clause in remarks if _can_go(clause, question)]
+    kept = "".join(clause.text for clause in clauses if clause not in spare).strip(" ,:;-")
+    return kept, [Aside(c.text.strip(" ,:;-()"), _names(c.terms)) for c in spare]
+
+
+def _longest(spans: Spans, found: list[Item]) -> list[tuple[int, int, Item | None]]:
+    """From left to right, the longest span each time, with where in the text it lies."""
+    chosen: list[tuple[int, int, Item | None]] = []
+    index = 0
+    while index < len(spans.tokens):
+        here = [span for span in found if span.start == index and span.category != "speaker"]
+        span = min(here, key=lambda s: (-s.end, s.cost, not s.terms), default=None)
+        last = span.end if span else index + 1
+        chosen.append((spans.tokens[index].start, spans.tokens[last - 1].end, span))
+        index = last
+    return chosen
+
+
+def _words(text: str) -> Words:
+    words = stems(text)
+    while words and names().listed("conjunctions", words[0]):
+        words = words[1:]
+    return words
+
+
+def _is_only_mentioned(term: Term) -> bool:
+    return term.is_a(Cue.NAME) and all(link.fit <= Fit.FRAGMENT for link in term.links)
+
+
+def _names(terms: list[Term]) -> list[Term]:
+    return [term for term in among(terms, Cue.NAME) if not _is_only_mentioned(term)]
+
+
+def _is_remark(clause: Stretch) -> bool:
+    """Whether a clause is a statement of its own, and no part of the question."""
+    known, words, terms, text = names(), _words(clause.text), clause.terms, clause.text.rstrip()
+    asks = among(terms, *_ASKS) or (among(terms, Ask.WHAT) and among(terms, Verb))
+    content = clause.unknown or [t for t in terms if t.is_a(*_SUBSTANCE, Beyond, *NOUNS)]
+    if len(words) < 2 or not content or asks:
+        return False
+    stated = bool(among(terms[:1], Cue.INVERTED)) and text.endswith(".")  # "Had a long day."
+    if among(terms[:1], Ask, Cue.INVERTED, Stat, Prep) and not stated and stems(text)[:1] == terms[0].words[:1]:
+        return False
+    subject = any(known.listed("subjects", word) for word in words[:4])
+    finite = any(known.listed("finite", word) for word in words[1:])
+    foreign = clause.unknown or among(terms, Beyond) or any(map(_is_only_mentioned, terms))
+    told = text.endswith((".", "!")) and (subject or finite) and "request" not in clause.categories
+    if not foreign and not told and among(terms, Verb, Stat, Extreme, Ask, *NOUNS):
+        return False
+    doing = words[0].endswith("ing") and len(words) > 2
+    sentence = len(words) > 2 and text.endswith((".", "!", ":")) and clause.unknown > 1
+    opens = known.listed("openers", words[0]) and text.endswith((".", "!"))
+    contracted = re.match(CONTRACTED_REMARK, text) is not None
+    return contracted or subject or finite or doing or sentence or opens or stated
+
+
+def _can_go(clause: Stretch, question: list[Term]) -> bool:
+    """Whether nothing in a remark could change the question, unless the question points at it."""
+    known, words, terms = names(), _words(clause.text), clause.terms
+    if _BINDING & set(clause.categories) or "n't" in clause.text.lower():
+        return False
+    if among(terms[:1], Since) and among(terms, *NOUNS, Extreme, Verb):
+        return False
+    if len(among(terms, Extreme, *NOUNS, Verb, Stat)) > 2:  # more of a question than a remark
+        return False
+    if any(known.listed("narrowing", word) for word in words):
+        return False
+    adds = words[0] in ("it", "they", "that", "those")
+    adds = adds or any(known.listed("wanting", word) for word in words)
+    follows = bool(terms) and terms[0].start > question[0].start
+    if follows and adds:
+        return False
+    named, asked = _names(terms), among(question, Cue.NAME)
+    points = among(question, *_POINTING) or (not asked and among(question, Back.THING))
+    if named and points and not follows:
+        return True
+    if any(_is_proper(name, clause) for name in named) or (among(terms, Extreme) and among(terms, *NOUNS)):
+        return False
+    # The question must stand without it: "The boat is dear. What did it cost?" does not.
+    refers = [t for t in among(question, Back.THING) if t.words != ("this",) or Hint.PERSON in t.hints]
+    return bool(asked or (not named and not refers and among(question, *_STANDS_ALONE)))
+
+
+def _is_proper(name: Term, clause: Stretch) -> bool:
+    """A name that only this ledger has, as against an everyday word such as "bank"."""
+    marked = name.text[0].isupper() and not clause.text.lstrip().startswith(name.text)
+    fits = any(link.fit >= Fit.SYNONYM for link in name.links)
+    return not names().concepts(name.words) and (marked or fits)

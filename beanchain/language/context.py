@@ -1,0 +1,59 @@
+"""What a reading is given, and where it notes what it assumed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from beanchain.errors import Declined
+from beanchain.ledger.catalog import Catalog
+from beanchain.periods import Calendar, Period, read_period
+from beanchain.planners.builtin.linking.linker import Linker
+
+# Given some words and what they may mean, returns the index of the meaning that is picked, if any.
+Chooser = Callable[[str, Sequence[str]], int | None]
+Choices = dict[tuple[str, ...], int]  # for some words and their meanings, the one that is taken
+_MOST_SHOWN = 8
+
+
+class Ambiguous(Declined):
+    def __init__(self, words: str, options: Sequence[str]) -> None:
+        shown = ", ".join(options[:_MOST_SHOWN]) + (", …" if len(options) > _MOST_SHOWN else "")
+        super().__init__(f'"{words}" could mean any of: {shown}.', "Name the one you mean.")
+        self.words, self.options = words, options
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return (self.words, *self.options)
+
+
+@dataclass
+class Context:
+    linker: Linker
+    calendar: Calendar
+    tables: Sequence[str] = ()  # those given with --table
+    chosen: Choices = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    claim: bool = False  # a yes or a no is asked for, so finding nothing is an answer
+    guessed: bool = False  # some name was linked to something that it does not spell
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.linker.catalog
+
+    def fresh(self, chosen: Choices | None = None) -> "Context":
+        """For another reading of the same words."""
+        return Context(self.linker, self.calendar, self.tables, self.chosen | (chosen or {}))
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def days(self, phrase: str) -> Period:
+        return read_period(phrase, self.calendar)
+
+    def settle(self, words: str, options: Sequence[str]) -> int:
+        """Which of several meanings is taken. It is never guessed."""
+        if len(options) == 1:
+            return 0
+        if (words, *options) not in self.chosen:
+            raise Ambiguous(words, options)
+        return self.chosen[words, *options]

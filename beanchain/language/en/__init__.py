@@ -1,0 +1,1 @@
+"""English: its words (words.toml), its rules (rules.py) and its spelling (spelling.py)."""

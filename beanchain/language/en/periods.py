@@ -1,0 +1,12 @@
+"""Patterns in the words of a period. The periods themselves are read by `beanchain.periods`."""
+
+TODAY = "today"
+YEAR = r"\d{4}|'\d\d|(?:this|last) year"
+NAMES_A_YEAR = (
+    r"\d{4}|'\d\d|[./-]\d\d$|\b(?:year|yr|last|this|past|next|ago|today|yesterday|ytd|fy\d*)\b"
+)
+RANGE = r"(?:from |between )?(.+?) (?:to|and) (.+)"
+OPEN_START = r"(?:through|thru) (.+)"
+OPEN_ENDED = r"(?:since|after|before|until)\b"
+THE_ONE_BEFORE = r"(?:previous|preceding|prior) (month|quarter|week)"
+AGO = r"(?:an?|one|\d+) \w+ ago"

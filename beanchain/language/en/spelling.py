@@ -1,0 +1,21 @@
+"""How English is written: contractions, signs, abbreviations and the edges of clauses."""
+
+CLAUSE_BOUNDARY = r"""(?ix)
+    (?<=[.?!;])\ | [,:]\ | \ -+\ | [()]
+  | \ (?=(?:but|so|because|as\ i|since\ i|and\ (?:i\ |we\ )?(?:need|want|wonder))\b)
+  | \b(?:wondering|wonder|wants|needs|ask(?:s|ed|ing)(?:\ me)?\ for|to\ know)\ """
+CONTRACTED_REMARK = r"\W*\w+'s (?:on|off|out|away|coming|here|due)\b"
+ABBREVIATION = r"\b(?:excl|incl|inc|ex|vs|no|nr|approx|avg|etc|acct|st|dr|mr|mrs|co)$"
+SPELLED_OUT = {
+    r"-+>|=>|→": " to ",
+    r"\b(top|bottom)(?=\d)": r"\1 ",
+    r"\b(what|how|where|who|when)'d\b": r"\1 did",
+    r"\b(we|they|you)'re\b": r"\1 are",  # or "we're" would be "were"
+    r"(?<=\d)'s\b": "",
+    r"\b(first|second|third) (and|or|vs) (?:the )?(\w+) quarters?\b": r"\1 quarter \2 \3 quarter",
+    r"\b([ie])\.([eg])\.": r"\1 \2",
+}
+SIGN_WORDS = {
+    "&": "and", "+": "plus", "%": "percent", "@": "at", "=": "equals", "#": "no",
+    ">": "over", "<": "under", ">=": "at least", "<=": "at most", "≥": "at least", "≤": "at most",
+}  # fmt: skip

@@ -1,0 +1,225 @@
+"""Several figures in one answer: compared, added, or just side by side."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from beanchain.language.context import Context
+from beanchain.language.meaning import sides as split
+from beanchain.language.meaning.names import FLOWS, GROUPING
+from beanchain.language.meaning.queries import read_query
+from beanchain.language.meaning.sides import OPPOSING, PAIRED, STATISTICS, slot_of
+from beanchain.language.senses import (
+    Ask,
+    Change,
+    Compare,
+    Cue,
+    Extreme,
+    Hint,
+    Join,
+    Mark,
+    Noun,
+    Previous,
+    Role,
+    Row,
+    Stat,
+    Unit,
+    Verb,
+)
+from beanchain.language.terms import Clause, Kind, Term, among, unfit, without
+from beanchain.query.dimensions import TRANSACTION
+from beanchain.query.tree import Comparison, Query, Rank, Summary
+
+_CUES: tuple[Kind, ...] = (*OPPOSING, Cue.COMPARISON, Change, Compare, Cue.BETWEEN, Previous)
+
+
+def read_comparison(terms: list[Term], context: Context) -> Comparison | None:
+    clause = Clause(terms)
+    if several := _statistics(clause, context):
+        return several
+    cues = clause.had(*_CUES, Stat.RATIO)
+    tabled = clause.had(Stat.PIVOT, Cue.AXIS) and len(clause.had(Noun, Unit)) > 1
+    added = not cues and _is_a_sum(clause)
+    if tabled or _against_the_average(clause) or not (cues or added or _is_side_by_side(clause)):
+        return None
+    said = read_sides(clause, context)
+    if len(said) < 2:
+        return None
+    queries = _in_order(said, context)
+    rank = queries[0].rank if queries[0].groups not in ((), (TRANSACTION,)) else None
+    if rank:
+        if not clause.had(Change, Compare):
+            unfit(*cues)
+        rank = _reversed(rank) if clause.had(Change.DOWN) else rank
+        queries = [replace(query, rank=None) for query in queries]
+    comparison = Comparison(tuple(replace(query, pivot=False) for query in queries), "side by side")
+    if not comparison.shares_rows:
+        return comparison
+    if winner := _winner(clause):
+        return replace(comparison, outcome=winner)
+    if added and not queries[0].measure.level:
+        return replace(comparison, outcome="sum")
+    if len(queries) > 2 or len({(q.counts, q.measure.level) for q in queries}) > 1 and not cues:
+        return comparison
+    if clause.had(Stat.RATIO, Join.OVER) or _asks_how_many_times(clause):
+        return replace(comparison, sides=tuple(said), outcome="ratio")
+    less = clause.had(Compare.LESS) or any(t.value == "<" for t in clause.had(Cue.BOUND))
+    at_one_time = len({query.period for query in queries}) == 1
+    if clause.had(Join.MINUS):
+        return replace(comparison, sides=tuple(said), outcome="difference")
+    return replace(
+        comparison,
+        outcome="difference" if at_one_time and not less else "change",
+        percent=bool(clause.had(Stat.SHARE)),
+        sign=None if rank or not queries[0].groups else _direction(clause, said, queries),
+        rank=rank,
+    )
+
+
+def read_sides(clause: Clause, context: Context) -> list[Query]:
+    """The queries in the order in which they were said."""
+    split.spell_out_periods(clause, context)
+    sides = split.cut(clause)
+    if len(sides) < 2:
+        return []
+    spare = [*clause.had(*_CUES, Stat.SHARE, Stat.RATIO, Cue.FACTOR), *_bare_each(clause)]
+    spare += [] if clause.playing(*GROUPING) else clause.had(Stat.BREAKDOWN)
+    if _winner(clause):
+        spare += clause.had(Extreme, Ask.WHO, Ask.WHERE, Ask.WHICH) + among(clause.playing(Role.WHICH), Noun, Unit)
+    if _asks_how_many_times(clause):
+        spare += clause.had(Stat.COUNT, Row.OCCASION)
+    queries: list[Query] = []
+    for side in split.completed(sides):
+        like = queries[0].measure if queries else None
+        queries.append(read_query(without(side, spare), context, like))
+    if factors := clause.had(Cue.FACTOR):  # "twice as much as"
+        if len(factors) > 1 or len(queries) > 2 or not context.claim:
+            unfit(*factors)
+        queries[1] = replace(queries[1], times=factors[0].number or queries[1].times)
+    if len({query.period for query in queries}) == 1:
+        if trends := clause.had(Change.UP, Change.DOWN):
+            unfit(*trends)  # only time makes things rise or fall
+    spans = {(context.days(q.period or "today"), replace(q, period=None)) for q in queries}
+    if len(spans) < len(queries):
+        unfit(*(clause.had(*_CUES) or sides[1]))
+    return queries
+
+
+def _statistics(clause: Clause, context: Context) -> Comparison | None:
+    """ "The total and the average", "the lowest and the highest"."""
+    cues = clause.had(*STATISTICS)
+    joined = [
+        (first, second)
+        for first, second in zip(cues, cues[1:], strict=False)
+        if first.sense is not second.sense
+        and among([t for t in clause.later(first) if t in clause.earlier(second)], Join.AND, Mark.PAUSE)
+    ]
+    listed = len(joined) == len(cues) - 1 > 0 and clause.had(Join.AND)
+    if not listed or clause.had(Ask.WHICH, Ask.WHO, Ask.WHERE, Cue.NUMBER, *_CUES):
+        return None
+    if clause.had(Extreme) and among(clause.playing(Role.RANKED), Noun) and len(clause.had(Extreme)) < 2:
+        return None
+    sides = split.completed(split.cut(clause, STATISTICS), STATISTICS)
+    queries = [_one_figure(read_query(_unranked(side), context)) for side in sides]
+    return Comparison(tuple(queries), "side by side")
+
+
+def _unranked(side: list[Term]) -> list[Term]:
+    """The noun that one side ranks or averages is a plain one for the other."""
+    if among(side, Extreme):
+        return [replace(term, plural=False) if term.role is Role.RANKED else term for term in side]
+    return [replace(term, role=None) if term.role is Role.RANKED else term for term in side]
+
+
+def _one_figure(query: Query) -> Query:
+    if query.rank and not query.rank.by_date and query.groups == (TRANSACTION,):
+        function: Literal["max", "min"] = "max" if query.rank.end == "highest" else "min"
+        return replace(query, rank=None, groups=(), summary=Summary(TRANSACTION, function))
+    return query
+
+
+def _against_the_average(clause: Clause) -> bool:
+    cues = clause.had(Stat.AVERAGE)
+    before = [t for t in clause.earlier(cues[0]) if t.phrase != cues[0].phrase] if cues else []
+    return len(cues) == 1 and bool(among(before[-1:], Cue.BOUND, Cue.THAN))
+
+
+def _asks_how_many_times(clause: Clause) -> bool:
+    """ "How many times more"."""
+    counts = [cue for cue in clause.had(Stat.COUNT) if cue.words[-1] == "time"]
+    return any(cue.touches(more) for cue in counts for more in clause.had(Compare))
+
+
+def _reversed(rank: Rank) -> Rank:
+    return replace(rank, end="lowest" if rank.end == "highest" else "highest")
+
+
+def _direction(
+    clause: Clause, said: list[Query], ordered: list[Query]
+) -> Literal["positive", "negative"] | None:
+    """ "Which categories went up" keeps only those."""
+    if not clause.playing(Role.WHICH) and not clause.had(Ask.WHO, Ask.WHERE):
+        return None
+    if clause.had(Change.UP, Change.DOWN):
+        return "positive" if clause.had(Change.UP) else "negative"
+    bounds = {term.value for term in clause.had(Cue.BOUND)}
+    more, less = clause.had(Compare.MORE) or ">" in bounds, clause.had(Compare.LESS) or "<" in bounds
+    if not (more or less):
+        return None
+    if len({query.period for query in said}) == 1:
+        return "positive"  # the smaller side is the one that is taken away
+    return "positive" if bool(more) == (said[0] is ordered[1]) else "negative"
+
+
+def _bare_each(clause: Clause) -> list[Term]:
+    return clause.had(Cue.EACH)
+
+
+def _joins(clause: Clause, terms: list[Term], *joints: Kind) -> bool:
+    """Whether such a joint stands between the first and the last of these terms."""
+    return len(terms) > 1 and any(terms[0].start < t.start < terms[-1].start for t in clause.had(*joints))
+
+
+def _is_side_by_side(clause: Clause) -> bool:
+    """Figures that are listed, and not to be added: "debits and credits", "A and B separately"."""
+    measures = clause.had(*PAIRED)
+    if any(clause.follows(t, Join.AND) or clause.precedes(t, Join.AND) for t in measures):
+        measures = clause.had(*PAIRED, Verb.BALANCE)
+    senses = {Verb.PROFIT if term.is_a(Verb.SAVED) else term.sense for term in measures}
+    if len(senses) > 1 and _joins(clause, measures, Join.AND, Join.ALSO):
+        return True
+    if clause.had(Join.OR) and clause.had(Extreme.MOST, Extreme.LEAST):
+        return True
+    return bool(_bare_each(clause) and (clause.had(Join) or len(clause.had(Cue.NAME)) > 2))
+
+
+def _is_a_sum(clause: Clause) -> bool:
+    """ "In 2023 and 2024" may want each or their sum, and gets both. So does "A, B: both totals"."""
+    if clause.playing(*GROUPING, Role.WHICH) or clause.had(Extreme, Stat.LIST, Stat.SHARE, Ask.WHO):
+        return False
+    if _joins(clause, clause.had(Cue.PERIOD), Join.AND, Join.ALSO):
+        return not clause.had(Stat.AVERAGE, Row.TRANSACTION)
+    names = clause.had(Cue.NAME)
+    flows = [term for term in names if slot_of(term) == FLOWS]
+    if _joins(clause, flows, Join.AND):  # "A at X and B"
+        joint = next(t for t in clause.had(Join.AND) if t.start > flows[0].start)
+        if any(flows[0].start < t.start < joint.start and t.prep and t not in flows for t in names):
+            return True
+    both = clause.hinted(Hint.BOTH) or any(term.plural for term in clause.had(Stat.TOTAL))
+    listed = _joins(clause, names, Join) and clause.had(Stat.TOTAL)
+    return bool(listed and both and not clause.had(Cue.TOGETHER))
+
+
+def _winner(clause: Clause) -> Literal["", "higher", "lower"]:
+    """ "Which cost more, A or B?" asks for one of the sides."""
+    asks = clause.had(Ask.WHICH, Ask.WHO) and clause.had(Compare) and not clause.playing(Role.WHICH)
+    if not (asks or (clause.had(Join.OR) and clause.had(Compare, Extreme))):
+        return ""
+    return "lower" if clause.had(Compare.LESS, Extreme.LEAST) else "higher"
+
+
+def _in_order(queries: list[Query], context: Context) -> list[Query]:
+    """Periods in order of time; anything else as it was said."""
+    if len({query.period for query in queries}) > 1:
+        return sorted(queries, key=lambda q: str(context.days(q.period or "through today").end))
+    return queries

@@ -1,0 +1,192 @@
+"""A second look at a query: does its shape fit the way in which it was asked?
+
+Every word may have found a place and the reading still be wrong. These checks reject it then.
+"""
+
+from collections.abc import Callable
+
+from beanchain.language.meaning.names import GROUPING
+from beanchain.language.senses import (
+    Ask,
+    Back,
+    Cue,
+    Extreme,
+    Hint,
+    Join,
+    Mark,
+    Noun,
+    Order,
+    Prep,
+    Role,
+    Sign,
+    Stat,
+    Verb,
+)
+from beanchain.language.terms import NOUNS, Clause, Term, among, unfit
+from beanchain.query.dimensions import TRANSACTION, By
+from beanchain.query.tree import Query, Sized
+
+Check = Callable[[Query, Clause], list[Term]]  # returns the terms that are in doubt
+_CHECKS: list[Check] = []
+_HELD = (By.ACCOUNT, By.HOLDING, By.DAY, By.MONTH)  # what can be counted of a balance
+
+
+def doubt(query: Query, clause: Clause) -> None:
+    for check in _CHECKS:
+        if terms := check(query, clause):
+            unfit(*terms)
+
+
+def _check(check: Check) -> Check:
+    _CHECKS.append(check)
+    return check
+
+
+def _is_level(query: Query) -> bool:
+    return query.measure.level and not query.measure.open_items
+
+
+@_check
+def _unanswered_which(query: Query, clause: Clause) -> list[Term]:
+    """ "Which" is not answered by one sum."""
+    if query.groups or query.tally or clause.had(Cue.FILTER):
+        return []
+    return clause.had(Ask.WHICH)
+
+
+@_check
+def _stray_accounts(query: Query, clause: Clause) -> list[Term]:
+    """The word "accounts", where it neither groups the rows nor belongs to a name."""
+    if query.groups or query.measure.level or clause.had(Cue.NAME, Cue.FILTER):
+        return []
+    return [t for t in clause.free(Noun.ACCOUNT) if not (clause.beside(t, Verb) or t.role)]
+
+
+@_check
+def _two_questions(query: Query, clause: Clause) -> list[Term]:
+    """A ranking, and then a question about "it" that was not read as an outer one."""
+    cues = clause.had(Extreme)
+    later = clause.later(cues[-1]) if cues and query.rank else []
+    pronouns = among(later, Back.THING)
+    if among(later, Ask, Stat.COUNT) and among(later, Cue.PERIOD, Cue.NAME, Cue.EVER, Cue.TOGETHER):
+        asked = among(later, Ask, Stat.COUNT)[0]
+        if asked.phrase != cues[-1].phrase and asked.prep is None and clause.follows(asked, Mark, Join):
+            return among(clause.later(asked), Cue.PERIOD, Cue.NAME, Cue.EVER, Cue.TOGETHER)
+    return pronouns if len(clause.had(Cue.PERIOD)) > 1 else []
+
+
+@_check
+def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
+    """ "What did she spend?" and "… on that?" point at something that was never named."""
+    if query.filters or query.groups:
+        return []
+    pronouns = [t for t in clause.had(Back.THING) if Hint.PERSON in t.hints or t.prep]
+    return pronouns + clause.had(Prep.ON, Prep.AT)
+
+
+@_check
+def _others_buying(query: Query, clause: Clause) -> list[Term]:
+    """What "they bought" is not what we spent."""
+    verbs = [term for term in clause.hinted(Hint.BUYING) if term.verbal]
+    return [t for t in verbs if (who := clause.follows(t, Cue.FILTER, Back.THING)) and who.touches(t)]
+
+
+@_check
+def _rows_for_a_sum(query: Query, clause: Clause) -> list[Term]:
+    """ "How much did …" wants one sum, unless something asks for more."""
+    more = clause.had(Stat.BREAKDOWN, Stat.TREND, Extreme, Order, Stat.LIST, Stat.PIVOT, Cue.EACH)
+    more += clause.had(Ask.WHICH, Ask.WHEN, Ask.WHERE, Ask.WHO) + clause.playing(*GROUPING)
+    more += [term for term in clause.terms if term.prep is Prep.BY]
+    return [] if more or not query.groups else among(clause.terms[:1], Ask.AMOUNT)
+
+
+@_check
+def _maybe_a_claim(query: Query, clause: Clause) -> list[Term]:
+    """A test with nothing to pick from: "power over 200 in May?" may want a yes or a no."""
+    bare = not clause.had(Ask, Stat, Extreme, *NOUNS) and clause.terms[-1].is_a(Mark.QUESTION)
+    of_days = _is_level(query) and not clause.had(*NOUNS, Ask.WHEN, Ask.WHICH)
+    untested = query.having and (of_days or not query.groups)
+    return clause.had(Cue.LIMIT, Sign) if bare or untested else []
+
+
+@_check
+def _senseless_count(query: Query, clause: Clause) -> list[Term]:
+    if not query.count:
+        return []
+    of_a_level = _is_level(query) and query.count.by not in _HELD
+    senseless = of_a_level or clause.had(Ask.AMOUNT) or TRANSACTION in query.groups
+    return clause.had(Stat.COUNT) if senseless else []
+
+
+@_check
+def _senseless_average(query: Query, clause: Clause) -> list[Term]:
+    """ "The highest average" is a ranking; "the average at the dearest place" is two questions."""
+    cues = clause.had(Stat.AVERAGE, Stat.MEDIAN)
+    ranked = any(
+        clause.beside(cue, Extreme) or cue.prep is Prep.BY or len(cue.words) > 1 for cue in cues
+    )
+    senseless = TRANSACTION in query.groups or (query.rank and not ranked)
+    return cues if query.summary and senseless else []
+
+
+@_check
+def _two_statistics(query: Query, clause: Clause) -> list[Term]:
+    """ "The total and the average" are two figures."""
+    joined = [
+        joint
+        for joint in clause.had(Join.AND)
+        if clause.follows(joint, Stat.TOTAL, Stat.COUNT, Stat.AVERAGE, Extreme)
+        or (clause.precedes(joint, Stat.TOTAL, Stat.COUNT, Stat.AVERAGE) and not query.groups)
+    ]
+    several = {term.sense for term in clause.had(Stat.TOTAL, Stat.COUNT, Stat.AVERAGE, Extreme)}
+    return joined if len(several) > 1 or (query.count and clause.had(Ask.AMOUNT)) else []
+
+
+@_check
+def _ranked_equals(query: Query, clause: Clause) -> list[Term]:
+    """Transactions of exactly one amount have no largest."""
+    tests = [test for found in query.filters if isinstance(found, Sized) for test in found.tests]
+    exact = any(test.operator == "=" for test in tests)
+    return clause.had(Extreme) if exact and query.rank and not query.rank.by_date else []
+
+
+@_check
+def _too_many_groups(query: Query, clause: Clause) -> list[Term]:
+    twice = len({group.column for group in query.groups}) < len(query.groups)
+    return clause.had(*NOUNS) if twice or (len(query.groups) > 2 and not query.rank) else []
+
+
+@_check
+def _whole_ledger(query: Query, clause: Clause) -> list[Term]:
+    """All credits of all time are more likely a word misread, as in "my credit"."""
+    narrowed = query.measure.kinds or query.filters or query.groups or query.count
+    return [] if narrowed or clause.had(Stat.TOTAL, Cue.PERIOD) else clause.had(Verb)
+
+
+@_check
+def _only_of_groups(query: Query, clause: Clause) -> list[Term]:
+    """ "Which shops did we only pay in cash" asks about all their payments, and not for a filter."""
+    asked = clause.playing(Role.WHICH) or clause.had(Ask.WHO, Ask.WHERE) or query.tally
+    tied = [t for t in clause.playing(Role.ONLY) if not among(clause.earlier(t), Mark)]
+    return tied if asked and not query.rank else []
+
+
+@_check
+def _a_multiple_of_rows(query: Query, clause: Clause) -> list[Term]:
+    """Half of a sum is a figure. Half of a count or of a list is more likely something else."""
+    return clause.had(Cue.FACTOR) if query.counts or query.groups else []
+
+
+@_check
+def _count_beside_a_ranking(query: Query, clause: Clause) -> list[Term]:
+    """ "How many visits did the dearest shop have" does not rank by the number of visits."""
+    cues = clause.had(Stat.COUNT) if query.rank and query.count else []
+    return [c for c in cues if not (clause.beside(c, Extreme) or c.prep or clause.had(Order))]
+
+
+@_check
+def _denied_of_groups(query: Query, clause: Clause) -> list[Term]:
+    """ "Months that did not have rail costs" have none, whatever else they have."""
+    asked = clause.playing(Role.WHICH) + clause.had(Ask.WHO, Ask.WHERE, Cue.RELATIVE)
+    of_groups = query.tally or set(query.groups) - {TRANSACTION} or query.count not in (None, TRANSACTION)
+    return clause.playing(Role.DENIED) if asked and of_groups else []

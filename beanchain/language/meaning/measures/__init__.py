@@ -1,0 +1,21 @@
+"""Which measure a query asks for: from its verbs and nouns, else from what it names."""
+
+from beanchain.language.context import Context
+from beanchain.language.meaning.measures.cues import Cues, Measured
+from beanchain.language.meaning.measures.implied import implied
+from beanchain.language.meaning.measures.invoices import of_invoices, of_sales_tax
+from beanchain.language.meaning.measures.movements import moved
+from beanchain.language.meaning.measures.named import named, of_pay
+from beanchain.language.terms import Clause
+from beanchain.query.measures import Measure
+
+__all__ = ["Measured", "read_measure"]
+
+
+def read_measure(clause: Clause, context: Context, default: Measure | None = None) -> Measured:
+    """`default` is the measure of a neighbouring query, for a clause that has none."""
+    cues = Cues(clause, context, default)
+    for reader in (of_pay, of_sales_tax, of_invoices, moved, named):
+        if measured := reader(cues):
+            return measured
+    return implied(cues)

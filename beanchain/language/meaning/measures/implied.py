@@ -1,0 +1,143 @@
+"""The measure of a clause that has only a loose verb, or none: it follows from the names."""
+
+from collections import Counter
+
+from beanchain.language.meaning.measures.cues import Cues, Measured
+from beanchain.language.meaning.names import (
+    ASSETS,
+    FLOWS,
+    GROUPING,
+    HOLDINGS,
+    SHEET,
+    account_kinds,
+    best_links,
+    is_vague,
+)
+from beanchain.language.senses import Ask, Cue, Extreme, Hint, Noun, Prep, Row, Sign, Stat, State, Verb
+from beanchain.language.terms import NOUNS, Kind, Unfit
+from beanchain.planners.builtin.linking.evidence import touched
+from beanchain.planners.builtin.linking.link import Fit
+from beanchain.query.measures import Measure
+
+_OF_KIND = {"expenses": Measure.SPENT, "income": Measure.EARNED}
+_ROWS: tuple[Kind, ...] = (Row.TRANSACTION, Row.OCCASION, Row.PAYMENT, Stat.LIST, Stat.COUNT, Ask.WHEN)
+
+
+def implied(cues: Cues) -> Measured:
+    clause = cues.clause
+    paying = Verb.PAID in cues.said or bool(clause.had(Row.BILL) or clause.hinted(Hint.COSTLY))
+    held = Verb.HELD in cues.said and not clause.had(Row.TRANSACTION, Row.OCCASION)
+    had = any(map(is_vague, cues.names)) or (clause.had(Noun.PAYEE) and clause.had(Cue.PERIOD))
+    if (held and not had) or clause.had(Cue.UNITS):
+        if all(best_links(term, HOLDINGS) for term in cues.names):
+            told = clause.had(Cue.CURRENCY, Cue.FILTER, *NOUNS, Ask.AMOUNT, Cue.UNITS)
+            if not cues.names and not told:
+                raise Unfit("The question does not say what is held.", "Name an account.")
+            return Measured(Measure.BALANCE, roots=HOLDINGS if cues.kinds else ASSETS)
+    if flow := _of_flow_accounts(cues, paying):
+        return Measured(flow)
+    if cues.names_a("commodity"):
+        return _of_commodity(cues, paying)
+    if cues.kinds and not paying and cues.holders() == cues.names:
+        measure = _of_holders(cues)
+        return Measured(measure, roots=SHEET if measure is Measure.BALANCE else ())
+    if clause.had(Noun.HOLDING) and not paying:
+        measure = Measure.WORTH if clause.had(Extreme, Stat.SHARE) else Measure.BALANCE
+        return Measured(measure, cues.accounts_with_holdings(), roots=ASSETS)
+    return Measured(_by_evidence(cues, paying) if cues.names else _of_nothing(cues, paying))
+
+
+def _of_flow_accounts(cues: Cues, paying: bool) -> Measure | None:
+    fitting = {k.kind for term in cues.names for k in term.links if k.fit >= Fit.PART}
+    for cue, kind in ((paying, "expenses"), (Verb.GOT in cues.said, "income")):
+        if cue and cues.kinds and kind in fitting:
+            return _OF_KIND[kind]
+    for term in cues.names:
+        options = [link for link in best_links(term) if link.kind in FLOWS]
+        if len({link.kind for link in options}) > 1 and cues.default not in _OF_KIND.values():
+            chosen = cues.context.settle(term.text, [link.label for link in options])
+            return _OF_KIND[options[chosen].kind]
+    if cues.kinds >= set(FLOWS) and cues.default:
+        return cues.default
+    return next((measure for kind, measure in _OF_KIND.items() if kind in cues.kinds), None)
+
+
+def _of_commodity(cues: Cues, paying: bool) -> Measured:
+    if paying or Verb.GOT in cues.said:
+        return Measured(Measure.BOUGHT if paying else Measure.EARNED)
+    listed = cues.clause.had(Row.TRANSACTION, Stat.LIST)
+    return Measured(Measure.MOVEMENT if listed else Measure.BALANCE, roots=ASSETS)
+
+
+def _of_holders(cues: Cues) -> Measure:
+    """An account of the balance sheet, with no verb."""
+    clause, wallet = cues.clause, cues.names_a_wallet()
+    card = wallet and cues.kinds == {"liabilities"}
+    charges = card and clause.had(Row.OCCASION, Extreme) and not clause.had(Ask.WHICH, Row.PAYMENT)
+    inherits = cues.default == Measure.SPENT and not cues.holders(Prep.IN)
+    if charges or (wallet and (inherits or cues.holders(Prep.USING) or clause.had(Prep.USING))):
+        return Measure.SPENT
+    if clause.had(Row.PAYMENT) and cues.kinds == {"liabilities"}:
+        return Measure.DEBITS
+    days = {term: cues.context.days(term.value) for term in clause.had(Cue.PERIOD)}
+    spans = [term for term, period in days.items() if period.start not in (None, period.end)]
+    in_rows = clause.playing(*GROUPING) or clause.had(Stat.TREND)
+    if cues.kinds == {"equity"} and (spans or in_rows):
+        return Measure.MOVEMENT
+    if clause.had(*_ROWS) and not clause.had(Noun.HOLDING):
+        return Measure.MOVEMENT
+    if spans and not in_rows and not clause.had(Stat.AVERAGE, Cue.LIMIT, Sign, Cue.VERSUS, Ask.WHAT):
+        raise Unfit(
+            f"That may ask for the balance at the end of {spans[0].text}, or for what moved in it.",
+            'Add "balance", "movement" or "spent".',
+        )
+    return Measure.BALANCE
+
+
+def _by_evidence(cues: Cues, paying: bool) -> Measure:
+    """For a payee, a tag or a narration: what the ledger has under that name."""
+    clause, postings = cues.clause, Counter[str]()
+    for term in (term for term in cues.names if not account_kinds(term)):
+        for link in best_links(term)[:3]:
+            postings.update(touched("kind", link.filter, cues.context.linker))
+    spent, earned = postings["expenses"], postings["income"]
+    preps = {term.prep for term in cues.names}
+    they_pay = earned and any(clause.precedes(t, Verb.PAID) and not t.prep for t in cues.names)
+    if they_pay and cues.verb(Hint.PAYING):
+        return Measure.EARNED
+    if paying and (spent or not earned):
+        return Measure.SPENT
+    if clause.had(Row.TRANSACTION) and not cues.said:
+        if clause.had(Stat.COUNT) or earned or not spent:
+            return Measure.ACTIVITY
+    from_them = Verb.GOT in cues.said or Prep.FROM in preps
+    if clause.hinted(Hint.CUSTOMER) or (earned and (not spent or from_them)):
+        return Measure.EARNED
+    if cues.default:
+        return cues.default
+    if earned and Prep.AT not in preps and not clause.had(*_ROWS):
+        return _OF_KIND[FLOWS[cues.context.settle(cues.names[0].text, FLOWS)]]
+    return Measure.SPENT if spent and (not earned or Prep.AT in preps) else Measure.ACTIVITY
+
+
+def _of_nothing(cues: Cues, paying: bool) -> Measure:
+    clause, customers = cues.clause, cues.clause.hinted(Hint.CUSTOMER)
+    if paying and not customers:
+        return Measure.SPENT
+    if clause.had(Row.TRANSACTION) and not cues.said and not cues.has_a_party:
+        return Measure.ACTIVITY
+    if customers or (Verb.GOT in cues.said and not clause.had(Row.OCCASION, Noun.PAYEE)):
+        return Measure.EARNED
+    if cues.default:
+        return cues.default
+    listed = clause.had(State.PENDING, State.CLEARED, State.FUTURE, Stat.LIST, Ask.SHOW)
+    if listed and not clause.had(*NOUNS):
+        return Measure.ACTIVITY
+    nouns = [term for term in clause.had(*NOUNS) if term.plural or not term.is_a(Row.OCCASION)]
+    if not (nouns or clause.had(Cue.FILTER, Stat.BREAKDOWN, Ask.WHERE, State, Cue.DAYS)):
+        raise Unfit(
+            "The question does not say what to add up.",
+            'Name an account, or a measure such as "spending" or "income".',
+        )
+    cues.context.note("no measure was named, so this is spending")
+    return Measure.SPENT

@@ -1,0 +1,105 @@
+"""Invoices and bills: raised, paid or still open, in the receivable and payable accounts."""
+
+from msgspec.structs import replace
+
+from beanchain.books import Role
+from beanchain.errors import Declined
+from beanchain.language.meaning.measures.cues import Cues, Measured
+from beanchain.language.meaning.names import ASSETS, FLOWS, HOLDINGS, best_links
+from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, Tax, Verb
+from beanchain.planners.builtin.linking.evidence import touched
+from beanchain.query.measures import Measure
+
+_SIDES = {Role.RECEIVABLE: "receivables", Role.PAYABLE: "payables"}
+
+
+def of_sales_tax(cues: Cues) -> Measured | None:
+    """Tax that was charged to customers is what its liability was credited."""
+    clause = cues.clause
+    if not (clause.hinted(Hint.CHARGING) or cues.said & {Verb.INVOICED, Verb.GOT}):
+        return None
+    for term in cues.names:
+        owed = [k for k in term.links if k.kind == "liabilities"]
+        if owed := [k for k in owed if cues.accounts.has_role(k.label, Role.SALES_TAX)]:
+            clause.swap(term, tax := replace(term, links=tuple(owed)))
+            clause.use(*(noun for noun in clause.free(Noun.PAYEE) if not noun.role))
+            return Measured(Measure.CREDITS, subject=tax)
+    return None
+
+
+def of_invoices(cues: Cues) -> Measured | None:
+    clause, linked = cues.clause, cues.names_a("link")
+    party = linked or cues.names_a("payee")
+    owed_to_someone = party or cues.has_a_party or clause.had(Row.BILL, Row.INVOICE, Ask.WHO)
+    if cues.main in (Verb.OPEN, Verb.RECEIVABLE) or (cues.main is Verb.OWED and owed_to_someone):
+        return _owing(cues, named=bool(cues.kinds & set(HOLDINGS)) and not party)
+    if cues.main is Verb.BALANCE and party and not cues.kinds and _side(cues):
+        return _owing(cues, named=False)
+    got = Verb.GOT in cues.said
+    billed = clause.hinted(Hint.SUPPLIER) or (got and not cues.kinds)
+    raised = linked or bool(clause.had(Row.INVOICE) or (clause.had(Row.BILL) and billed))
+    collected = cues.verb(Hint.COLLECTING) or (got and clause.had(Row.PAYMENT))
+    if collected and not cues.kinds and _book(Role.RECEIVABLE, cues):
+        raised = raised or _side(cues) is not Role.PAYABLE
+    if cues.main in (Verb.INVOICED, Verb.BILLED_US) or (raised and cues.main in (None, Verb.WORTH)):
+        return _raised(cues)
+    return None
+
+
+def _book(side: Role | None, cues: Cues) -> tuple[str, ...]:
+    return tuple(cues.accounts.of_role(side)) if side else ()
+
+
+def _side(cues: Cues) -> Role | None:
+    """Whether the invoices are ours or our suppliers': as the ledger has it, else as it is said."""
+    clause = cues.clause
+    for link in (link for term in cues.names for link in best_links(term) if link.sort != "meta"):
+        used = touched("account", link.filter, cues.context.linker)
+        sides = [s for s in _SIDES if any(name.startswith(_book(s, cues)) for name in used)]
+        if len(sides) == 1 and not cues.has_a_party:
+            return sides[0]
+    ours = cues.said & {Verb.RECEIVABLE, Verb.INVOICED} and Verb.BILLED_US not in cues.said
+    customers = clause.hinted(Hint.CUSTOMER)
+    if customers and not any(clause.precedes(t, Noun.PAYEE) for t in clause.had(Verb.OWED) if t.verbal):
+        return Role.RECEIVABLE
+    if clause.hinted(Hint.SUPPLIER) or (cues.said & {Verb.BILLED_US, Verb.OWED} and not ours):
+        return Role.PAYABLE
+    if cues.kinds & set(FLOWS):
+        return Role.RECEIVABLE if "income" in cues.kinds else Role.PAYABLE
+    if ours or customers or clause.had(Row.INVOICE):
+        return Role.RECEIVABLE
+    return Role.PAYABLE if clause.had(Row.BILL) else None
+
+
+def _owing(cues: Cues, named: bool) -> Measured:
+    accounts = [k.label for term in cues.names for k in best_links(term) if k.kind]
+    if named and not any(cues.accounts.has_role(name, *_SIDES) for name in accounts):
+        owed = "liabilities" in cues.kinds
+        return Measured(Measure.OWED) if owed else Measured(Measure.BALANCE, roots=ASSETS)
+    side = _side(cues)
+    if side is None and (kept := [side for side in _SIDES if _book(side, cues)]):
+        side = kept[cues.context.settle("unpaid", [_SIDES[side] for side in kept])]
+    if book := _book(side, cues):
+        cues.clause.take(Tax.WITH, Cue.GROSS)
+        return Measured(Measure.RECEIVABLE if side is Role.RECEIVABLE else Measure.PAYABLE, book)
+    if cues.main is Verb.OWED:
+        return Measured(Measure.OWED)
+    raise Declined(
+        f"This ledger has no account for {_SIDES[side] if side else 'receivables or payables'}.",
+        "Ask for the balance of the account that holds them.",
+    )
+
+
+def _raised(cues: Cues) -> Measured:
+    clause, side = cues.clause, _side(cues) or Role.RECEIVABLE
+    book, ours = _book(side, cues), side is Role.RECEIVABLE
+    if clause.take(Tax.WITHOUT, Cue.NET) or not book or cues.kinds & set(FLOWS):
+        return Measured(Measure.EARNED if ours else Measure.SPENT)
+    clause.take(Tax.WITH, Cue.GROSS)
+    paid = bool(clause.had(Row.PAYMENT)) or cues.verb(Hint.PAYING)
+    paid = paid or (Verb.GOT in cues.said and ours and not clause.had(Row.INVOICE))
+    what = "invoices" if ours else "bills"
+    if paid:
+        what = f"payments of {what}"
+    cues.context.note(f"{what} = postings to {', '.join(book)}, so tax is included")
+    return Measured(Measure.DEBITS if ours != paid else Measure.CREDITS, book)

@@ -1,0 +1,85 @@
+"""Money that moved into or out of an account: transfers, deposits, withdrawals, repayments."""
+
+from beanchain.language.meaning.measures.cues import LOOSE, Cues, Measured
+from beanchain.language.meaning.names import account_kinds, best_links
+from beanchain.language.senses import Cue, Hint, Prep, Verb
+from beanchain.language.terms import Term, Unfit
+from beanchain.query.measures import Measure
+
+_MOVES = (Verb.TRANSFER, Verb.INFLOW, Verb.OUTFLOW, Verb.REPAID)
+
+
+def moved(cues: Cues) -> Measured | None:
+    if cues.main not in _MOVES and not _implied_by_prepositions(cues):
+        return None
+    if cues.main is Verb.REPAID and not cues.holders():  # "paid off the house"
+        debts = [t for t in cues.names if any(k.kind == "liabilities" for k in t.links)]
+        if debts:
+            return Measured(Measure.DEBITS, subject=debts[0])
+    if not cues.holders():
+        return _with_no_account(cues)
+    sources, targets = _ends(cues)
+    if not targets:
+        return Measured(Measure.CREDITS, subject=sources[0])
+    debt = "liabilities" in account_kinds(targets[0])
+    if debt and cues.main not in _MOVES and not cues.names_a_wallet():
+        _refuse_loan_payments(targets[0], cues)
+    sources += [term for term in cues.names if account_kinds(term) == {"income"}]
+    from_anywhere = cues.main is Verb.TRANSFER and not sources and not debt
+    measure = Measure.TRANSFERS if from_anywhere else Measure.DEBITS
+    if measure == Measure.DEBITS and not sources and not debt:
+        cues.context.note(f"into {targets[0].text} = all that it received, interest included")
+    return Measured(measure, subject=targets[0], sources=sources)
+
+
+def _implied_by_prepositions(cues: Cues) -> bool:
+    """ "Put into savings", "salary paid into checking", "paid on the loan"."""
+    if cues.main is Verb.EARNED or "income" in cues.kinds:
+        return bool(cues.holders(Prep.INTO, Prep.IN, Prep.TO)) and "expenses" not in cues.kinds
+    if cues.main is Verb.SAVED:
+        return bool(cues.holders() and (cues.clause.had(Cue.PERIOD) or cues.holders(Prep.INTO)))
+    loan = cues.kinds == {"liabilities"} and not cues.names_a_wallet()
+    if cues.main is Verb.SPENT or cues.said - LOOSE - {Verb.INVESTED}:
+        return cues.main is Verb.SPENT and loan
+    if cues.holders(Prep.INTO):
+        return True
+    if cues.holders() != cues.names or not cues.names:
+        return False
+    direct = not any(term.prep for term in cues.names)
+    paid_a_card = cues.kinds == {"liabilities"} and cues.verb(Hint.PAYING) and direct
+    paid_a_loan = loan and Verb.PAID in cues.said
+    return bool(cues.holders(Prep.TO, Prep.OUT_OF) or paid_a_loan or paid_a_card)
+
+
+def _with_no_account(cues: Cues) -> Measured | None:
+    if cues.names:
+        return None  # "contributed to charity"
+    if cues.verb(Hint.OF_THE_LEDGER) and cues.main in (Verb.INFLOW, Verb.OUTFLOW):
+        return Measured(Measure.EARNED if cues.main is Verb.INFLOW else Measure.SPENT)
+    raise Unfit("The question names no account that the money moved to or from.", "Name one.")
+
+
+def _ends(cues: Cues) -> tuple[list[Term], list[Term]]:
+    """The names of where the money came from, and of where it went."""
+    sources = cues.holders(Prep.FROM, Prep.OUT_OF, Verb.OUTFLOW, Prep.USING)
+    targets = cues.holders(Prep.TO, Prep.INTO, Verb.INFLOW, Verb.REPAID)
+    if cues.main is not Verb.OUTFLOW:
+        targets += cues.holders(Prep.IN)
+    others = [term for term in cues.holders() if term not in sources + targets]
+    if targets and not sources:  # "checking to savings"
+        return [term for term in others if term.start < targets[0].start], targets
+    if cues.main is Verb.OUTFLOW and not sources:
+        cash = [
+            t for t in others if any(cues.accounts.is_a(k.label, "cash") for k in best_links(t))
+        ]
+        withdrawn = cash and not cues.verb(Hint.OF_THE_LEDGER)  # it goes into the wallet
+        return ([], cash) if withdrawn else (others, [])
+    return sources, targets or others
+
+
+def _refuse_loan_payments(loan: Term, cues: Cues) -> None:
+    if cues.accounts.of_concept("interest", "expenses"):
+        raise Unfit(
+            f'A payment on "{loan.text}" may mean the principal, the interest, or both.',
+            f'Ask "how much of the {loan.text} did we pay off", or for its interest.',
+        )

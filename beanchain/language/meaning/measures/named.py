@@ -1,0 +1,110 @@
+"""The measures that a word names outright."""
+
+from msgspec.structs import replace
+
+from beanchain.books import Role
+from beanchain.language.meaning.measures.cues import Cues, Measured
+from beanchain.language.meaning.names import ASSETS, FLOWS, GROUPING, HOLDINGS, SHEET, best_links
+from beanchain.language.senses import Ask, Cue, Extreme, Hint, Noun, Row, Stat, Verb
+from beanchain.language.terms import Term, Unfit, unfit
+from beanchain.planners.builtin.linking.link import Link
+from beanchain.query.measures import Measure
+from beanchain.query.tree import Accounts, Alongside, Filter, OfRole
+
+_PLAIN = {
+    Verb.GAIN: Measure.GAIN,
+    Verb.COST_BASIS: Measure.COST_BASIS,
+    Verb.NET_WORTH: Measure.WORTH,
+    Verb.PROFIT: Measure.PROFIT,
+    Verb.REFUNDS: Measure.REFUNDS,
+    Verb.PURCHASES: Measure.PURCHASES,
+    Verb.DEBITS: Measure.DEBITS,
+    Verb.CREDITS: Measure.CREDITS,
+    Verb.MOVEMENT: Measure.MOVEMENT,
+    Verb.SPENT: Measure.SPENT,
+    Verb.EARNED: Measure.EARNED,
+    Verb.OWED: Measure.OWED,
+}
+
+
+def of_pay(cues: Cues) -> Measured | None:
+    """Take-home pay is what the transactions of a salary put into the cash accounts."""
+    salaries = cues.accounts.of_concept("salary", "income")
+
+    def of_salary(term: Term) -> list[Link]:
+        return [k for k in term.links if k.kind == "income" and k.label.startswith(tuple(salaries))]
+
+    paid = [term for term in cues.names if of_salary(term)]
+    if cues.main is not Verb.TAKE_HOME and not (paid and cues.clause.take(Cue.NET)):
+        return None
+    if not salaries:
+        raise Unfit("This ledger has no account for a salary.", "Name the account of the pay.")
+    sources = [replace(term, links=tuple(of_salary(term))) for term in paid]
+    for old, new in zip(paid, sources, strict=True):
+        cues.clause.swap(old, new)
+    filters: tuple[Filter, ...] = (OfRole((Role.CASH,)),)
+    if not sources:
+        filters += (Alongside(Accounts(tuple(salaries)), "credit"),)
+    cues.context.note("take-home pay = what the salary's transactions put into cash accounts")
+    return Measured(Measure.MOVEMENT, sources=sources, filters=filters)
+
+
+def named(cues: Cues) -> Measured | None:
+    main, clause = cues.main, cues.clause
+    commodity = cues.names_a("commodity") and not cues.only_flows
+    holdings = commodity or bool(clause.had(Noun.HOLDING, Cue.UNITS))
+    if main in (Verb.SPENT, Verb.INVESTED) and commodity:
+        return Measured(Measure.BOUGHT)
+    if main is Verb.EARNED and cues.kinds == {"expenses"} and _is_paid_to_others(cues):
+        return Measured(Measure.SPENT)
+    if main is Verb.NET_WORTH:
+        cues.context.note("net worth = assets plus liabilities, at market value")
+    if main is Verb.CASH_FLOW:
+        return Measured(Measure.MOVEMENT if cues.kinds else Measure.CASH_FLOW)
+    if main in _PLAIN:
+        return Measured(_PLAIN[main])
+    if main is Verb.GAINED and (holdings or "assets" in cues.kinds):
+        return Measured(Measure.GAIN)
+    if main is Verb.WORTH:
+        return _worth(cues, holdings)
+    if main is Verb.BALANCE:
+        return _balance(cues)
+    if main is Verb.SAVED:
+        kept = Measured(Measure.BALANCE, roots=ASSETS)
+        return kept if cues.holders() else Measured(Measure.PROFIT)
+    if main in (Verb.GAINED, Verb.INVESTED, Verb.SETTLED):
+        unfit(*cues.terms)
+    return None
+
+
+def _is_paid_to_others(cues: Cues) -> bool:
+    """ "Did the rent get paid"."""
+    verbs = [term for term in cues.terms if Hint.PASSIVE in term.hints]
+    return any(cues.clause.follows(verb, Cue.NAME, Row) for verb in verbs)
+
+
+def _worth(cues: Cues, holdings: bool) -> Measured | None:
+    if cues.clause.had(Row.OCCASION, Row.TRANSACTION, Row.PAYMENT):
+        return None  # "the value of our purchases" is their sum
+    if not cues.names and not holdings:
+        cues.context.note("worth = assets plus liabilities, at market value")
+    some = holdings and not cues.kinds and not cues.names
+    return Measured(Measure.WORTH, cues.accounts_with_holdings() if some else ())
+
+
+def _balance(cues: Cues) -> Measured:
+    clause = cues.clause
+    if cues.only_flows and not any(best_links(term, HOLDINGS) for term in cues.names):
+        if cues.verb(Hint.LEFT):
+            unfit(*cues.terms)  # only a budget has something left of an expense
+        return Measured(Measure.BALANCE, roots=FLOWS)
+    each = clause.playing(*GROUPING) or clause.had(
+        Extreme, Cue.ALL, Ask.WHICH, Cue.FILTER, Cue.CURRENCY, Stat.BREAKDOWN, Stat.LIST
+    )
+    if not cues.names and not each and not any(term.plural for term in cues.terms):
+        raise Unfit("The question names no account to take the balance of.", "Name one.")
+    held = [best_links(term, HOLDINGS)[:1] for term in cues.names]
+    debts = held and all(links and links[0].kind == "liabilities" for links in held)
+    if debts and all(Hint.LEFT in term.hints for term in clause.had(Verb.BALANCE)):
+        return Measured(Measure.OWED)
+    return Measured(Measure.BALANCE, roots=SHEET if cues.names else HOLDINGS)

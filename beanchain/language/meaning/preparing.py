@@ -1,0 +1,298 @@
+"""What only the whole sentence, or the ledger, can settle about a term."""
+
+from collections.abc import Callable
+from dataclasses import replace as changed
+from itertools import combinations
+from typing import cast
+
+from msgspec.structs import replace
+
+from beanchain.books.naming import is_under
+from beanchain.errors import Declined
+from beanchain.language.context import Context
+from beanchain.language.meaning.names import GROUPING, HOLDINGS, account_kinds, best_links
+from beanchain.language.senses import (
+    Ask,
+    Back,
+    Beyond,
+    Change,
+    Compare,
+    Cue,
+    Extreme,
+    Hint,
+    Join,
+    Mark,
+    Noun,
+    Prep,
+    Previous,
+    Role,
+    Row,
+    Since,
+    Stat,
+    State,
+    Unit,
+    Verb,
+)
+from beanchain.language.terms import Clause, Kind, Term, Terms, Unfit, among, unfit
+from beanchain.planners.builtin.linking.link import Fit, Link
+from beanchain.query.text import filter_text
+from beanchain.query.tree import Numbered, Place
+
+Settle = Callable[[Clause, Term, Context], None]
+_SETTLERS: list[tuple[tuple[Kind, ...], Settle]] = []
+_APART: tuple[Kind, ...] = (Cue.VERSUS, Cue.THAN, Cue.NAME, Stat.SHARE, Extreme, Join, Cue.BOUND)
+
+
+def prepared(terms: Terms, context: Context) -> list[Term]:
+    clause = Clause(terms)
+    for kinds, settle in _SETTLERS:
+        for term in clause.had(*kinds):
+            if term in clause.terms:
+                settle(clause, term, context)
+    _combine_names(clause, context)
+    return clause.terms
+
+
+def _settles(*kinds: Kind) -> Callable[[Settle], Settle]:
+    def register(settle: Settle) -> Settle:
+        _SETTLERS.append((kinds, settle))
+        return settle
+
+    return register
+
+
+def refuse(term: Term) -> Declined:
+    hints = {
+        Beyond.SEASON: 'Name the months, as in "June to August".',
+        Beyond.EDIT: "Edit the ledger's file, and then ask again.",
+    }
+    hint = hints.get(cast(Beyond, term.sense), "Ask about what is recorded, by its accounts.")
+    return Declined(term.sense.value, hint)
+
+
+@_settles(Beyond)
+def _beyond_a_ledger(clause: Clause, term: Term, context: Context) -> None:
+    if not (term.is_a(Beyond.FUTURE) and clause.had(State.FUTURE)):
+        raise refuse(term)
+    clause.swap(term)
+
+
+@_settles(Cue.PARTICLE)
+def _particle(clause: Clause, term: Term, context: Context) -> None:
+    """ "Down" is a part of "break it down", and of nothing else."""
+    if not any(verb.value == term.value for verb in among(clause.earlier(term), Cue.TAKES)):
+        unfit(term)
+    clause.swap(term)
+
+
+@_settles(Cue.TAKES)
+def _verb_with_a_particle(clause: Clause, term: Term, context: Context) -> None:
+    clause.swap(term)
+
+
+@_settles(Cue.NOT, Cue.INCLUDING)
+def _inner_terms(clause: Clause, term: Term, context: Context) -> None:
+    inner = Clause(term.inner)
+    for part in inner.had(Cue.TEXT, Cue.NUMBERED):
+        (_searched if part.is_a(Cue.TEXT) else _numbered)(inner, part, context)
+    for part in inner.hinted(Hint.SPECIFIC):
+        _kind_of_purchase(inner, part, context)
+    _combine_names(inner, context)
+    clause.swap(term, replace(term, inner=tuple(inner.terms)))
+
+
+@_settles(Cue.TEXT)
+def _searched(clause: Clause, term: Term, context: Context) -> None:
+    places: dict[str, list[Place]] = {
+        "anywhere": ["payee or narration"], "narration": ["narration", "payee"], "payee": ["payee"],
+    }  # fmt: skip
+    for place in places[term.value]:
+        if found := context.linker.containing(term.text.lower(), place):
+            link = changed(found, fit=Fit.SPELLED_OUT, exact=True)
+            return clause.swap(term, replace(term, sense=Cue.NAME, links=(link,), value=""))
+    raise Declined(f'No transaction mentions "{term.text}".', "Check its spelling.")
+
+
+@_settles(Cue.NUMBERED)
+def _numbered(clause: Clause, term: Term, context: Context) -> None:
+    digits = [number.text for number in term.inner]
+    if len(digits) > 1 and (digits[0] >= digits[1] or len(digits[0]) != len(digits[1])):
+        unfit(term)
+    accounts, numbered = context.linker.accounts, Numbered(*digits)
+    if len(digits) > 1 and digits[1] in accounts.numbers:
+        if clause.had(Verb.TRANSFER) or (term.prep is Prep.FROM and not clause.had(Noun.ACCOUNT)):
+            unfit(term)  # money moved from the one to the other
+    label = filter_text(numbered).removeprefix("in ")
+    taken = (found for number, found in accounts.numbers.items() if numbered.takes(number))
+    kinds = {accounts.kinds[name] for found in taken for name in found}
+    if not kinds:
+        raise Unfit(f"There are no {label}.", "See the accounts with: beanchain schema")
+    kind = kinds.pop() if len(kinds) == 1 else ""
+    link = Link("account", numbered, Fit.SPELLED_OUT, label, kind, exact=True)
+    clause.swap(term, replace(term, sense=Cue.NAME, links=(link,), inner=()))
+
+
+@_settles(Cue.LIMIT)
+def _more_than(clause: Clause, term: Term, context: Context) -> None:
+    """ "More on food than 500"."""
+    if term.value == "than":
+        more = among(clause.earlier(term), Compare.MORE, Compare.LESS) or unfit(term)
+        clause.swap(more[-1])
+        clause.swap(term, replace(term, value=">" if more[-1].is_a(Compare.MORE) else "<"))
+
+
+@_settles(Cue.ROUGHLY)
+def _roughly(clause: Clause, term: Term, context: Context) -> None:
+    """An exact figure answers "roughly how much". Nothing says how near "about 500" is."""
+    if among(clause.later(term)[:2], Cue.NUMBER, Cue.LIMIT, Cue.FACTOR, Compare, Cue.PERIOD):
+        if not among(clause.earlier(term), Ask.AMOUNT, Ask.WHAT):
+            unfit(term)
+    clause.swap(term)
+
+
+@_settles(Row.OCCASION)
+def _kind_of_purchase(clause: Clause, term: Term, context: Context) -> None:
+    """ "Train tickets" are transactions of a name. "Tickets" alone would have to be the name."""
+    named = clause.beside(term, Cue.NAME)
+    if Hint.SPECIFIC in term.hints and not named:
+        if term.prep is Prep.ON or not clause.had(Cue.NAME, Back):
+            unfit(term)
+    if term.prep is Prep.ON and term.plural and not named:
+        if not clause.had(Cue.LIMIT, State, Verb.OPEN, Cue.NAME):
+            unfit(term)
+
+
+@_settles(Noun.PAYEE, Noun.TRIP)
+def _a_visit(clause: Clause, term: Term, context: Context) -> None:
+    """After a name, "shops" and "trips" are visits to it."""
+    if not {Hint.SHOPPING, Hint.JOURNEY} & set(term.hints) or term.role in (Role.WHICH, Role.BY):
+        return
+    following = clause.precedes(term, Cue.NAME)
+    place = clause.beside(term, Cue.NAME) or (following and following.prep is Prep.TO)
+    several = term.plural or clause.had(Stat.AVERAGE, Stat.COUNT, Extreme)
+    if place and several and (Hint.JOURNEY in term.hints or term.words[0] != "store"):
+        clause.swap(term, replace(term, sense=Row.OCCASION))
+
+
+@_settles(Compare.MORE, Compare.LESS)
+def _more_of_two(clause: Clause, term: Term, context: Context) -> None:
+    """With nothing to compare to, "the card that we spent more on" is a ranking."""
+    compares = clause.had(Cue.THAN, Cue.BOUND, Join.OR, Cue.VERSUS, Change, Previous)
+    periods = among(clause.later(term), Cue.PERIOD)
+    listed = len(periods) > 1 and not among(clause.later(term), Mark.PAUSE)
+    if not compares and not listed and not clause.follows(term, Ask.AMOUNT):
+        nouns = [t for t in among(clause.earlier(term), Noun, Unit, Cue.NAME, Ask.WHO)]
+        if any(t.definite or t.role is Role.WHICH or t.is_a(Ask.WHO) for t in nouns):
+            clause.swap(term, term.meaning(Extreme.MOST if term.is_a(Compare.MORE) else Extreme.LEAST))
+
+
+@_settles(Ask.WHERE)
+def _where_it_stands(clause: Clause, term: Term, context: Context) -> None:
+    if clause.had(Verb.BALANCE, Verb.NET_WORTH, Verb.WORTH, Verb.OWED):
+        clause.swap(term, term.meaning(Ask.WHAT))
+
+
+@_settles(Cue.LIFELONG)
+def _over_the_years(clause: Clause, term: Term, context: Context) -> None:
+    summed = clause.had(Ask.AMOUNT, Stat.TOTAL, Stat.COUNT, Extreme)
+    yearly = replace(term.meaning(Unit.YEAR), role=Role.LY)
+    clause.swap(term, term.meaning(Cue.EVER) if summed else yearly)
+
+
+@_settles(Previous.YEAR)
+def _year_on_year(clause: Clause, term: Term, context: Context) -> None:
+    if term.words[0] in ("year", "yoy") and not clause.had(Cue.PERIOD):
+        clause.swap(term, replace(term.meaning(Unit.YEAR), role=Role.LY))
+
+
+@_settles(Verb.TRANSFER, Verb.MOVEMENT)
+def _how_it_moved(clause: Clause, term: Term, context: Context) -> None:
+    """Money moves between accounts. Spending that moves, changes."""
+    if clause.had(Verb.SPENT, Verb.EARNED, Verb.PROFIT) or clause.had(Stat.SHARE):
+        if clause.playing(Role.LY):
+            clause.swap(term, term.meaning(Stat.TREND))
+        elif clause.had(Cue.PERIOD) and not any(account_kinds(t) & set(HOLDINGS) for t in clause.terms):
+            clause.swap(term, term.meaning(Change.ANY))
+
+
+@_settles(Cue.NUMBER)
+def _all_of_so_many(clause: Clause, term: Term, context: Context) -> None:
+    """ "The two cards" are all the cards, if there are two. So are "the four quarters"."""
+    if term.role is not Role.HOW_MANY or clause.had(Extreme):
+        return
+    unit = clause.precedes(term, Unit.QUARTER, Unit.MONTH)
+    if unit and term.number == (4 if unit.is_a(Unit.QUARTER) else 12):
+        clause.swap(term)
+        clause.swap(unit, replace(unit, role=Role.EACH))
+    elif name := clause.precedes(term, Cue.NAME):
+        found = [link.label for link in best_links(name) if link.sort == "account"]
+        below = [child for label in found for child in context.linker.accounts.children(label)]
+        if term.number in (len(found), len(below)):
+            clause.swap(term, term.meaning(Cue.ALL))
+
+
+@_settles(Cue.NAME)
+def _said_twice(clause: Clause, term: Term, context: Context) -> None:
+    """ "Debtors (1400)" names one thing. So does "legal fees"."""
+    mine = {link.filter for link in best_links(term)}
+    earlier = among(clause.earlier(term), Cue.NAME)
+    same = [name for name in earlier if mine & {link.filter for link in name.links}]
+    if same and (clause.follows(term, Mark.BRACKET) or same[0].touches(term)):
+        links = tuple(link for link in same[0].links if link.filter in mine)
+        clause.swap(same[0], replace(same[0], links=links, role=same[0].role or term.role))
+        clause.swap(term)
+    elif term.words == ("fee",) and earlier and earlier[-1].touches(term):
+        if account_kinds(earlier[-1]) == {"expenses"}:
+            clause.swap(earlier[-1], replace(earlier[-1], role=term.role, plural=term.plural))
+            clause.swap(term)
+
+
+@_settles(Since.UNTIL)
+def _up_to(clause: Clause, term: Term, context: Context) -> None:
+    if not [t for t in clause.later(term) if not t.is_a(Mark, Cue.NOW)]:  # "what is it up to?"
+        clause.swap(term, term.meaning(Verb.BALANCE))
+
+
+def _combine_names(clause: Clause, context: Context) -> None:
+    """Two names that are one account: "interest on the mortgage", "the Acme card"."""
+    for first, second in combinations(clause.had(Cue.NAME, Cue.CURRENCY), 2):
+        if _may_combine(clause, first, second) and (links := _combined(first, second, context)):
+            name = replace(
+                first, sense=Cue.NAME, text=f"{first.text} {second.text}", value="",
+                words=first.words + second.words, links=tuple(links),
+                role=first.role or second.role, plural=second.plural,
+            )  # fmt: skip
+            clause.swap(first, name)
+            clause.swap(second)
+            return _combine_names(clause, context)
+    for term in clause.had(Cue.CURRENCY):
+        if term.links and clause.precedes(term, Noun.ACCOUNT):  # "the dollar account"
+            clause.swap(term, replace(term, sense=Cue.NAME, value=""))
+    return None
+
+
+def _may_combine(clause: Clause, first: Term, second: Term) -> bool:
+    between = [term for term in clause.later(first) if term in clause.earlier(second)]
+    if first.phrase != second.phrase:
+        if second.prep in (Prep.BY, Prep.TO, Prep.INTO, Prep.USING) or second.role in GROUPING:
+            return False
+    listed = among(between, Mark) and len(clause.had(Cue.NAME)) > 2
+    converts = any(
+        t.prep in (Prep.IN, Prep.TO, Prep.INTO) and not clause.beside(t, Cue.NAME)
+        for t in among((first, second), Cue.CURRENCY)
+    )
+    return not (listed or converts or among(between, *_APART))
+
+
+def _combined(first: Term, second: Term, context: Context) -> list[Link]:
+    own = [link.filter for term in (first, second) for link in term.links]
+    found = [k for k in context.linker.find(first.words + second.words) if k.sort == "account"]
+    whole = [k for k in found if k.fit >= Fit.SYNONYM or (k.fit == Fit.PART and k.filter in own)]
+    if whole or not first.touches(second):
+        return whole
+    # One word names the account, and the other only says what it is.
+    mine, theirs = ([k for k in term.links if k.kind in HOLDINGS] for term in (first, second))
+    deeper = [a for a in mine for b in theirs if is_under(a.label, b.label)]
+    deeper += [b for a in mine for b in theirs if is_under(b.label, a.label)]
+    named = [link for link in first.links if link.sort == "meta"] if theirs else []
+    return [changed(k, fit=max(k.fit, Fit.SYNONYM), exact=False) for k in deeper or named]

@@ -1,0 +1,103 @@
+"""Which rows have none of something, or this and also that, or this but not that."""
+
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from beanchain.books.naming import is_under
+from beanchain.language.context import Context
+from beanchain.language.meaning.names import best_links
+from beanchain.language.meaning.queries import read_query
+from beanchain.language.meaning.sides import slot_of
+from beanchain.language.meaning.times import in_year_of
+from beanchain.language.senses import Ask, Cue, Extreme, Hint, Join, Noun, Role, Sign, Stat, Unit
+from beanchain.language.terms import Clause, Term, among, unfit, without
+from beanchain.query.dimensions import TRANSACTION, Dimension
+from beanchain.query.tree import Among, Filter, Not, Query, Threshold
+
+
+def read_set(terms: list[Term], context: Context) -> Query | None:
+    clause = Clause(terms)
+    asked = among(clause.playing(Role.WHICH, Role.COUNTED), Noun, Unit, Cue.NAME)
+    asked += clause.had(Ask.WHO, Ask.WHERE)
+    asked += [t for t in clause.had(Noun, Unit) if t.plural and not t.prep and not t.role]
+    if not asked or clause.had(Extreme):
+        return None
+    if denials := clause.had(Cue.DENIAL):
+        return _with_none(clause, denials, asked[0], context)
+    for cue in clause.had(Cue.NOT):
+        chosen = [term for term in cue.inner if slot_of(term)]
+        if chosen and (rival := _rival(clause, cue, chosen[0], asked[0], context)):
+            return _related(clause, [rival], list(cue.inner), [cue], True, context)
+    for cue in clause.had(Join.ALSO, Join.AND):
+        other = next((term for term in clause.later(cue) if slot_of(term)), None)
+        if other and (rival := _rival(clause, cue, other, asked[0], context)):
+            if cue.is_a(Join.AND) and not clause.hinted(Hint.BOTH):
+                if not asked[0].is_a(Unit) or clause.had(Cue.LIMIT, Cue.TOGETHER, Stat.TOTAL):
+                    continue
+                if context.settle(cue.text, ["both of them", "either of them"]):
+                    continue
+            return _related(clause, [rival], [other], [cue, other], False, context)
+    return None
+
+
+def _rival(clause: Clause, cue: Term, other: Term, asked: Term, context: Context) -> Term | None:
+    """An earlier term that a posting cannot meet together with the other."""
+    for term in reversed(clause.earlier(cue)):
+        if term is not asked and slot_of(term) == slot_of(other) and term.is_a(Cue.PERIOD, Cue.NAME):
+            return None if _holds(term, other, context) else term
+    return None
+
+
+def _holds(outer: Term, inner: Term, context: Context) -> bool:
+    if outer.is_a(Cue.NAME):
+        labels = [link.label for link in best_links(outer)]
+        return any(is_under(link.label, label) for link in best_links(inner) for label in labels)
+    wide, narrow = context.days(outer.value), context.days(in_year_of(inner, outer, context).value)
+    return str(wide.start or "") <= str(narrow.start or "") and str(narrow.end) <= str(wide.end)
+
+
+def _dimension(query: Query, cue: Term) -> Dimension:
+    found = query.groups or tuple(filter(None, [query.count]))
+    return found[0] if len(found) == 1 and found[0] != TRANSACTION else unfit(cue)
+
+
+def _members(query: Query, dimension: Dimension) -> Query:
+    count = None if query.count == dimension else query.count
+    return replace(query, groups=(dimension,), count=count, tally=False)
+
+
+def _related(
+    clause: Clause, mine: list[Term], theirs: list[Term], gone: list[Term], lacks: bool, context: Context
+) -> Query:
+    terms = without(clause, gone)
+    if mine[0].is_a(Cue.PERIOD):
+        theirs = [in_year_of(t, mine[0], context) if t.is_a(Cue.PERIOD) else t for t in theirs]
+        dated = in_year_of(mine[0], among(theirs, Cue.PERIOD)[0], context)
+        terms, mine = [dated if term is mine[0] else term for term in terms], [dated]
+    at = terms.index(mine[0])
+    query = read_query(terms, context)
+    other = read_query([*terms[:at], *theirs, *terms[at + 1 :]], context)
+    dimension = _dimension(query, gone[0])
+    found: Filter = Among(dimension, _members(other, dimension))
+    return replace(query, filters=(*query.filters, Not(found) if lacks else found))
+
+
+def _with_none(clause: Clause, denials: list[Term], asked: Term, context: Context) -> Query:
+    """Periods are all known. Anything else must have occurred without what is denied."""
+    if len(denials) > 1 or clause.had(Cue.LIMIT, Sign, Cue.NOT, Cue.ONLY, Cue.ALWAYS, Join.BUT):
+        unfit(*denials)
+    terms = without(clause, denials)
+    query = read_query(terms, context)
+    dimension = _dimension(query, denials[0])
+    if query.measure.level:
+        unfit(*denials)
+    if dimension.is_time:
+        nothing = (Threshold("=", Decimal(0)),)
+        return replace(_members(query, dimension), having=nothing, tally=not query.groups)
+    denied = without(among(clause.later(denials[0]), Cue.PERIOD, Cue.NAME, Cue.DAYS), [asked])
+    denied = among(denied, Cue.PERIOD) or denied[-1:] or clause.had(Cue.PERIOD) or unfit(*denials)
+    everyone = read_query(without(terms, denied), context, query.measure)
+    context.note(f"among all the {dimension.by.plural} that there are without \"{denied[0].text}\"")
+    lacking = Not(Among(dimension, _members(query, dimension)))
+    return replace(everyone, filters=(*everyone.filters, lacking))

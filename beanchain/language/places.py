@@ -1,0 +1,84 @@
+"""Words whose job depends on where in the sentence they stand."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from beanchain.language.chart import Item
+from beanchain.language.lexicon import english
+from beanchain.language.senses import Cue
+
+if TYPE_CHECKING:
+    from beanchain.language.spans import Spans
+
+_BEFORE_A_CLAUSE = {"mark", "courtesy", "request", "stance", "join", "likewise", "claim"}
+_AFTER_A_CLAUSE = {"mark", "courtesy", "stance"}
+_BEFORE_A_RELATIVE = {"name", "noun", "row", "unit", "key", "measure", "period", "blank", "any",
+                      "all", "everything", "prep"}  # fmt: skip
+_LONGEST_SPEAKER = 2
+
+
+def placed(found: list[Item], spans: "Spans") -> list[Item]:
+    """Without the spans that cannot stand where they do, and with those that their place makes."""
+    opens = _openings(found, _BEFORE_A_CLAUSE, also_after="we")
+    closes = {len(spans.tokens)}
+    for span in sorted(found, key=lambda span: -span.start):
+        if span.category == "mark" or (span.category in _AFTER_A_CLAUSE and span.end in closes):
+            closes.add(span.start)
+    after_a_noun = {span.end for span in found if span.category in _BEFORE_A_RELATIVE} - opens
+
+    def may_stand(span: Item) -> bool:
+        match span.category:
+            case "courtesy":
+                return span.start in opens or span.end in closes
+            case "request" | "likewise":
+                return span.start in opens or span.end in closes
+            case "relative_word":
+                return span.start in after_a_noun
+            case "relative":
+                return span.start not in opens
+            case "beyond" if span.terms[0].sense.name == "EDIT":
+                return span.start in opens
+            case "ask" | "ask.who" | "ask.where" | "ask.when" if span.start in after_a_noun:
+                return not any(s.category == "relative_word" and s[1:3] == span[1:3] for s in found)
+        return True
+
+    kept = [span for span in found if may_stand(span)]
+    return [*kept, *_made(kept, spans)]
+
+
+def _openings(found: list[Item], categories: set[str], also_after: str = "") -> set[int]:
+    """Where a clause can begin: first, after a mark, or after words that only lead up to it."""
+    opens = {0}
+    for span in sorted(found, key=lambda span: span.start):
+        leads = span.category in categories or span.category == also_after
+        if leads and (span.start in opens or span.category in ("mark", "join")):
+            opens.add(span.end)
+    return opens
+
+
+def _made(found: list[Item], spans: "Spans") -> Iterator[Item]:
+    opens = _openings([s for s in found if s.category != "join"], {"mark", "courtesy", "stance"})
+    opens |= {span.end for span in found if span.category == "join" and span.start in opens}
+    names = {span.start for span in found if span.category == "name" and span.cost < 14}
+    subjects = {span.start for span in found if span.category == "we"}
+    for index, token in enumerate(spans.tokens):
+        word = "".join(token.words) if "'" in token.text else token.text.lower()
+        if index in opens and english().listed("inverting", word):
+            yield from _marked(found, index, Cue.INVERTED, spans)
+        elif english().listed("habitual", word) and index + 1 in subjects:
+            yield from _marked(found, index, Cue.HABIT, spans)
+    for span in found:
+        if span.category == "prep" and span.end not in names:
+            yield span._replace(category="stranded")
+        elif span.category == "hearsay":
+            for first in range(max(span.start - _LONGEST_SPEAKER, 0), span.start):
+                if all(token.kind == "word" for token in spans.tokens[first : span.start]):
+                    yield spans.span("speaker", first, span.start, cost=9 * (span.start - first - 1))
+
+
+def _marked(found: list[Item], index: int, cue: Cue, spans: "Spans") -> Iterator[Item]:
+    """The auxiliary that stands here tells the mood of its clause, whatever phrase it begins."""
+    term = spans.term(cue, index, index + 1)
+    for span in found:
+        if span.start == index and span.category in ("aux", "denial", "verb", "bank", "state"):
+            yield Item(cue.name.lower(), index, span.end, (term, *span.terms), span.cost - 6)

@@ -1,0 +1,51 @@
+"""Saying why no parse covers a question."""
+
+from beanchain.books.vocabulary import names
+from beanchain.errors import Declined
+from beanchain.language.chart import Item
+from beanchain.language.context import Context
+from beanchain.language.meaning.preparing import refuse
+from beanchain.language.senses import Beyond
+from beanchain.language.spans import Spans
+from beanchain.language.terms import Unread
+from beanchain.language.tokens import Token
+from beanchain.language.typos import slip_for
+
+_SEE_NAMES = "See the ledger's names with: beanchain schema"
+
+
+def unexplained(spans: Spans, found: list[Item], unknown: list[Token], context: Context) -> Declined:
+    for span in found:
+        if span.terms and span.terms[0].is_a(Beyond) and span.cost == min(s.cost for s in found if s.start == span.start):
+            return refuse(span.terms[0])
+    if not unknown:
+        return Unread("I cannot tell how the words of the question fit together.",
+                      'Ask for one figure at a time. For examples, ask "help".')  # fmt: skip
+    quoted = " or ".join(f'"{words}"' for words in _phrases(unknown))
+    slips = filter(None, (slip_for(token.text.lower(), context.linker, names_only=True) for token in unknown))
+    hint = "".join(f'Did you mean "{slip}"? ' for slip in slips) + _SEE_NAMES
+    if all(_is_missing_thing(token, spans, found, unknown) for token in unknown):
+        return Declined(f"No account, payee or tag is called {quoted}.", hint)
+    return Unread(f"I do not know {quoted} as a word, or as an account, payee or tag.", hint)
+
+
+def _is_missing_thing(token: Token, spans: Spans, found: list[Item], unknown: list[Token]) -> bool:
+    """A capital, a kind of account or a place after "on" or "at" names a thing."""
+    index = spans.tokens.index(token)
+    inside = index > 0 and spans.tokens[index - 1].kind == "word"
+    while index and spans.tokens[index - 1] in unknown:
+        index -= 1
+    leads = ("prep.on", "prep.at", "tagged", "key")
+    placed = any(span.end == index and span.category in leads for span in found)
+    return placed or bool(names().concepts(token.words)) or (inside and token.text[0].isupper())
+
+
+def _phrases(unknown: list[Token]) -> list[str]:
+    """The words, with neighbours as one phrase."""
+    phrases: list[str] = []
+    for previous, token in zip([None, *unknown], unknown, strict=False):
+        if previous and token.start - previous.end <= 1:
+            phrases[-1] += f" {token.text}"
+        else:
+            phrases.append(token.text)
+    return phrases

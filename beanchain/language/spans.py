@@ -1,0 +1,278 @@
+"""Every run of tokens that could be a word of the grammar, a period, an amount or a name."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from beanchain.books.vocabulary import names
+from beanchain.books.words import Words, stems
+from beanchain.language import labels
+from beanchain.language.amounts import MULTIPLES, read_number
+from beanchain.language.chart import Item
+from beanchain.language.context import Context
+from beanchain.language.lexicon import Entry, english
+from beanchain.language.places import placed
+from beanchain.language.senses import Cue, Mark, Noun, Sense, State, Verb
+from beanchain.language.spelled_out import written_name
+from beanchain.language.terms import Term
+from beanchain.language.tokens import Token, tokens
+from beanchain.periods import find_period
+from beanchain.planners.builtin.linking.link import Fit, Link
+
+SPAN_COST = 10  # so that the longest phrase is read first
+_GIVES_WAY = 4  # a soft word, beside a name or another meaning
+_BEHIND_THE_GRAMMAR = 7  # a name that is spelled like a firm word of the grammar
+_LOOSE_FIT = {Fit.PART: 1, Fit.FRAGMENT: 2, Fit.MENTION: 3}
+_LOOSE_BESIDE_A_WORD = 7
+_LONGEST_PHRASE = 8
+_IDENTIFIER = re.compile(r"[^\W\d_]\w*(?:[-_/.]\w+)*")
+_FLAGS = {"!": State.PENDING, "*": State.CLEARED}
+_MARKS = {"?": Mark.QUESTION, "(": Mark.BRACKET}
+
+
+class Spans:
+    def __init__(self, text: str, context: Context) -> None:
+        self.text, self.linker, self._calendar = text, context.linker, context.calendar
+        found = tokens(text)
+        self.tokens = [t for i, t in enumerate(found) if not self._only_adorns(t, found[:i])]
+        self._entries: dict[tuple[int, int], list[Entry]] = {}
+
+    def all(self) -> list[Item]:
+        found: list[Item] = []
+        index = 0
+        while index < len(self.tokens):
+            written = list(self._spelled_out(index))
+            here = written or [
+                *self._words_of_the_grammar(index),
+                *self._period(index),
+                *self._currency(index),
+                *self._number(index),
+                *self._names(index),
+            ]
+            found += here
+            index = max(span.end for span in written) if written else index + 1
+        found = self._whole(found)
+        found += labels.in_narrations(found, self)
+        return placed([*found, *labels.beside_their_sort(found, self)], self)
+
+    def span(self, category: str, first: int, last: int, *terms: Term, cost: int = 0) -> Item:
+        return Item(category, first, last, terms, SPAN_COST + cost)
+
+    def term(self, sense: Sense, first: int, last: int) -> Term:
+        start, end = self.tokens[first].start, self.tokens[last - 1].end
+        text = self.text[start:end]
+        plural = text.lower().endswith("s") and not text.lower().endswith(("'s", "ss", " us"))
+        return Term(sense, text, start, self.words(first, last), plural=plural)
+
+    def name(self, first: int, last: int, links: Iterable[Link], cost: int = 0) -> Item:
+        term = replace(self.term(Cue.NAME, first, last), links=tuple(links))
+        return self.span("name", first, last, term, cost=cost)
+
+    def words(self, first: int, last: int) -> Words:
+        return tuple(word for token in self.tokens[first:last] for word in token.words)
+
+    def ends(self, index: int) -> range:
+        """Where the runs of plain words that start here end."""
+        last, limit = index, min(len(self.tokens), index + _LONGEST_PHRASE)
+        while last < limit and (
+            self.tokens[last].kind in ("word", "number") or self._is_numero(last)
+        ):
+            last += 1
+        return range(index + 1, last + 1)
+
+    def entries(self, first: int, last: int) -> list[Entry]:
+        if (first, last) not in self._entries:
+            spelled = " ".join(token.text.lower() for token in self.tokens[first:last])
+            self._entries[first, last] = english().entries(self.words(first, last), spelled)
+        return self._entries[first, last]
+
+    def is_firm(self, first: int, last: int) -> bool:
+        """Whether it is a word of the grammar that does not give way to a name."""
+        firm = any(not entry.soft for entry in self.entries(first, last))
+        return firm and not self._is_the_ledgers_word(first, last)
+
+    def _only_adorns(self, token: Token, earlier: list[Token]) -> bool:
+        """An emoji is a name after "on" or "at", or where the ledger has it too."""
+        if token.kind != "picture":
+            return False
+        if earlier and english().listed("before_a_name", earlier[-1].text.lower()):
+            return False
+        return not self.linker.narration(token.text, "payee or narration")
+
+    def _whole(self, found: list[Item]) -> list[Item]:
+        """A period is never cut in two, nor is a kind of account: "council tax" is no other tax."""
+        whole = [(span.start, span.end) for span in found if span.category == "period"]
+        whole = [(a, b) for a, b in whole if not any(s.start < a < s.end > b - 1 for s in found)]
+        for first in range(len(self.tokens)):
+            for last in self.ends(first)[1:]:
+                words = self.words(first, last)
+                if names().listed("heads", words[-1]) and names().concepts(words):
+                    whole.append((first, last))
+        inside = {index for first, last in whole for index in range(first + 1, last)}
+        return [span for span in found if span.start not in inside and span.end not in inside]
+
+    def _is_numero(self, index: int) -> bool:
+        """ "#12" is a number, or a part of a payee's name, unless there is such a tag."""
+        name = self.tokens[index].text[1:]
+        tag = self.tokens[index].kind == "tag"
+        return tag and name.isdecimal() and name not in self.linker.catalog.tags
+
+    def _token_at(self, offset: int) -> int:
+        return sum(token.start < offset for token in self.tokens)
+
+    def _spelled_out(self, index: int) -> Iterator[Item]:
+        token, last = self.tokens[index], index + 1
+        inner = token.text[1:-1] if token.kind == "quoted" else token.text
+        if token.kind in ("stop", "pause"):
+            mark = _MARKS.get(token.text[-1], Mark.STOP if token.kind == "stop" else Mark.PAUSE)
+            term = self.term(mark, index, last)
+            yield self.span("mark", index, last, term)
+            if token.kind == "pause":
+                yield self.span("mark.pause", index, last, term)
+        elif inner in _FLAGS:
+            yield self.span("state", index, last, self.term(_FLAGS[inner], index, last))
+        elif self._is_numero(index):
+            term = replace(self.term(Cue.NUMBER, index, last), number=Decimal(inner[1:]))
+            yield self.span("number", index, last, replace(term, text=inner[1:]))
+        elif token.kind in ("account", "tag", "link", "quoted"):
+            if links := written_name(token, self.linker):
+                span = self.name(index, last, links)
+                yield span._replace(terms=(replace(span.terms[0], text=inner, plural=False),))
+        elif (name := _IDENTIFIER.match(self.text, token.start)) and re.search(r"\d", name[0]):
+            if link := self.linker.link_named(name[0]):
+                yield self.name(index, self._token_at(name.end()), [link])
+
+    def _period(self, index: int) -> Iterator[Item]:
+        token = self.tokens[index]
+        if token.kind not in ("word", "number") or self._is_plain_number(index):
+            return
+        start = token.start - self.text[: token.start].endswith("'")
+        if found := find_period(self.text.lower(), start, self._calendar):
+            phrase, last = self.text[start : found[1]], self._token_at(found[1])
+            accounts = set(re.findall(r"\b\d{4}\b", phrase)) & set(self.linker.accounts.numbers)
+            if token.kind == "number" or all(self._is_near(int(digits)) for digits in accounts):
+                term = replace(self.term(Cue.PERIOD, index, last), value=phrase.removeprefix("the "))
+                yield self.span("period", index, last, term)
+
+    def _is_near(self, year: int) -> bool:
+        first = self.linker.catalog.first_date or self._calendar.today
+        return first.year - 2 <= year <= self._calendar.today.year + 2
+
+    def _is_plain_number(self, index: int) -> bool:
+        """Whether four digits are an amount or an account here, and no year."""
+        token = self.tokens[index]
+        if not re.match(r"\d{4}(?![-/.]\d\d?\b|\w)", self.text[token.start :]):
+            return False
+        before = self.tokens[index - 1] if index else token
+        account = token.text in self.linker.accounts.numbers
+        after_its_noun = index and any("noun.account" in e.categories for e in self.entries(index - 1, index))
+        if before.kind == "sign" or (account and after_its_noun):
+            return True
+        dated = english().listed("before_a_year", before.text.lower())
+        return not self._is_near(int(token.text[:4])) and (account or not dated)
+
+    def _words_of_the_grammar(self, first: int) -> Iterator[Item]:
+        for last in self.ends(first):
+            for entry in self.entries(first, last):
+                if not entry.terms and self._is_proper(first, last):
+                    continue  # "the Select card"
+                said = self.term(Cue.NAME, first, last)
+                opening = self.tokens[first].text.lower()
+                verbal = opening.endswith("ed") or english().listed("verbs", opening)
+                terms = [
+                    replace(t, text=said.text, start=said.start, words=said.words,
+                            plural=said.plural, verbal=verbal)
+                    for t in entry.terms
+                ]  # fmt: skip
+                soft = entry.soft or self._is_the_ledgers_word(first, last)
+                categories = entry.categories
+                if "verb" in categories and terms[0].is_a(Verb) and not verbal:
+                    categories += ("measure",)
+                for category in categories:
+                    yield self.span(category, first, last, *terms, cost=_GIVES_WAY if soft else 0)
+
+    def _is_the_ledgers_word(self, first: int, last: int) -> bool:
+        """An account "Dues" is meant by "dues", though the grammar has "due"."""
+        spelled, words = self.tokens[first].text.lower(), self.words(first, last)
+        if last > first + 1 or english().has_spelling(words, spelled):
+            return False
+        named = (link for link in self.linker.find(words) if link.sort == "account")
+        return any(k.exact and ":" in k.label and k.label.lower().endswith(spelled) for k in named)
+
+    def _is_proper(self, first: int, last: int) -> bool:
+        """A capital inside a sentence that names something in this ledger."""
+        word = self.tokens[first].text
+        inside = first > 0 and self.tokens[first - 1].kind == "word"
+        if not (inside and last == first + 1 and word.istitle() and len(word) > 3):
+            return False
+        return any(link.fit >= Fit.PART for link in self.linker.find(self.words(first, last)))
+
+    def _currency(self, index: int) -> Iterator[Item]:
+        for last in [index + 1] if self.tokens[index].kind == "sign" else self.ends(index)[:3]:
+            if code := self.linker.currency(self.words(index, last)):
+                term = self.term(Cue.CURRENCY, index, last)
+                links = self.linker.find(stems(code))
+                yield self.span("currency", index, last, replace(term, value=code, links=links))
+
+    def _number(self, index: int) -> Iterator[Item]:
+        negative = self.tokens[index].kind == "minus"
+        at = index + negative
+        written, following = [*(t.text.lower() for t in self.tokens[at : at + 2]), "", ""][:2]
+        if series := re.fullmatch(r"(\d+?)(?:x{2,}|0{2,}s)", written):
+            digits = replace(self.term(Cue.NUMBER, at, at + 1), text=series[1])
+            term = replace(self.term(Cue.NUMBERED, at, at + 1), inner=(digits,))
+            yield self.span("numbered_series", at, at + 1, term)
+        glued = re.fullmatch(r"([\d.,]+k?)([a-z]{3,})", written)  # "50eur"
+        code = self.linker.currency(stems(glued[2])) if glued else None
+        number = read_number(glued[1] if glued and code else written)
+        if written == "a" and following in MULTIPLES and len(following) > 1:
+            number = Decimal(1)
+        if number is None:
+            return
+        last = at + 1 + (following in MULTIPLES)
+        number *= MULTIPLES.get(following, 1) * (-1 if negative else 1)
+        term = replace(self.term(Cue.NUMBER, index, last), number=number, currency=code)
+        yield self.span("number", index, last, term, cost=1)
+        if written.isdecimal() and any(len(n) == len(written) for n in self.linker.accounts.numbers):
+            yield self.span("account_number", index, last, term)
+
+    def _names(self, first: int) -> Iterator[Item]:
+        for last in self.ends(first):
+            words = self.words(first, last)
+            if not words:
+                continue
+            links = [link for link in self.linker.find(words) if self._stands(link, first, last)]
+            if last == first + 1 and self.tokens[first].kind == "number":
+                links = [link for link in links if link.sort == "account" and len(words[0]) > 2]
+            firm, known = self.is_firm(first, last), bool(self.entries(first, last))
+            if key := self.linker.meta_key(words):
+                term = replace(self.term(Noun.KEY, first, last), value=key)
+                cost = _BEHIND_THE_GRAMMAR if firm and key != words[0] else 0
+                yield self.span("key", first, last, term, cost=cost + bool(links))
+            if not links:
+                continue
+            fit = max(link.fit for link in links)
+            if firm and fit >= Fit.SYNONYM:
+                yield self.name(first, last, links, _BEHIND_THE_GRAMMAR)
+            elif known and not firm and fit < Fit.WHOLE:
+                yield self.name(first, last, links, _LOOSE_BESIDE_A_WORD - (fit == Fit.SYNONYM))
+            elif not firm:
+                currency = self.linker.currency(words) is not None
+                yield self.name(first, last, links, _LOOSE_FIT.get(fit, 0) + currency * _GIVES_WAY)
+            if marks := [link for link in links if link.sort in ("tag", "meta")]:
+                yield self.name(first, last, marks)._replace(category="label")
+
+    def _stands(self, link: Link, first: int, last: int) -> bool:
+        """Whether a name of several words takes in no word that has another job."""
+        if last == first + 1:
+            return True
+        known = [bool(self.entries(index, index + 1)) for index in range(first, last)]
+        firm = [self.is_firm(index, index + 1) for index in range(first, last)]
+        if link.fit >= Fit.SYNONYM:  # but "is a" is no account called ISA
+            plain = link.exact or bool(names().concepts(self.words(first, last)))
+            return plain or link.sort != "account" or not all(firm)
+        if link.sort in ("account", "tag"):
+            return not firm[0] and not firm[-1]
+        return not known[0] and (not known[-1] or (link.fit == Fit.PART and len(known) > 2))
