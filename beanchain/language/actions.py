@@ -8,6 +8,7 @@ from beanchain.language.chart import Action
 from beanchain.language.senses import (
     Ask,
     Back,
+    Bank,
     Cue,
     Extreme,
     Hint,
@@ -18,6 +19,7 @@ from beanchain.language.senses import (
     Role,
     Row,
     Sense,
+    Stat,
     State,
     Unit,
     Verb,
@@ -27,7 +29,7 @@ from beanchain.language.terms import HEADS, Kind, Term, Terms, among
 # Terms that choose postings, and so can be negated.
 CHOOSING: tuple[Kind, ...] = (
     Cue.NAME, Cue.TEXT, Cue.NUMBERED, Cue.PERIOD, Cue.LIMIT, Cue.CURRENCY, Cue.DAYS, Cue.FILTER,
-    Cue.BOOKKEEPING, Cue.TAGGED, State, Noun.KEY, Noun.TRIP, Back.THERE,
+    Cue.BOOKKEEPING, Cue.TAGGED, State, Noun.KEY, Noun.TRIP, Back.THERE, Bank.DIFFERING,
 )  # fmt: skip
 _BESIDE_A_CHOICE: tuple[Kind, ...] = (
     Row, Noun, Join, Mark, Cue.ANY, Cue.ALL, Cue.EVERYTHING, Cue.RELATIVE, Ask.WHAT,
@@ -160,12 +162,12 @@ def negated_after(_: Terms, *parts: Terms) -> Terms | None:
     return negated(*parts)
 
 
-def narrowed_and_negated(noun: Terms, *parts: Terms) -> Terms | None:
+def narrowed_and_negated(_: Terms, noun: Terms, *parts: Terms) -> Terms | None:
     """ "Except the ones at X": the noun chooses nothing by itself."""
     return None if among(noun, *CHOOSING) else negated(noun, *parts)
 
 
-def described_and_negated(noun: Terms, place: Terms) -> Terms | None:
+def described_and_negated(_: Terms, noun: Terms, place: Terms) -> Terms | None:
     """ "Except groceries at X" may leave out just those."""
     fits = among(noun, Cue.NAME) and any(t.prep in (Prep.AT, Prep.FROM) for t in place)
     return negated(noun, place) if fits and not among(noun, Join) else None
@@ -298,3 +300,17 @@ def shorn(*parts: Terms) -> Terms:
     return tuple(term for term in _all(parts) if not term.is_a(Prep, Join, Mark, Cue.BOUND))
 
 
+
+
+def by_number(_: Terms, name: Terms) -> Terms | None:
+    return name if name[0].text.isdecimal() else None
+
+
+def non(_: Terms, word: Terms) -> Terms | None:
+    """The prefix binds one word: "non-rail travel" is travel."""
+    return negated(word) if len(word[0].words) == 1 else None
+
+
+def after_the(_: Terms, word: Terms) -> Terms:
+    """ "The number" is a count, and a verb after "the" is a noun."""
+    return (word[0].meaning(Stat.COUNT),) if word[0].is_a(Cue.NUMBER) else word

@@ -8,6 +8,7 @@ from beanchain.books.vocabulary import names
 from beanchain.books.words import Words, stems
 from beanchain.language.chart import Item
 from beanchain.language.en.spelling import CLAUSE_BOUNDARY, CONTRACTED_REMARK
+from beanchain.language.linking.link import Fit
 from beanchain.language.senses import (
     Ask,
     Back,
@@ -23,7 +24,6 @@ from beanchain.language.senses import (
 )
 from beanchain.language.spans import Spans
 from beanchain.language.terms import NOUNS, Kind, Term, among
-from beanchain.planners.builtin.linking.link import Fit
 
 _SUBSTANCE: tuple[Kind, ...] = (Verb, Cue.NAME, Stat, Extreme, Cue.PERIOD)
 _ASKS: tuple[Kind, ...] = (Ask.AMOUNT, Ask.WHICH, Stat.COUNT, Cue.CLAIM)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from beanchain.errors import Declined
+from beanchain.language.linking.linker import Linker
 from beanchain.ledger.catalog import Catalog
 from beanchain.periods import Calendar, Period, read_period
-from beanchain.planners.builtin.linking.linker import Linker
 
 # Given some words and what they may mean, returns the index of the meaning that is picked, if any.
 Chooser = Callable[[str, Sequence[str]], int | None]
@@ -34,6 +34,7 @@ class Context:
     notes: list[str] = field(default_factory=list)
     claim: bool = False  # a yes or a no is asked for, so finding nothing is an answer
     guessed: bool = False  # some name was linked to something that it does not spell
+    concepts: frozenset[str] = frozenset()  # of all the names in the question
 
     @property
     def catalog(self) -> Catalog:

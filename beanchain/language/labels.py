@@ -9,9 +9,23 @@ from msgspec.structs import replace
 from beanchain.books.vocabulary import names
 from beanchain.books.words import is_unspaced
 from beanchain.language.chart import Item
-from beanchain.language.senses import Cue, Hint, Noun, Row
-from beanchain.planners.builtin.linking.evidence import footprint
-from beanchain.planners.builtin.linking.link import Fit, Link
+from beanchain.language.linking.evidence import footprint
+from beanchain.language.linking.link import Fit, Link
+from beanchain.language.senses import (
+    Ask,
+    Back,
+    Cue,
+    Extreme,
+    Hint,
+    Join,
+    Noun,
+    Prep,
+    Row,
+    Since,
+    Stat,
+    Verb,
+)
+from beanchain.language.terms import NOUNS, Kind
 from beanchain.query.tree import OneOf
 
 if TYPE_CHECKING:
@@ -21,6 +35,11 @@ _OFTEN = 3
 _NARRATION_COST = 4
 _NARRATION_BESIDE_A_WORD = 9
 _LONGEST = 3
+_IN_MANY_NAMES = (Verb.REFUNDS, Verb.OUTFLOW, Verb.INFLOW)
+_NEVER_IN_A_NAME: tuple[Kind, ...] = (
+    Prep, Join, Ask, *NOUNS, Extreme, Stat, Verb.PAID, Verb.SPENT, Verb.EARNED, Back, Since,
+    Cue.DENIAL,
+)  # fmt: skip
 _BETWEEN_KEY_AND_VALUE = ("series", "numero", "mark.pause", "bound.=", "aux")
 
 
@@ -53,7 +72,7 @@ def in_narrations(found: list[Item], spans: "Spans") -> Iterator[Item]:
             found[found.index(named)] = span._replace(cost=named.cost)
         else:
             yield span
-        yield from _widened(first, spans)
+        yield from _widened(first, link, spans)
 
 
 def _fit(span: Item) -> Fit:
@@ -70,21 +89,31 @@ def _in_text(index: int, spans: "Spans") -> Link | None:
     token, linker = spans.tokens[index], spans.linker
     if is_unspaced(token.text):
         return linker.narration(token.text, "payee or narration")
-    link = linker.narration(token.text) if len(token.text) > 2 else None
+    link = linker.narration(token.text) if len(token.text) > 2 or token.text.istitle() else None
     owned = index > 0 and names().listed("openers", *spans.tokens[index - 1].words)
     if link and owned and names().listed("possessions", *token.words):  # "the boat" is no boat trip
         return link if footprint([link.filter], ("expenses",), linker).postings >= _OFTEN else None
     return link
 
 
-def _widened(index: int, spans: "Spans") -> Iterator[Item]:
+def _widened(index: int, alone: Link, spans: "Spans") -> Iterator[Item]:
     """With each neighbour that narrations have beside the word: "boat hire", not "boat"."""
     for first in range(max(index - _LONGEST + 1, 0), index + 1):
         for last in spans.ends(first)[1:_LONGEST]:
-            firm = [i for i in (first, last - 1) if spans.is_firm(i, i + 1)]
-            if last > index and not firm and all(t.kind == "word" for t in spans.tokens[first:last]):
-                if link := spans.linker.narration(spans.term(Cue.NAME, first, last).text):
-                    yield spans.name(first, last, [link], _NARRATION_COST + 1)
+            edges = [e for i in (first, last - 1) for e in spans.entries(i, i + 1) if not e.soft]
+            if last <= index or any(t.kind != "word" for t in spans.tokens[first:last]):
+                continue
+            if any(not entry.terms or entry.terms[0].is_a(*_NEVER_IN_A_NAME) for entry in edges):
+                continue
+            link = spans.linker.narration(spans.term(Cue.NAME, first, last).text)
+            moves = all(entry.terms[0].is_a(*_IN_MANY_NAMES) for entry in edges)
+            if link and (moves or _always_together(alone, link, spans)):
+                yield spans.name(first, last, [link], _NARRATION_COST + 1)
+
+
+def _always_together(alone: Link, wider: Link, spans: "Spans") -> bool:
+    """Whether a word of the grammar is a part of the thing's name here: "tyre change"."""
+    return footprint([alone.filter], (), spans.linker) == footprint([wider.filter], (), spans.linker)
 
 
 def _pets(index: int, spans: "Spans") -> list[Link]:
@@ -141,9 +170,11 @@ def _values(key: Item, found: list[Item], spans: "Spans") -> Iterator[Item]:
             continue
         if spans.tokens[last - 1].kind in ("stop", "pause") or spans.is_firm(last - 1, last):
             continue
+        if not spans.words(first, last):
+            continue
         own = [
             changed(link, fit=Fit.SPELLED_OUT, exact=link.fit >= Fit.WHOLE)
-            for link in spans.linker.find(spans.words(first, last) or ("",))
+            for link in spans.linker.find(spans.words(first, last))
             if isinstance(link.filter, OneOf) and link.filter.key == name
         ]
         text = spans.term(Noun.KEY, first, last).text.strip("\"'")

@@ -6,6 +6,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from beanchain.books.vocabulary import Phrasebook, names_file
 from beanchain.books.words import Words, fold
 from beanchain.language.senses import Cue, Hint, Sense
@@ -36,9 +38,13 @@ class Lexicon:
         entries = (Entry(*meaning_of(key), text.endswith(_SOFT)) for key, text in found)
         return list(dict.fromkeys(entries))
 
+    def has(self, words: Words) -> bool:
+        return any(_VERBATIM not in text for _, text in self._phrases.find(words))
+
     def has_spelling(self, words: Words, spelled: str) -> bool:
-        """Whether it has the phrase letter for letter, and not just its singular."""
-        return any(text.rstrip(_SOFT + _VERBATIM) == spelled for _, text in self._phrases.find(words))
+        """Whether it has the phrase's first word letter for letter, and not just its singular."""
+        found = (text.split()[0] for _, text in self._phrases.find(words))
+        return any(word.rstrip(_SOFT + _VERBATIM) == spelled for word in found)
 
     def listed(self, name: str, word: str) -> bool:
         return word in self._lists[name]
@@ -60,8 +66,7 @@ def meaning_of(key: str) -> tuple[tuple[str, ...], tuple[Term, ...]]:
     for part in senses.split():
         family, _, value = part.partition(".")
         if family == "hint":
-            hints = (*terms[0].hints, Hint[value.upper()])
-            terms[0] = Term(terms[0].sense, value=terms[0].value, hints=hints)
+            terms[-1] = replace(terms[-1], hints=(*terms[-1].hints, Hint[value.upper()]))
         elif family in _FAMILIES:
             terms.append(Term(_FAMILIES[family][value.upper()]))
         else:

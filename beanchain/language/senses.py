@@ -77,6 +77,8 @@ class Hint(Sense):
     CUSTOMER = "one who pays us"
     SUPPLIER = "one whom we pay"
     BOTH = "each of two"
+    IN_THE_BOOKS = "a value as it was booked"
+    HEADS = "people, whom a ledger knows only if they paid or were paid"
     IN_FULL = "of a debt: all of it"
     PASSIVE = "got paid, which its subject may be the one to do"
     OF_THE_LEDGER = "money in or out, which needs no account"

@@ -13,13 +13,13 @@ from beanchain.language.amounts import MULTIPLES, read_number
 from beanchain.language.chart import Item
 from beanchain.language.context import Context
 from beanchain.language.lexicon import Entry, english
+from beanchain.language.linking.link import Fit, Link
 from beanchain.language.places import placed
 from beanchain.language.senses import Cue, Mark, Noun, Sense, State, Verb
 from beanchain.language.spelled_out import written_name
 from beanchain.language.terms import Term
 from beanchain.language.tokens import Token, tokens
 from beanchain.periods import find_period
-from beanchain.planners.builtin.linking.link import Fit, Link
 
 SPAN_COST = 10  # so that the longest phrase is read first
 _GIVES_WAY = 4  # a soft word, beside a name or another meaning
@@ -180,7 +180,8 @@ class Spans:
                     continue  # "the Select card"
                 said = self.term(Cue.NAME, first, last)
                 opening = self.tokens[first].text.lower()
-                verbal = opening.endswith("ed") or english().listed("verbs", opening)
+                verbal = opening.endswith("ed") and not english().listed("adjectives", opening)
+                verbal = verbal or english().listed("verbs", opening)
                 terms = [
                     replace(t, text=said.text, start=said.start, words=said.words,
                             plural=said.plural, verbal=verbal)
@@ -196,10 +197,14 @@ class Spans:
     def _is_the_ledgers_word(self, first: int, last: int) -> bool:
         """An account "Dues" is meant by "dues", though the grammar has "due"."""
         spelled, words = self.tokens[first].text.lower(), self.words(first, last)
-        if last > first + 1 or english().has_spelling(words, spelled):
+        later = (self.entries(index, index + 1) for index in range(first + 1, last))
+        if not all(any("prep" in entry.categories for entry in entries) for entries in later):
             return False
-        named = (link for link in self.linker.find(words) if link.sort == "account")
-        return any(k.exact and ":" in k.label and k.label.lower().endswith(spelled) for k in named)
+        if not (word := self.words(first, first + 1)) or english().has_spelling(words, spelled):
+            return False
+        a_subject = bool(names().concepts(word))  # then the end of a name will do
+        named = (k for k in self.linker.find(word) if k.sort == "account" and ":" in k.label)
+        return any((k.exact or a_subject) and k.label.lower().endswith(spelled) for k in named)
 
     def _is_proper(self, first: int, last: int) -> bool:
         """A capital inside a sentence that names something in this ledger."""
@@ -250,7 +255,8 @@ class Spans:
             if key := self.linker.meta_key(words):
                 term = replace(self.term(Noun.KEY, first, last), value=key)
                 cost = _BEHIND_THE_GRAMMAR if firm and key != words[0] else 0
-                yield self.span("key", first, last, term, cost=cost + bool(links))
+                on_postings = key in self.linker.catalog.meta
+                yield self.span("key", first, last, term, cost=cost + 2 * (not on_postings))
             if not links:
                 continue
             fit = max(link.fit for link in links)
@@ -260,7 +266,8 @@ class Spans:
                 yield self.name(first, last, links, _LOOSE_BESIDE_A_WORD - (fit == Fit.SYNONYM))
             elif not firm:
                 currency = self.linker.currency(words) is not None
-                yield self.name(first, last, links, _LOOSE_FIT.get(fit, 0) + currency * _GIVES_WAY)
+                cost = _GIVES_WAY if currency else _LOOSE_FIT.get(fit, 0)
+                yield self.name(first, last, links, cost + bool(key))
             if marks := [link for link in links if link.sort in ("tag", "meta")]:
                 yield self.name(first, last, marks)._replace(category="label")
 

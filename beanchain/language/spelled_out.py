@@ -2,8 +2,8 @@
 
 from beanchain.books.words import is_unspaced
 from beanchain.errors import Declined, nearest
-from beanchain.planners.builtin.linking.link import Fit, Link, tag_link
-from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.language.linking.link import Fit, Link, tag_link
+from beanchain.language.linking.linker import Linker
 from beanchain.language.tokens import Token
 
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from beanchain.books.words import Words
 from beanchain.errors import Declined
+from beanchain.language.linking.link import Link
 from beanchain.language.senses import Cue, Hint, Noun, Prep, Role, Row, Sense, Unit
-from beanchain.planners.builtin.linking.link import Link
 from beanchain.query.tree import Filter
 
 Kind = Sense | type[Sense]  # a sense, or a whole family of them

@@ -2,10 +2,10 @@
 
 from beanchain.books.dictionary import frequency
 from beanchain.books.words import fold, stem
-from beanchain.periods.names import MONTHS
-from beanchain.planners.builtin.linking.linker import Linker
 from beanchain.language.lexicon import english
+from beanchain.language.linking.linker import Linker
 from beanchain.language.tokens import Token
+from beanchain.periods.names import MONTHS
 
 _PERIOD_WORDS = {*MONTHS, "yesterday", "today", "previous", "past", "this", "last", "half", "ago"}
 _SHORTEST = 4

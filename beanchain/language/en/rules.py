@@ -7,7 +7,7 @@ their order does not matter. A cost makes a reading give way to one without it.
 
 from beanchain.language import actions as do
 from beanchain.language.chart import Rule
-from beanchain.language.senses import Ask, Cue, Join, Noun, Prep, Role, Row, Stat, Unit, Verb
+from beanchain.language.senses import Ask, Cue, Prep, Role, Row, Stat, Unit
 from beanchain.language.terms import NOUNS
 
 # fmt: off
@@ -20,7 +20,7 @@ NAMES = [
     Rule("Name", "label period noun.trip?", do.dated_label, -1),
     Rule("Name", "period label noun.trip?", do.dated_label, -1),
     Rule("Name", "noun.trip prep.to|prep.in label prep.in? period", do.dated_label, -1),
-    Rule("Name", "numero|series name", do.last),
+    Rule("Name", "numero|series name", do.by_number),
     Rule("Name", "starting_with number", do.numbered, -1),
     Rule("Name", "number series", do.series, -1),
     Rule("Name", "account_class number", do.series, -1),
@@ -34,7 +34,7 @@ NAMES = [
 
 NOUN_PHRASES = [
     Rule("Head", "Name|key|noun|row|measure|blank|stat.total|stat.average|stat.median|currency"),
-    Rule("Head", "days|state|bookkeeping|units|directive|bank.statement|stat.share|stat.ratio"),
+    Rule("Head", "days|state|bookkeeping|units|directive|bank.statement|bank.differing|stat.share|stat.ratio"),
     Rule("Modifier", "Head|period|distinct|individual|gross|net|now|ever|tax|whole|back.period"),
     Rule("Modifier", "Ly|so_far|verb.open|together|sign"),
     Rule("Nominal", "Head|unit"),
@@ -48,7 +48,7 @@ NOUN_PHRASES = [
     Rule("Top", "number extreme", do.how_many),
     Rule("Top", "extreme number", do.how_many),
     Rule("Top", "extreme.top number? extreme", lambda _, n, end: do.how_many(n, end)),
-    Rule("Ranked", "period|back.period|individual? Top Nominal?", do.ranked),
+    Rule("Ranked", "period|back.period|individual|whole? Top Nominal?", do.ranked),
     Rule("Counted", "number Nominal", do.how_many),
     Rule("Bare", "Nominal|Ranked|Counted"),
     Rule("Thing", "Bare|period|back|everything|previous|now|ever|so_far|any|all|ask.what"),
@@ -71,6 +71,7 @@ NOUN_PHRASES = [
     Rule("Phrase", "Things|Place"),
     Rule("Phrase", "prep we", do.nothing, 1),
     Rule("Phrase", "stranded", cost=3),
+    Rule("Thing", "the verb|numero", do.after_the, 1),
 ]
 
 SHAPES = [
@@ -105,7 +106,7 @@ SHAPES = [
 
 AMOUNTS = [
     Rule("Amount", "currency? number currency?", do.money),
-    Rule("Times", "times"),
+    Rule("Times", "times", do.times),
     Rule("Times", "number Nominal", do.times),
     Rule("Limit", "bound Amount|Times", do.limit),
     Rule("Limit", "Amount|Times postbound", do.limit_after),
@@ -115,7 +116,7 @@ AMOUNTS = [
     Rule("Limit", "up_to Amount", do.bounded("<=")),
     Rule("Limit", "extreme.top Amount", do.bounded(">"), 2),
     Rule("Limit", "than Amount|Times", do.bounded("than"), -1),
-    Rule("Limit", "only|exactly? times", do.bounded("="), 1),
+    Rule("Limit", "times", lambda count: do.bounded("=")(do.times(count)), 1),
     Rule("Limit", "only|exactly Times|Amount", do.bounded("=")),
     Rule("Limit", "Times only", lambda count, _: do.bounded("=")(count)),
     Rule("Thing", "Limit"),
@@ -153,11 +154,13 @@ NEGATION = [
     Rule("Phrase", "only Thing Link? Place|Name|Limit|state", do.only, 1),
     Rule("Phrase", "Thing only", do.only, 1),
     Rule("Phrase", "only", cost=3),
+    Rule("Modifier", "non name|state|key", do.non),
+    Rule("Head", "non name|state|key", do.non),
 ]
 
 SENTENCES = [
     # Words that carry tense, person or a manner of asking, and nothing that selects or adds up.
-    Rule("Phrase", "we|aux|light|stance|dummy|courtesy|request|source|ourselves"),
+    Rule("Phrase", "we|aux|light|stance|courtesy|request|source|ourselves"),
     Rule("Phrase", "prep source|ourselves", do.nothing, 1),
     Rule("Phrase", "as Things", do.last, 1),
     Rule("Phrase", "a Ly basis", lambda _, ly, __: ly),

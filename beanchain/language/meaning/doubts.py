@@ -22,7 +22,7 @@ from beanchain.language.senses import (
     Stat,
     Verb,
 )
-from beanchain.language.terms import NOUNS, Clause, Term, among, unfit
+from beanchain.language.terms import NOUNS, Clause, Term, among, unfit, without
 from beanchain.query.dimensions import TRANSACTION, By
 from beanchain.query.tree import Query, Sized
 
@@ -81,7 +81,7 @@ def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
     if query.filters or query.groups:
         return []
     pronouns = [t for t in clause.had(Back.THING) if Hint.PERSON in t.hints or t.prep]
-    return pronouns + clause.had(Prep.ON, Prep.AT)
+    return pronouns + among(without(clause.terms, clause.had(Mark))[-1:], Prep.ON, Prep.AT)
 
 
 @_check
@@ -190,3 +190,8 @@ def _denied_of_groups(query: Query, clause: Clause) -> list[Term]:
     asked = clause.playing(Role.WHICH) + clause.had(Ask.WHO, Ask.WHERE, Cue.RELATIVE)
     of_groups = query.tally or set(query.groups) - {TRANSACTION} or query.count not in (None, TRANSACTION)
     return clause.playing(Role.DENIED) if asked and of_groups else []
+
+
+@_check
+def _heads_counted(query: Query, clause: Clause) -> list[Term]:
+    return clause.hinted(Hint.HEADS) if query.count and not clause.had(Verb) else []

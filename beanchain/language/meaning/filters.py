@@ -5,14 +5,15 @@ from enum import Enum, auto
 
 from beanchain.books.naming import is_under
 from beanchain.language.context import Context
+from beanchain.language.linking.evidence import footprint
+from beanchain.language.linking.link import Fit, Link, any_of
 from beanchain.language.meaning import names
 from beanchain.language.meaning.measures import Measured
 from beanchain.language.meaning.names import FLOWS, HOLDINGS, SHEET
 from beanchain.language.meaning.trips import the_trip
 from beanchain.language.senses import Back, Cue, Join, Mark, Noun, Prep, Role, Row, State, Verb
 from beanchain.language.terms import Clause, Kind, Term, among, unfit
-from beanchain.planners.builtin.linking.evidence import footprint
-from beanchain.planners.builtin.linking.link import Fit, Link, any_of
+from beanchain.query.measures import Measure
 from beanchain.query.tree import (
     Accounts,
     AllOf,
@@ -236,7 +237,7 @@ class _FilterReader:
         if term == measured.subject:
             kinds = ("liabilities",) if clause.had(Verb.REPAID) else SHEET
             return names.resolve(term, kinds, clause, context).filter
-        if other_side := self._other_side(term):
+        if other_side := self._other_side(term, left_out):
             link = names.resolve(term, other_side, clause, context)
             context.guessed |= term.prep not in (Prep.USING, Prep.WITH)
             context.note(f"{term.text} = in transactions that also post to {link.label}")
@@ -262,9 +263,11 @@ class _FilterReader:
     def _is_in_book(self, link: Link) -> bool:
         return any(is_under(link.label, book) for book in self.measured.accounts)
 
-    def _other_side(self, term: Term) -> tuple[str, ...]:
+    def _other_side(self, term: Term, left_out: bool) -> tuple[str, ...]:
         """The kinds of account that a name has if it is the other side of the transaction."""
         kinds = names.account_kinds(term)
+        if self.measure is Measure.EARNED and left_out and kinds and kinds <= set(HOLDINGS):
+            return HOLDINGS  # dividends, but not those "inside the pension"
         if self.measure.level or self.measure.kinds != ("expenses",):
             return ()
         if kinds & set(HOLDINGS) and term.prep is Prep.USING:

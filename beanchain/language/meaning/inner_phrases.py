@@ -136,6 +136,8 @@ def _is_set_in(clause: Clause, head: Term, rest: list[Term]) -> bool:
     if head.prep and head.prep is not Prep.BY:
         return True
     leads = [term for term in rest if term.start < head.start]
+    if among(leads, Ask.WHAT) and among(rest, Verb) and head.definite:
+        return True
     return bool(among(leads, Ask.AMOUNT, Stat.COUNT, Stat.BREAKDOWN, Verb, Cue.EDGE))
 
 

@@ -6,12 +6,12 @@ from beanchain.books import Role as AccountRole
 from beanchain.books.naming import lineage
 from beanchain.books.vocabulary import filed_under, names
 from beanchain.language.context import Context
+from beanchain.language.linking.accounts import topmost
+from beanchain.language.linking.evidence import beside_mentions, footprint, unsaid_in
+from beanchain.language.linking.link import Fit, Link, any_of
+from beanchain.language.linking.merchants import all_merchants
 from beanchain.language.senses import Cue, Join, Noun, Prep, Role, Stat, Verb
 from beanchain.language.terms import Clause, Term, Unfit
-from beanchain.planners.builtin.linking.accounts import topmost
-from beanchain.planners.builtin.linking.evidence import footprint, unsaid_in
-from beanchain.planners.builtin.linking.link import Fit, Link, any_of
-from beanchain.planners.builtin.linking.merchants import all_merchants
 from beanchain.query.measures import Kind
 from beanchain.query.tree import Accounts
 
@@ -22,6 +22,8 @@ SHEET: tuple[Kind, ...] = (*HOLDINGS, "equity")
 GROUPING = (Role.BY, Role.PER, Role.EACH, Role.EVERY, Role.LY, Role.RATE)
 _WALLETS = (AccountRole.CASH, AccountRole.CARD, AccountRole.INVESTMENT_CASH)
 _SORTS = ("account", "meta", "tag", "link", "commodity", "payee", "narration")
+_OF_LEVELS = (Verb.HELD, Verb.BALANCE, Verb.WORTH, Verb.GAIN, Verb.COST_BASIS)
+_MOSTLY = 0.8
 _MOST_WEIGHED = 12
 
 
@@ -77,6 +79,8 @@ def resolve(term: Term, kinds: tuple[str, ...], clause: Clause, context: Context
     if len(options) > 1 and all(option.sort == "payee" for option in options):
         options.insert(0, all_merchants(options, term.text))
     elif len(options) == 1:
+        if options[0].sort == "payee":
+            options = [beside_mentions(options[0], term.text, kinds, context.linker)]
         options += options[0].rivals or _wider_than_narrations(options[0], term, kinds, context)
     link = options[context.settle(term.text, [option.label for option in options])]
     if not link.exact:
@@ -104,6 +108,9 @@ def _wider_than_narrations(
 def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]:
     links = best_links(term, kinds)
     payees = _best([link for link in term.links if link.sort == "payee"])
+    held = [link for link in links if link.kind in HOLDINGS]
+    if held and not set(kinds) & set(FLOWS) and clause.had(*_OF_LEVELS):
+        links, payees = [k for k in links if k.sort != "payee"], []  # a broker is also a payee
     if payees and term.prep in (Prep.AT, Prep.TO, Prep.FROM, Prep.WITH):
         if payees[0].fit == Fit.WHOLE or (term.prep is Prep.AT and payees[0].fit == links[0].fit):
             return payees
@@ -169,6 +176,12 @@ def _told_apart(options: list[Link], kinds: tuple[str, ...], context: Context) -
     alive = [link for link in ordered if prints[link].postings] or ordered
     if len({link.sort for link in alive}) == 1:
         return alive
+    # A payee that is called as an account is, and mostly posts to it, is only a label for it.
+    for account in (link for link in alive if link.sort == "account" and link.exact):
+        others = [link for link in alive if link != account]
+        shared = {k: footprint([k.filter, account.filter], kinds, context.linker) for k in others}
+        if all(k.sort == "payee" and shared[k].postings > _MOSTLY * prints[k].postings for k in others):
+            return [account]
     widest = max(alive, key=lambda link: prints[link].postings)
     together = footprint([any_of([link.filter for link in alive])], kinds, context.linker)
     return [widest] if together == prints[widest] else alive
@@ -176,6 +189,10 @@ def _told_apart(options: list[Link], kinds: tuple[str, ...], context: Context) -
 
 def _met_by_others(options: list[Link], term: Term, clause: Clause, context: Context) -> list[Link]:
     """In "Sam's activities" only the readings that Sam has postings in are left."""
+    said, accounts = context.concepts - names().concepts(term.words), context.linker.accounts
+    akin = [k for k in options if k.label in accounts.kinds and accounts.concepts(k.label) & said]
+    if len(akin) == 1:
+        return akin  # beside "mortgage", "interest" is the mortgage's
     others = [best_links(name) for name in clause.had(Cue.NAME) if name is not term]
     sure = [links[0].filter for links in others if len(links) == 1 and links[0].sort != "account"]
     if len(sure) != 1 or clause.had(Cue.NOT, Join):

@@ -7,9 +7,13 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from beanchain.books import Role as AccountRole
 from beanchain.books.naming import is_under
+from beanchain.books.vocabulary import names
 from beanchain.errors import Declined
 from beanchain.language.context import Context
+from beanchain.language.linking.evidence import touched
+from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.names import GROUPING, HOLDINGS, account_kinds, best_links
 from beanchain.language.senses import (
     Ask,
@@ -34,13 +38,12 @@ from beanchain.language.senses import (
     Verb,
 )
 from beanchain.language.terms import Clause, Kind, Term, Terms, Unfit, among, unfit
-from beanchain.planners.builtin.linking.link import Fit, Link
 from beanchain.query.text import filter_text
 from beanchain.query.tree import Numbered, Place
 
 Settle = Callable[[Clause, Term, Context], None]
 _SETTLERS: list[tuple[tuple[Kind, ...], Settle]] = []
-_APART: tuple[Kind, ...] = (Cue.VERSUS, Cue.THAN, Cue.NAME, Stat.SHARE, Extreme, Join, Cue.BOUND)
+_APART: tuple[Kind, ...] = (Cue.VERSUS, Cue.THAN, Cue.NAME, Stat.SHARE, Extreme, Join, Cue.BOUND, Ask)
 
 
 def prepared(terms: Terms, context: Context) -> list[Term]:
@@ -49,6 +52,7 @@ def prepared(terms: Terms, context: Context) -> list[Term]:
         for term in clause.had(*kinds):
             if term in clause.terms:
                 settle(clause, term, context)
+    context.concepts = frozenset().union(*(names().concepts(t.words) for t in clause.had(Cue.NAME)))
     _combine_names(clause, context)
     return clause.terms
 
@@ -253,6 +257,13 @@ def _up_to(clause: Clause, term: Term, context: Context) -> None:
         clause.swap(term, term.meaning(Verb.BALANCE))
 
 
+@_settles(Extreme.LATEST)
+def _latest_level(clause: Clause, term: Term, context: Context) -> None:
+    """The latest balance is the balance."""
+    if clause.precedes(term, Verb.BALANCE, Verb.WORTH, Verb.NET_WORTH):
+        clause.swap(term, term.meaning(Cue.NOW))
+
+
 def _combine_names(clause: Clause, context: Context) -> None:
     """Two names that are one account: "interest on the mortgage", "the Acme card"."""
     for first, second in combinations(clause.had(Cue.NAME, Cue.CURRENCY), 2):
@@ -288,6 +299,9 @@ def _combined(first: Term, second: Term, context: Context) -> list[Link]:
     own = [link.filter for term in (first, second) for link in term.links]
     found = [k for k in context.linker.find(first.words + second.words) if k.sort == "account"]
     whole = [k for k in found if k.fit >= Fit.SYNONYM or (k.fit == Fit.PART and k.filter in own)]
+    if names().listed("two_faced", *first.words) and names().listed("mortgaged", *second.words):
+        is_a = context.linker.accounts.is_a  # gas "for the house" is no fuel
+        return whole or [k for k in first.links if k.kind and not is_a(k.label, "fuel")]
     if whole or not first.touches(second):
         return whole
     # One word names the account, and the other only says what it is.
@@ -295,4 +309,15 @@ def _combined(first: Term, second: Term, context: Context) -> list[Link]:
     deeper = [a for a in mine for b in theirs if is_under(a.label, b.label)]
     deeper += [b for a in mine for b in theirs if is_under(b.label, a.label)]
     named = [link for link in first.links if link.sort == "meta"] if theirs else []
-    return [changed(k, fit=max(k.fit, Fit.SYNONYM), exact=False) for k in deeper or named]
+    found = deeper or named or _kept_with(first, theirs, context)
+    return [changed(k, fit=max(k.fit, Fit.SYNONYM), exact=False) for k in found]
+
+
+def _kept_with(lender: Term, accounts: list[Link], context: Context) -> list[Link]:
+    """In "the Acme loan" the payee only says which loan it is. Its payments are not the balance."""
+    payees = [link for link in best_links(lender) if link.sort == "payee"]
+    loans = [k for k in accounts if context.linker.accounts.has_role(k.label, AccountRole.LOAN)]
+    if len(payees) != 1 or not loans:
+        return []
+    used = touched("account", payees[0].filter, context.linker)
+    return [loan for loan in loans if any(is_under(name, loan.label) for name in used)]

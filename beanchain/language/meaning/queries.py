@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from beanchain.books import Bookkeeping
 from beanchain.language.context import Context
+from beanchain.language.linking.evidence import footprint
 from beanchain.language.meaning import shapes
 from beanchain.language.meaning.doubts import doubt
 from beanchain.language.meaning.filters import read_filters
@@ -37,7 +38,6 @@ from beanchain.language.senses import (
     Verb,
 )
 from beanchain.language.terms import NOUNS, Clause, Kind, Term, Unfit, among, unfit
-from beanchain.planners.builtin.linking.evidence import footprint
 from beanchain.query import tree as q
 from beanchain.query.dimensions import (
     ACCOUNT,
@@ -145,7 +145,7 @@ def _before_refunds(measure: Measure, clause: Clause) -> Measure:
         clause.take(Cue.GROSS)
     if measure in (Measure.SPENT, Measure.PROFIT, Measure.MOVEMENT, Measure.BALANCE, Measure.GAIN):
         clause.take(Cue.NET)
-    elif measure is Measure.EARNED and clause.had(Cue.NAME):
+    elif measure is Measure.EARNED and clause.had(Cue.NAME, Cue.FILTER):
         clause.take(Cue.NET)
     return measure
 
@@ -274,6 +274,8 @@ def _take_echoes(clause: Clause, query: q.Query) -> None:
         clause.take(Tax.WITHOUT)
     if query.groups or query.measure.open_items or query.per == TRANSACTION:
         clause.take(Cue.EACH, Cue.DISTINCT)
+    if clause.had(Cue.NAME, Cue.FILTER) or query.groups:
+        clause.take(Back.THERE)
     if q.Repeated() in query.filters:
         clause.take(Back.DAY, State.SAME)
     if query.measure.level or query.count == TRANSACTION:
@@ -321,8 +323,6 @@ def _levels(query: q.Query, clause: Clause) -> q.Query:
     filters = tuple(found for found in query.filters if found not in sized)
     having = (*query.having, *(test for found in sized for test in found.tests))
     named = any(isinstance(found, q.Accounts) for found in filters) or clause.had(Verb.NET_WORTH)
-    if query.rank and query.rank.end == "latest" and query.groups == (TRANSACTION,):
-        return replace(query, rank=None, groups=())  # the latest balance is the balance
     by_day = named and (query.rank or having or clause.had(Ask.WHEN))
     rows = DAY if by_day else ACCOUNT
     groups = tuple(rows if group == TRANSACTION else group for group in query.groups)

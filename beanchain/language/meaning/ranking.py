@@ -55,7 +55,7 @@ def rank(shape: Shape) -> None:
 
 
 def _first_noun(clause: Clause) -> Term | None:
-    named = [term for term in clause.free(Cue.NAME) if term.plural and not term.prep]
+    named = [term for term in clause.free(Cue.NAME) if names().listed("vendors", *term.words[-1:])]
     return clause.first(Noun, Unit, Row) or next(iter(named), None)
 
 

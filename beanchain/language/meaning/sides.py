@@ -178,6 +178,8 @@ def _own(sides: Sides) -> Sides:
             for mine, its in zip(own, named, strict=True)
         ]
     if not differing:  # "rent against income"
+        if vague := [term for side in sides for term in side if is_vague(term)]:
+            unfit(*vague)
         nearest = [among(sides[0], Cue.NAME, Verb)[-1:], *(among(s, Cue.NAME, Verb)[:1] for s in sides[1:])]
         return [
             [t for t in among(side, Cue.NAME, Verb) if any(t.phrase == n.phrase for n in near)]

@@ -20,6 +20,9 @@ def dated(term: Term, phrase: str, context: Context) -> Term:
 
 def in_year_of(term: Term, other: Term, context: Context) -> Term:
     """ "March" beside "April 2023" is March 2023."""
+    if re.fullmatch(english.THIS_PART_OF_A_YEAR, term.value, re.I):
+        last_year = other.value.lower() == english.LAST_YEAR and term.touches(other)
+        return dated(term, f"{term.value}, a year earlier", context) if last_year else term
     year = re.search(english.YEAR, other.value, re.I)
     if re.search(english.NAMES_A_YEAR, term.value, re.I) or not year:
         return term
@@ -73,6 +76,8 @@ def read_period(clause: Clause, context: Context, level: bool) -> tuple[str | No
         if level:
             unfit(*periods)
         phrase = _combined(periods, clause, filters, context)
+    if phrase and level and re.fullmatch(english.AGO, phrase, re.I):  # that same day
+        phrase = f"{english.TODAY}, {phrase}"
     in_rows = clause.playing(*GROUPING) or clause.had(Stat.TREND)
     if phrase and in_rows and (opened := re.fullmatch(english.OPEN_START, phrase, re.I)):
         phrase = opened[1] if context.days(opened[1]).unit == "year" else phrase

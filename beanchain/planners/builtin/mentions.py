@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from beanchain.errors import Declined
 from beanchain.periods import Period
-from beanchain.planners.builtin.linking.link import Fit
+from beanchain.language.linking.link import Fit
 from beanchain.planners.builtin.planner import context_for
 from beanchain.planners.builtin.reading.names import best_links
 from beanchain.planners.builtin.scanning import scan

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from beanchain.chain import Chain, Finish
 from beanchain.errors import Declined, Problem
-from beanchain.planners.builtin.linking.evidence import footprint
-from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.language.linking.evidence import footprint
+from beanchain.language.linking.linker import Linker
 from beanchain.planners.builtin.reading import Context, read_question
 from beanchain.planners.builtin.reading.context import Ambiguous, Chooser
 from beanchain.planners.builtin.scanning import scan

@@ -11,7 +11,7 @@ from functools import cache
 from beanchain.books.words import Words
 from beanchain.errors import Declined
 from beanchain.periods import Period
-from beanchain.planners.builtin.linking.link import Link
+from beanchain.language.linking.link import Link
 
 
 class Unread(Declined):

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from beanchain.language.linking.evidence import touched
+from beanchain.language.linking.link import Fit
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import (
     ASSETS,
@@ -13,10 +15,20 @@ from beanchain.language.meaning.names import (
     best_links,
     is_vague,
 )
-from beanchain.language.senses import Ask, Cue, Extreme, Hint, Noun, Prep, Row, Sign, Stat, State, Verb
+from beanchain.language.senses import (
+    Ask,
+    Cue,
+    Extreme,
+    Hint,
+    Noun,
+    Prep,
+    Row,
+    Sign,
+    Stat,
+    State,
+    Verb,
+)
 from beanchain.language.terms import NOUNS, Kind, Unfit
-from beanchain.planners.builtin.linking.evidence import touched
-from beanchain.planners.builtin.linking.link import Fit
 from beanchain.query.measures import Measure
 
 _OF_KIND = {"expenses": Measure.SPENT, "income": Measure.EARNED}

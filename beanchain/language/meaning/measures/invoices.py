@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from beanchain.books import Role
 from beanchain.errors import Declined
+from beanchain.language.linking.evidence import touched
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, HOLDINGS, best_links
 from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, Tax, Verb
-from beanchain.planners.builtin.linking.evidence import touched
 from beanchain.query.measures import Measure
 
 _SIDES = {Role.RECEIVABLE: "receivables", Role.PAYABLE: "payables"}
@@ -38,6 +38,9 @@ def of_invoices(cues: Cues) -> Measured | None:
     got = Verb.GOT in cues.said
     billed = clause.hinted(Hint.SUPPLIER) or (got and not cues.kinds)
     raised = linked or bool(clause.had(Row.INVOICE) or (clause.had(Row.BILL) and billed))
+    dated = clause.had(Ask.WHEN) and cues.verb(Hint.PAYING) and cues.main is Verb.EARNED
+    if dated and _is_invoiced(cues):  # income is dated by the invoice, and not by its payment
+        return Measured(Measure.CREDITS, _book(Role.RECEIVABLE, cues))
     collected = cues.verb(Hint.COLLECTING) or (got and clause.had(Row.PAYMENT))
     if collected and not cues.kinds and _book(Role.RECEIVABLE, cues):
         raised = raised or _side(cues) is not Role.PAYABLE
@@ -48,6 +51,12 @@ def of_invoices(cues: Cues) -> Measured | None:
 
 def _book(side: Role | None, cues: Cues) -> tuple[str, ...]:
     return tuple(cues.accounts.of_role(side)) if side else ()
+
+
+def _is_invoiced(cues: Cues) -> bool:
+    links = [link for term in cues.names for link in best_links(term) if link.sort == "payee"]
+    used = {name for link in links for name in touched("account", link.filter, cues.context.linker)}
+    return any(cues.accounts.has_role(name, Role.RECEIVABLE) for name in used)
 
 
 def _side(cues: Cues) -> Role | None:

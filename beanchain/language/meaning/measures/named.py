@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from beanchain.books import Role
+from beanchain.books.naming import is_under
+from beanchain.language.linking.link import Link
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, GROUPING, HOLDINGS, SHEET, best_links
 from beanchain.language.senses import Ask, Cue, Extreme, Hint, Noun, Row, Stat, Verb
 from beanchain.language.terms import Term, Unfit, unfit
-from beanchain.planners.builtin.linking.link import Link
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Accounts, Alongside, Filter, OfRole
 
@@ -61,6 +62,9 @@ def named(cues: Cues) -> Measured | None:
         cues.context.note("net worth = assets plus liabilities, at market value")
     if main is Verb.CASH_FLOW:
         return Measured(Measure.MOVEMENT if cues.kinds else Measure.CASH_FLOW)
+    if main is Verb.COST_BASIS and cues.verb(Hint.IN_THE_BOOKS) and _is_kept_in_money(cues):
+        cues.context.note("book value = the balance, as nothing there is held at cost")
+        return Measured(Measure.BALANCE, roots=ASSETS)
     if main in _PLAIN:
         return Measured(_PLAIN[main])
     if main is Verb.GAINED and (holdings or "assets" in cues.kinds):
@@ -75,6 +79,12 @@ def named(cues: Cues) -> Measured | None:
     if main in (Verb.GAINED, Verb.INVESTED, Verb.SETTLED):
         unfit(*cues.terms)
     return None
+
+
+def _is_kept_in_money(cues: Cues) -> bool:
+    named = [link.label for term in cues.holders() for link in best_links(term)]
+    lots = cues.accounts_with_holdings()
+    return bool(named) and not any(is_under(account, name) for account in lots for name in named)
 
 
 def _is_paid_to_others(cues: Cues) -> bool:

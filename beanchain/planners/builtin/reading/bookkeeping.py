@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from beanchain.books import Bookkeeping
-from beanchain.planners.builtin.linking.evidence import footprint
+from beanchain.language.linking.evidence import footprint
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.negation import negated
 from beanchain.planners.builtin.terms import Clause

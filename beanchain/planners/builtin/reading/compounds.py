@@ -5,8 +5,8 @@ from itertools import combinations
 
 from beanchain.books import Role
 from beanchain.books.naming import is_under
-from beanchain.planners.builtin.linking.evidence import touched
-from beanchain.planners.builtin.linking.link import Fit, Link
+from beanchain.language.linking.evidence import touched
+from beanchain.language.linking.link import Fit, Link
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import HOLDINGS, best_links
 from beanchain.planners.builtin.reading.negation import negated

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from beanchain.errors import Declined
 from beanchain.ledger.catalog import Catalog
 from beanchain.periods import Calendar, Period, read_period
-from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.language.linking.linker import Linker
 from beanchain.planners.builtin.terms import Term
 from beanchain.query.tree import Filter
 

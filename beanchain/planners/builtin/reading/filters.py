@@ -5,8 +5,8 @@ from typing import Literal
 
 from beanchain.books.naming import is_under
 from beanchain.errors import Declined
-from beanchain.planners.builtin.linking.evidence import footprint
-from beanchain.planners.builtin.linking.link import Fit, Link, any_of
+from beanchain.language.linking.evidence import footprint
+from beanchain.language.linking.link import Fit, Link, any_of
 from beanchain.planners.builtin.reading import names
 from beanchain.planners.builtin.reading.compounds import IN_A_LIST, listed_after
 from beanchain.planners.builtin.reading.context import Context

@@ -6,10 +6,10 @@ from beanchain.books import Role
 from beanchain.books.naming import lineage
 from beanchain.books.vocabulary import filed_under
 from beanchain.errors import Declined
-from beanchain.planners.builtin.linking.accounts import topmost
-from beanchain.planners.builtin.linking.evidence import beside_mentions, footprint, unsaid_in
-from beanchain.planners.builtin.linking.link import Fit, Link, any_of
-from beanchain.planners.builtin.linking.merchants import all_merchants
+from beanchain.language.linking.accounts import topmost
+from beanchain.language.linking.evidence import beside_mentions, footprint, unsaid_in
+from beanchain.language.linking.link import Fit, Link, any_of
+from beanchain.language.linking.merchants import all_merchants
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.terms import Clause, Term
 from beanchain.planners.builtin.vocabulary import vocabulary

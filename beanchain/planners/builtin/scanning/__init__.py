@@ -1,7 +1,7 @@
 """From a question's text to its terms: periods, amounts, names and the words of the grammar."""
 
 from beanchain.periods import Calendar
-from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.language.linking.linker import Linker
 from beanchain.planners.builtin.scanning.scanner import Scanner
 from beanchain.planners.builtin.scanning.small_talk import set_aside
 from beanchain.planners.builtin.scanning.tokens import tidy

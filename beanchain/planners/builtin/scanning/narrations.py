@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from beanchain.books.words import is_unspaced, stems
-from beanchain.planners.builtin.linking.evidence import footprint
-from beanchain.planners.builtin.linking.link import Fit, Link
-from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.language.linking.evidence import footprint
+from beanchain.language.linking.link import Fit, Link
+from beanchain.language.linking.linker import Linker
 from beanchain.planners.builtin.terms import Term
 from beanchain.planners.builtin.vocabulary import vocabulary
 

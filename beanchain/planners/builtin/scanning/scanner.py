@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from beanchain.books.words import Words, stems
 from beanchain.periods import Calendar, find_period
-from beanchain.planners.builtin.linking.link import Fit, Link
-from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.language.linking.link import Fit, Link
+from beanchain.language.linking.linker import Linker
 from beanchain.planners.builtin.scanning.amounts import MULTIPLES, read_number
 from beanchain.planners.builtin.scanning.narrations import with_narrations
 from beanchain.planners.builtin.scanning.spelled_out import written_name

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 
 from beanchain.books.words import Words, stems
-from beanchain.planners.builtin.linking.link import Fit
-from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.language.linking.link import Fit
+from beanchain.language.linking.linker import Linker
 from beanchain.planners.builtin.terms import Term, among
 from beanchain.planners.builtin.vocabulary import vocabulary
 

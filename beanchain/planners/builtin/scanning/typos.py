@@ -3,7 +3,7 @@
 from beanchain.books.dictionary import frequency
 from beanchain.books.words import fold, stem
 from beanchain.periods.names import MONTHS
-from beanchain.planners.builtin.linking.linker import Linker
+from beanchain.language.linking.linker import Linker
 from beanchain.planners.builtin.terms import Term, among
 from beanchain.planners.builtin.vocabulary import spellings
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from beanchain.planners.builtin.linking.evidence import touched
-from beanchain.planners.builtin.linking.link import Fit
+from beanchain.language.linking.evidence import touched
+from beanchain.language.linking.link import Fit
 from beanchain.planners.builtin.reading.measures.cues import Cues, Measured
 from beanchain.planners.builtin.reading.names import (
     ASSETS,

@@ -2,7 +2,7 @@
 
 from beanchain.books import Role
 from beanchain.errors import Declined
-from beanchain.planners.builtin.linking.evidence import touched
+from beanchain.language.linking.evidence import touched
 from beanchain.planners.builtin.reading.measures.cues import Cues, Measured
 from beanchain.planners.builtin.reading.names import ASSETS, FLOWS, HOLDINGS, best_links
 from beanchain.query.measures import Measure

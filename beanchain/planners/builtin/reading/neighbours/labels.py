@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from beanchain.books.words import name_stems
 from beanchain.errors import Declined, nearest
-from beanchain.planners.builtin.linking.link import Fit, Link
+from beanchain.language.linking.link import Fit, Link
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.terms import Clause, Term, among
 from beanchain.query.tree import OneOf, Place

@@ -1,7 +1,7 @@
 """What a number is: money, a limit, an age, an account, or how many there are of something."""
 
 from beanchain.errors import Declined, nearest
-from beanchain.planners.builtin.linking.link import Fit, Link
+from beanchain.language.linking.link import Fit, Link
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import best_links
 from beanchain.planners.builtin.reading.neighbours.labels import make_name

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from beanchain.books.naming import is_under
-from beanchain.planners.builtin.linking.link import Fit
+from beanchain.language.linking.link import Fit
 from beanchain.planners.builtin.reading.context import Context
 from beanchain.planners.builtin.reading.names import account_kinds, best_links
 from beanchain.planners.builtin.reading.negation import negated

@@ -16,10 +16,11 @@ from beanchain.books.naming import (
     written_words,
 )
 from beanchain.books.shortened import abbreviates, is_common
+from beanchain.books.vocabulary import names as vocabulary
 from beanchain.books.words import Words, is_unspaced, name_stems, stem, stems
+from beanchain.language.lexicon import english
+from beanchain.language.linking.link import Fit, Link
 from beanchain.ledger.catalog import Catalog
-from beanchain.planners.builtin.linking.link import Fit, Link
-from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.query.tree import Accounts
 
 _ON_SHEET = ("assets", "liabilities")
@@ -41,7 +42,7 @@ class Part:
 def _forms(word: str) -> set[str]:
     """ "Printing" is also "print", but "training" is no train."""
     base, known = word[:-3], vocabulary()
-    if len(word) <= 6 or not word.endswith("ing") or known.entry((base,)):
+    if len(word) <= 6 or not word.endswith("ing") or english().has((base,)):
         return {word}
     own = known.concepts((word,))
     if (with_e := known.concepts((f"{base}e",))) and with_e <= own:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import date
 from typing import Literal, NamedTuple
 
+from beanchain.books.vocabulary import names as vocabulary
 from beanchain.books.words import stems
+from beanchain.language.linking.link import Fit, Link
+from beanchain.language.linking.linker import Linker
 from beanchain.periods import Calendar
-from beanchain.planners.builtin.linking.link import Fit, Link
-from beanchain.planners.builtin.linking.linker import Linker
-from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.query.lowering.conditions import SIDES, condition
 from beanchain.query.measures import Side
 from beanchain.query.tree import AnyOf, Filter

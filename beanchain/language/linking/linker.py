@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from beanchain.books.vocabulary import names as vocabulary
 from beanchain.books.words import Words, is_unspaced, name_stems, stems, within
+from beanchain.language.linking.accounts import AccountIndex
+from beanchain.language.linking.link import Fit, Link, meta_link, tag_link
+from beanchain.language.linking.merchants import MerchantIndex
 from beanchain.ledger.catalog import Catalog
-from beanchain.planners.builtin.linking.accounts import AccountIndex
-from beanchain.planners.builtin.linking.link import Fit, Link, meta_link, tag_link
-from beanchain.planners.builtin.linking.merchants import MerchantIndex
-from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.query.tree import Accounts, Mentions, OneOf, Place
 from beanchain.store import Database, literal
 from beanchain.store.patterns import escaped

@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from beanchain.books import Merchant
+from beanchain.books.vocabulary import names as vocabulary
 from beanchain.books.words import Words, fold, is_unspaced, stem, stems, within
+from beanchain.language.lexicon import english
+from beanchain.language.linking.link import Fit, Link
 from beanchain.ledger.catalog import Catalog
-from beanchain.planners.builtin.linking.link import Fit, Link
-from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.query.tree import Mentions, OneOf
 
 _MOST_NAMED = 3
@@ -22,15 +23,23 @@ def _key(name: str) -> Words:
     return words[1:] if words[:1] == ("the",) and len(words) > 1 else words
 
 
+def _skeleton(text: str) -> str:
+    """The letters that neither spacing nor a plural changes."""
+    return text.replace(" ", "").replace("e", "").replace("s", "").replace("y", "i")
+
+
 class _Lines:
     """One text with a line a name: searching it is faster than indexing ten thousand names."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self.text = fold("\n".join(name.replace("\n", " ") for name in names))
+        self._skeleton = _skeleton(self.text.replace(" and ", " "))
 
     def having(self, words: Words) -> Iterator[int]:
         """The lines that may have the words: a cheap first cut, by the letters that stay put."""
         letters = "".join(words).removesuffix("y")
+        if _skeleton(letters) not in self._skeleton:  # most words are in no name
+            return
         pattern = r"[ es]{0,3}?(?:and )?".join(map(re.escape, letters)).replace("y", "[yi]")
         if not is_unspaced(letters):  # from a word's start; the look back keeps the search quick
             pattern = pattern.replace(letters[0], rf"{letters[0]}(?<!\w.)", 1)
@@ -96,7 +105,7 @@ class MerchantIndex:
 
     def _by_spellings(self, words: Words) -> dict[Merchant, Fit]:
         """Only the name in a spelling counts, and not the town or the card's processor."""
-        if len(words) == 1 and vocabulary().entry(words):
+        if len(words) == 1 and english().has(words):
             return {}
         fits: dict[Merchant, Fit] = {}
         for payee in map(self._spellings.__getitem__, self._spelt.having(words)):
