@@ -9,6 +9,7 @@ from beanchain.language.senses import (
     Ask,
     Back,
     Bank,
+    Compare,
     Cue,
     Extreme,
     Hint,
@@ -63,11 +64,13 @@ def meaning(sense: Sense, value: str = "") -> Action:
 def compound(first: Terms, rest: Terms) -> Terms | None:
     """A noun with a word before it. Two measures are not one thing."""
     measures = {term.sense for term in among(first + rest, Verb.SPENT, Verb.EARNED, Verb.PROFIT)}
+    if first and first[-1].is_a(Noun, Unit) and first[-1].text.endswith("'s"):
+        return None  # "the client's revenue" is about a client
     return None if len(measures) > 1 or first[-1:] == rest[:1] else first + rest
 
 
-def definite(_: Terms, noun: Terms) -> Terms:
-    return tuple(replace(term, definite=True) for term in noun)
+def definite(owner: Terms, noun: Terms) -> Terms:
+    return owner + tuple(replace(term, definite=True) for term in noun)
 
 
 def _given(role: Role, terms: Terms, *kinds: Kind) -> Terms | None:
@@ -97,7 +100,8 @@ def grouping(given: Role, *kinds: Kind) -> Action:
 def crossed(first: Terms, _: Terms, second: Terms) -> Terms | None:
     """ "Payee by year"."""
     rows, columns = (_given(Role.BY, noun, Noun, Unit) for noun in (first, second))
-    return rows + columns if rows and columns else None
+    alike = (first[0].sense, first[0].value) == (second[0].sense, second[0].value)
+    return rows + columns if rows and columns and not alike else None
 
 
 def one_by_one(first: Terms, _: Terms, second: Terms) -> Terms | None:
@@ -120,6 +124,14 @@ def how_many(*parts: Terms) -> Terms | None:
     if any(t.currency or not t.number or t.number % 1 or t.number < 1 for t in numbers):
         return None
     return tuple(replace(t, role=Role.HOW_MANY) if t in numbers else t for t in terms)
+
+
+def _agrees(number: Terms, noun: Terms) -> bool:
+    return bool(noun) and (noun[-1].plural or number[0].number == 1)
+
+
+def so_many(number: Terms, noun: Terms) -> Terms | None:
+    return how_many(number, noun) if _agrees(number, noun) else None
 
 
 def governed(prep: Terms, *parts: Terms) -> Terms | None:
@@ -229,7 +241,7 @@ def between(_: Terms, low: Terms, __: Terms, high: Terms) -> Terms:
 
 def times(number: Terms, noun: Terms = ()) -> Terms | None:
     """ "Three times" and "20 transactions" count rows."""
-    if number[0].currency or (noun and not noun[-1].is_a(*HEADS)):
+    if number[0].currency or (noun and not _agrees(number, noun)):
         return None
     counted = _given(Role.COUNTED, noun, *HEADS) if noun else ()
     return None if counted is None else (replace(number[0], role=Role.TIMES), *counted)
@@ -314,3 +326,11 @@ def non(_: Terms, word: Terms) -> Terms | None:
 def after_the(_: Terms, word: Terms) -> Terms:
     """ "The number" is a count, and a verb after "the" is a noun."""
     return (word[0].meaning(Stat.COUNT),) if word[0].is_a(Cue.NUMBER) else word
+
+
+def the_greater(_: Terms, word: Terms, noun: Terms) -> Terms | None:
+    """ "The dearer car" is the dearest of two."""
+    if word[0].is_a(Compare.SAME) or not noun or not noun[-1].is_a(Noun, Unit):
+        return None
+    top = word[0].meaning(Extreme.MOST if word[0].is_a(Compare.MORE) else Extreme.LEAST)
+    return ranked((), (top, *word[1:]), definite((), noun))

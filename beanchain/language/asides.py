@@ -7,6 +7,7 @@ from typing import NamedTuple
 from beanchain.books.vocabulary import names
 from beanchain.books.words import Words, stems
 from beanchain.language.chart import Item
+from beanchain.language.en.periods import THE_PRESENT
 from beanchain.language.en.spelling import CLAUSE_BOUNDARY, CONTRACTED_REMARK
 from beanchain.language.linking.link import Fit
 from beanchain.language.senses import (
@@ -125,7 +126,9 @@ def _is_remark(clause: Stretch) -> bool:
 def _can_go(clause: Stretch, question: list[Term]) -> bool:
     """Whether nothing in a remark could change the question, unless the question points at it."""
     known, words, terms = names(), _words(clause.text), clause.terms
-    if _BINDING & set(clause.categories) or "n't" in clause.text.lower():
+    now = all(re.match(THE_PRESENT, term.value, re.I) for term in among(terms, Cue.PERIOD))
+    binding = _BINDING - {"period"} if now and among(question, Cue.PERIOD) else _BINDING
+    if binding & set(clause.categories) or "n't" in clause.text.lower():
         return False
     if among(terms[:1], Since) and among(terms, *NOUNS, Extreme, Verb):
         return False

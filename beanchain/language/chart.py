@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from beanchain.language.terms import Terms, Unread
 
 PHRASE = "Phrase"  # a question is a row of these, in any order
+SPAN_COST = 10  # so that the longest phrase of the lexicon is read first
 _PHRASE_COST = 2  # so that a word belongs to its neighbour where it can
 _KEPT_IN_A_CELL = 6
 _KEPT_COVERS = 24

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from beanchain.language.chart import Item
+from beanchain.language.chart import SPAN_COST, Item
 from beanchain.language.lexicon import english
 from beanchain.language.senses import Cue
 
@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 _BEFORE_A_CLAUSE = {"mark", "courtesy", "request", "stance", "join", "likewise", "claim"}
 _AFTER_A_CLAUSE = {"mark", "courtesy", "stance"}
 _BEFORE_A_RELATIVE = {"name", "noun", "row", "unit", "key", "measure", "period", "blank", "any",
-                      "all", "everything", "prep"}  # fmt: skip
+                      "all", "everything"}  # fmt: skip
+_AFTER_A_COMMAND = {"the", "a", "we", "stat.total", "ask", "all", "claim"}
 _LONGEST_SPEAKER = 2
 
 
@@ -25,6 +26,8 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
         if span.category == "mark" or (span.category in _AFTER_A_CLAUSE and span.end in closes):
             closes.add(span.start)
     after_a_noun = {span.end for span in found if span.category in _BEFORE_A_RELATIVE} - opens
+    after_a_noun |= {s.end for s in found if s.category == "prep" and s.start in after_a_noun}
+    objects = {span.start for span in found if span.category in _AFTER_A_COMMAND}
 
     def may_stand(span: Item) -> bool:
         match span.category:
@@ -38,11 +41,16 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
                 return span.start not in opens
             case "beyond" if span.terms[0].sense.name == "EDIT":
                 return span.start in opens
-            case "ask" | "ask.who" | "ask.where" | "ask.when" if span.start in after_a_noun:
+            case "ask" | "ask.which" | "ask.who" | "ask.where" | "ask.when" if span.start in after_a_noun:
                 return not any(s.category == "relative_word" and s[1:3] == span[1:3] for s in found)
         return True
 
     kept = [span for span in found if may_stand(span)]
+    kept += [  # before "the total", "state" is a command and no name
+        span._replace(cost=SPAN_COST)
+        for span in kept
+        if span.category == "request" and span.start in opens and span.end in objects
+    ]
     return [*kept, *_made(kept, spans)]
 
 
@@ -60,7 +68,7 @@ def _made(found: list[Item], spans: "Spans") -> Iterator[Item]:
     opens = _openings([s for s in found if s.category != "join"], {"mark", "courtesy", "stance"})
     opens |= {span.end for span in found if span.category == "join" and span.start in opens}
     names = {span.start for span in found if span.category == "name" and span.cost < 14}
-    subjects = {span.start for span in found if span.category == "we"}
+    subjects = {span.start for span in found if span.category in ("we", "the")}
     for index, token in enumerate(spans.tokens):
         word = "".join(token.words) if "'" in token.text else token.text.lower()
         if index in opens and english().listed("inverting", word):

@@ -10,7 +10,7 @@ from beanchain.books.vocabulary import names
 from beanchain.books.words import Words, stems
 from beanchain.language import labels
 from beanchain.language.amounts import MULTIPLES, read_number
-from beanchain.language.chart import Item
+from beanchain.language.chart import SPAN_COST, Item
 from beanchain.language.context import Context
 from beanchain.language.lexicon import Entry, english
 from beanchain.language.linking.link import Fit, Link
@@ -21,7 +21,6 @@ from beanchain.language.terms import Term
 from beanchain.language.tokens import Token, tokens
 from beanchain.periods import find_period
 
-SPAN_COST = 10  # so that the longest phrase is read first
 _GIVES_WAY = 4  # a soft word, beside a name or another meaning
 _BEHIND_THE_GRAMMAR = 7  # a name that is spelled like a firm word of the grammar
 _LOOSE_FIT = {Fit.PART: 1, Fit.FRAGMENT: 2, Fit.MENTION: 3}
@@ -191,8 +190,10 @@ class Spans:
                 categories = entry.categories
                 if "verb" in categories and terms[0].is_a(Verb) and not verbal:
                     categories += ("measure",)
+                # A soft phrase gives way to its own words too.
+                cost = max(_GIVES_WAY, SPAN_COST * (last - first - 1) + 2) if soft else 0
                 for category in categories:
-                    yield self.span(category, first, last, *terms, cost=_GIVES_WAY if soft else 0)
+                    yield self.span(category, first, last, *terms, cost=cost)
 
     def _is_the_ledgers_word(self, first: int, last: int) -> bool:
         """An account "Dues" is meant by "dues", though the grammar has "due"."""
@@ -239,14 +240,15 @@ class Spans:
         last = at + 1 + (following in MULTIPLES)
         number *= MULTIPLES.get(following, 1) * (-1 if negative else 1)
         term = replace(self.term(Cue.NUMBER, index, last), number=number, currency=code)
-        yield self.span("number", index, last, term, cost=1)
+        is_a_year = written.isdecimal() and len(written) == 4 and self._is_near(int(written))
+        yield self.span("number", index, last, term, cost=_BEHIND_THE_GRAMMAR if is_a_year else 1)
         if written.isdecimal() and any(len(n) == len(written) for n in self.linker.accounts.numbers):
             yield self.span("account_number", index, last, term)
 
     def _names(self, first: int) -> Iterator[Item]:
         for last in self.ends(first):
             words = self.words(first, last)
-            if not words:
+            if not words or (last > first + 1 and self._owns_each(first)):
                 continue
             links = [link for link in self.linker.find(words) if self._stands(link, first, last)]
             if last == first + 1 and self.tokens[first].kind == "number":
@@ -270,6 +272,15 @@ class Spans:
                 yield self.name(first, last, links, cost + bool(key))
             if marks := [link for link in links if link.sort in ("tag", "meta")]:
                 yield self.name(first, last, marks)._replace(category="label")
+
+    def _owns_each(self, index: int) -> bool:
+        """ "Each child's activities" is no account Children:Activities, but a key and a name."""
+        token = self.tokens[index]
+        if not index or "'" not in token.text:
+            return False
+        before = {c for entry in self.entries(index - 1, index) for c in entry.categories}
+        is_a_key = self.linker.meta_key(token.words) in self.linker.catalog.meta
+        return is_a_key and bool(before & {"each", "every", "ask.which"})
 
     def _stands(self, link: Link, first: int, last: int) -> bool:
         """Whether a name of several words takes in no word that has another job."""

@@ -7,7 +7,7 @@ their order does not matter. A cost makes a reading give way to one without it.
 
 from beanchain.language import actions as do
 from beanchain.language.chart import Rule
-from beanchain.language.senses import Ask, Cue, Prep, Role, Row, Stat, Unit
+from beanchain.language.senses import Ask, Cue, Prep, Role, Row, Unit
 from beanchain.language.terms import NOUNS
 
 # fmt: off
@@ -33,10 +33,10 @@ NAMES = [
 ]
 
 NOUN_PHRASES = [
-    Rule("Head", "Name|key|noun|row|measure|blank|stat.total|stat.average|stat.median|currency"),
+    Rule("Head", "Name|key|noun|row|measure|blank|stat.total|stat.average|stat.median"),
     Rule("Head", "days|state|bookkeeping|units|directive|bank.statement|bank.differing|stat.share|stat.ratio"),
     Rule("Modifier", "Head|period|distinct|individual|gross|net|now|ever|tax|whole|back.period"),
-    Rule("Modifier", "Ly|so_far|verb.open|together|sign"),
+    Rule("Modifier", "Ly|currency|so_far|verb.open|together|sign"),
     Rule("Nominal", "Head|unit"),
     Rule("Nominal", "Modifier Nominal", do.compound),
     Rule("Nominal", "Name|period|stat.total|stat.average Conjunction Nominal", cost=1),
@@ -49,9 +49,9 @@ NOUN_PHRASES = [
     Rule("Top", "extreme number", do.how_many),
     Rule("Top", "extreme.top number? extreme", lambda _, n, end: do.how_many(n, end)),
     Rule("Ranked", "period|back.period|individual|whole? Top Nominal?", do.ranked),
-    Rule("Counted", "number Nominal", do.how_many),
+    Rule("Counted", "number Nominal", do.so_many),
     Rule("Bare", "Nominal|Ranked|Counted"),
-    Rule("Thing", "Bare|period|back|everything|previous|now|ever|so_far|any|all|ask.what"),
+    Rule("Thing", "Bare|period|currency|back|everything|previous|now|ever|so_far|any|all|ask.what"),
     Rule("Thing", "the|their Bare|period|previous", do.definite),
     Rule("Thing", "back.thing Bare", cost=1),
     Rule("Thing", "a Bare"),
@@ -72,21 +72,27 @@ NOUN_PHRASES = [
     Rule("Phrase", "prep we", do.nothing, 1),
     Rule("Phrase", "stranded", cost=3),
     Rule("Thing", "the verb|numero", do.after_the, 1),
+    Rule("Thing", "ourselves Bare", do.definite),
+    Rule("Nominal", "Name vague"),
+    Rule("Thing", "the compare Nominal", do.the_greater),
+    Rule("Place", "between the|their? Nominal", do.under(Prep.ACROSS), 2),
+    Rule("Place", "per period", do.last),
+    Rule("Phrase", "noun.account prep.for", do.nothing, 3),
 ]
 
 SHAPES = [
     Rule("Axes", "Nominal"),
     Rule("Axes", "Nominal Conjunction|mark.pause by|per? Axes", lambda a, j, _, b: a + j + b),
     Rule("Phrase", "by the|their? Axes", do.grouping(Role.BY, *NOUNS)),
-    Rule("Phrase", "split_by the|their? Axes", do.grouping(Role.BY)),
+    Rule("Phrase", "split_by the|their? Axes", do.role(Role.BY)),
     Rule("Phrase", "per Axes", do.grouping(Role.PER)),
     Rule("Each", "each the? Axes", do.grouping(Role.EACH), -1),
     Rule("Each", "every Nominal", do.grouping(Role.EVERY), -1),
     Rule("Each", "each|every the? period", do.grouping(Role.EACH, Cue.PERIOD)),
-    Rule("Each", "each|every Nominal", do.meaning(Cue.ALL), 1),
+    Rule("Each", "each|every Nominal", cost=3),
     Rule("Phrase", "a unit", do.grouping(Role.RATE), -2),
     Rule("Phrase", "noun|key|unit|name by noun|key|unit|name", do.one_by_one, -2),
-    Rule("Phrase", "noun|key|unit by|cross|versus noun|key|unit", do.crossed, -1),
+    Rule("Phrase", "noun|key|unit by|cross|versus noun|key|unit", do.crossed, 1),
     Rule("Phrase", "cross Nominal", do.grouping(Role.BY)),
     Rule("Phrase", "Ly"),
     Rule("Which", "ask.which the|all? Nominal|Counted", do.role(Role.WHICH), -1),
@@ -100,8 +106,8 @@ SHAPES = [
     Rule("Thing", "the? Top Count"),
     Rule("Thing", "the|a? stat.list|stat.running|stat.pivot|stat.breakdown|stat.trend|axis|report"),
     Rule("Thing", "the|a? change|comparison|edge|compare|factor"),
-    Rule("Phrase", "stat.count currency", do.meaning(Ask.AMOUNT), -2),
-    Rule("Phrase", "numero", do.meaning(Stat.COUNT), 4),
+    Rule("Thing", "stat.count currency", do.meaning(Ask.AMOUNT), -2),
+    Rule("Phrase", "mark.pause numero", lambda mark, word: mark + do.after_the((), word)),
 ]
 
 AMOUNTS = [
@@ -136,7 +142,7 @@ NEGATION = [
     Rule("Link", "relative|aux|light|we|verb.paid|verb.spent|verb.got|verb.earned|denominated"),
     Rule("Link", "Link Link"),
     Rule("Phrase", "not|plain_not Link? Choice", do.negated),
-    Rule("Phrase", "not|plain_not Thing Link? Place|Name|Limit|state", do.narrowed_and_negated),
+    Rule("Phrase", "not|plain_not|join.minus Thing Link? Place|Name|Limit|state", do.narrowed_and_negated),
     Rule("Phrase", "not Thing Place", do.described_and_negated, 2),
     Rule("Phrase", "join.minus Things", do.negated_after, 1),
     Rule("Phrase", "prep.with? Things aux? left_out", lambda _, things, *__: do.negated(things), 1),
@@ -156,6 +162,7 @@ NEGATION = [
     Rule("Phrase", "only", cost=3),
     Rule("Modifier", "non name|state|key", do.non),
     Rule("Head", "non name|state|key", do.non),
+    Rule("Phrase", "denial.passive the Name", do.denied, 1),
 ]
 
 SENTENCES = [

@@ -31,6 +31,8 @@ class Linker:
 
     def find(self, words: Words) -> tuple[Link, ...]:
         """Every link but to narrations, which are the last resort."""
+        if not words:
+            return ()
         if words not in self._found:
             self._found[words] = (
                 *self.accounts.find(words),

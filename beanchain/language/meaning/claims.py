@@ -26,6 +26,7 @@ from beanchain.language.senses import (
     Row,
     Sign,
     Stat,
+    State,
     Unit,
     Verb,
 )
@@ -71,10 +72,10 @@ def _is_claim(clause: Clause) -> bool:
         return False
     if any(term.words[0] == "how" for term in clause.had(Stat.COUNT)):
         return False
+    if any(among(clause.later(m), Stat.LIST, Ask) for m in clause.had(Mark.QUESTION, Mark.STOP)):
+        return False  # "is there anything? list it"
     if clause.had(Cue.CLAIM):
         return True
-    if any(among(clause.later(mark), Stat.LIST, Ask) for mark in clause.had(Mark.QUESTION)):
-        return False  # "is there anything? list it"
     first, last = clause.terms[0], clause.terms[-1]
     if first.is_a(Cue.ANY) and last.is_a(Mark.QUESTION):
         return not clause.had(Unit, Noun.CATEGORY, Noun.PAYEE)
@@ -137,6 +138,8 @@ def _tested(clause: Clause, context: Context) -> q.Verdict | None:
     numbers = [term for term in clause.had(Cue.NUMBER) if not clause.beside(term, Extreme)]
     if not (terms := clause.had(Cue.LIMIT, Sign) or numbers):
         return None
+    if cleared := [cue for term in terms if (cue := clause.follows(term, State.CLEARED))]:
+        unfit(*cleared)  # "I cleared 500" is about no flag
     tests = tuple(map(threshold, terms))
     rest = Clause(without(clause, [*terms, *clause.had(Cue.ALWAYS, Cue.EACH)]))
     every = bool(_every(clause))

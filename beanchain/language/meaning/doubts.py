@@ -51,7 +51,7 @@ def _unanswered_which(query: Query, clause: Clause) -> list[Term]:
     """ "Which" is not answered by one sum."""
     if query.groups or query.tally or clause.had(Cue.FILTER):
         return []
-    return clause.had(Ask.WHICH)
+    return [term for term in clause.had(Ask.WHICH) if not clause.precedes(term, Verb.WORTH, Verb.BALANCE)]
 
 
 @_check

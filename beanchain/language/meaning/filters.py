@@ -124,7 +124,11 @@ class _FilterReader:
         for key in clause.free(Noun.KEY):
             if marked := self.context.linker.marked(key.value, None):
                 has_any = marked.label.startswith("any ")
-                if has_any and clause is self.clause and key.prep is not Prep.WITH:
+                but_one = key.plural and key.prep and clause.precedes(key, Cue.NOT)
+                if but_one and key.role is Role.ALL:  # "for all properties but X"
+                    clause.use(key)
+                    continue
+                if has_any and clause is self.clause and not (key.prep is Prep.WITH or but_one):
                     unfit(key)
                 self.context.note(f"{key.text} = {marked.label}")
                 found.append(marked.filter)

@@ -84,7 +84,7 @@ def _says_more(rest: list[Term], inner: list[Term]) -> bool:
         return True
     if among(rest, Cue.EVER) and among(inner, Cue.PERIOD, Cue.NAME) and among(rest, Ask, Stat.TOTAL):
         return True
-    if among(rest, Cue.PERIOD) and (among(inner, Cue.PERIOD) or among(rest, Back)):
+    if among(rest, Cue.PERIOD) and (among(inner, Cue.PERIOD, Cue.EVER) or among(rest, Back)):
         return True
     if among(rest, Back.DAY, Back.PERIOD) or (among(inner, Stat.COUNT) and among(rest, Ask.AMOUNT)):
         return True
@@ -133,9 +133,13 @@ def _is_set_in(clause: Clause, head: Term, rest: list[Term]) -> bool:
     asking = among(rest, Ask.WHICH, Ask.WHO, Ask.WHERE)
     if asking and not among(rest, Extreme):
         return False
-    if head.prep and head.prep is not Prep.BY:
-        return True
     leads = [term for term in rest if term.start < head.start]
+    if head.prep and head.prep is not Prep.BY and (leads or head.prep is not Prep.OF):
+        return True
+    if among(rest, Stat.SHARE):
+        return False
+    if among(rest, Stat.TOTAL) and clause.beside(head, Cue.NUMBER):
+        return True
     if among(leads, Ask.WHAT) and among(rest, Verb) and head.definite:
         return True
     return bool(among(leads, Ask.AMOUNT, Stat.COUNT, Stat.BREAKDOWN, Verb, Cue.EDGE))

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace as changed
-from itertools import combinations
 from typing import cast
 
 from msgspec.structs import replace
 
-from beanchain.books import Role as AccountRole
-from beanchain.books.naming import is_under
 from beanchain.books.vocabulary import names
 from beanchain.errors import Declined
 from beanchain.language.context import Context
-from beanchain.language.linking.evidence import touched
 from beanchain.language.linking.link import Fit, Link
-from beanchain.language.meaning.names import GROUPING, HOLDINGS, account_kinds, best_links
+from beanchain.language.meaning.compounds import combine_names
+from beanchain.language.meaning.names import HOLDINGS, account_kinds, best_links
 from beanchain.language.senses import (
     Ask,
     Back,
@@ -43,7 +40,6 @@ from beanchain.query.tree import Numbered, Place
 
 Settle = Callable[[Clause, Term, Context], None]
 _SETTLERS: list[tuple[tuple[Kind, ...], Settle]] = []
-_APART: tuple[Kind, ...] = (Cue.VERSUS, Cue.THAN, Cue.NAME, Stat.SHARE, Extreme, Join, Cue.BOUND, Ask)
 
 
 def prepared(terms: Terms, context: Context) -> list[Term]:
@@ -53,7 +49,6 @@ def prepared(terms: Terms, context: Context) -> list[Term]:
             if term in clause.terms:
                 settle(clause, term, context)
     context.concepts = frozenset().union(*(names().concepts(t.words) for t in clause.had(Cue.NAME)))
-    _combine_names(clause, context)
     return clause.terms
 
 
@@ -84,7 +79,12 @@ def _beyond_a_ledger(clause: Clause, term: Term, context: Context) -> None:
 @_settles(Cue.PARTICLE)
 def _particle(clause: Clause, term: Term, context: Context) -> None:
     """ "Down" is a part of "break it down", and of nothing else."""
-    if not any(verb.value == term.value for verb in among(clause.earlier(term), Cue.TAKES)):
+    taken = any(verb.value == term.value for verb in among(clause.earlier(term), Cue.TAKES))
+    verb = clause.follows(term, Cue.NAME)  # "filled up"
+    moved = clause.had(Verb.TRANSFER, Verb.OUTFLOW, Verb.REFUNDS) or {Prep.FROM, Prep.TO} <= {
+        other.prep for other in clause.had(Cue.NAME)
+    }
+    if not (taken or (verb and verb.text.endswith("ed")) or (moved and term.value == "back")):
         unfit(term)
     clause.swap(term)
 
@@ -101,7 +101,7 @@ def _inner_terms(clause: Clause, term: Term, context: Context) -> None:
         (_searched if part.is_a(Cue.TEXT) else _numbered)(inner, part, context)
     for part in inner.hinted(Hint.SPECIFIC):
         _kind_of_purchase(inner, part, context)
-    _combine_names(inner, context)
+    combine_names(inner, context)
     clause.swap(term, replace(term, inner=tuple(inner.terms)))
 
 
@@ -185,8 +185,8 @@ def _more_of_two(clause: Clause, term: Term, context: Context) -> None:
     periods = among(clause.later(term), Cue.PERIOD)
     listed = len(periods) > 1 and not among(clause.later(term), Mark.PAUSE)
     if not compares and not listed and not clause.follows(term, Ask.AMOUNT):
-        nouns = [t for t in among(clause.earlier(term), Noun, Unit, Cue.NAME, Ask.WHO)]
-        if any(t.definite or t.role is Role.WHICH or t.is_a(Ask.WHO) for t in nouns):
+        nouns = [t for t in among(clause.earlier(term), Noun, Unit, Cue.NAME, Ask.WHO, Ask.WHERE)]
+        if any(t.definite or t.role is Role.WHICH or t.is_a(Ask) for t in nouns):
             clause.swap(term, term.meaning(Extreme.MOST if term.is_a(Compare.MORE) else Extreme.LEAST))
 
 
@@ -241,7 +241,11 @@ def _said_twice(clause: Clause, term: Term, context: Context) -> None:
     mine = {link.filter for link in best_links(term)}
     earlier = among(clause.earlier(term), Cue.NAME)
     same = [name for name in earlier if mine & {link.filter for link in name.links}]
-    if same and (clause.follows(term, Mark.BRACKET) or same[0].touches(term)):
+    marks = among(clause.earlier(term), Mark)
+    in_brackets = bool(marks) and marks[-1].is_a(Mark.BRACKET)
+    if same and ((in_brackets and same[0].start < marks[-1].start) or same[0].touches(term)):
+        if joint := clause.follows(term, Join.AND):
+            clause.swap(joint)
         links = tuple(link for link in same[0].links if link.filter in mine)
         clause.swap(same[0], replace(same[0], links=links, role=same[0].role or term.role))
         clause.swap(term)
@@ -264,60 +268,9 @@ def _latest_level(clause: Clause, term: Term, context: Context) -> None:
         clause.swap(term, term.meaning(Cue.NOW))
 
 
-def _combine_names(clause: Clause, context: Context) -> None:
-    """Two names that are one account: "interest on the mortgage", "the Acme card"."""
-    for first, second in combinations(clause.had(Cue.NAME, Cue.CURRENCY), 2):
-        if _may_combine(clause, first, second) and (links := _combined(first, second, context)):
-            name = replace(
-                first, sense=Cue.NAME, text=f"{first.text} {second.text}", value="",
-                words=first.words + second.words, links=tuple(links),
-                role=first.role or second.role, plural=second.plural,
-            )  # fmt: skip
-            clause.swap(first, name)
-            clause.swap(second)
-            return _combine_names(clause, context)
-    for term in clause.had(Cue.CURRENCY):
-        if term.links and clause.precedes(term, Noun.ACCOUNT):  # "the dollar account"
-            clause.swap(term, replace(term, sense=Cue.NAME, value=""))
-    return None
 
-
-def _may_combine(clause: Clause, first: Term, second: Term) -> bool:
-    between = [term for term in clause.later(first) if term in clause.earlier(second)]
-    if first.phrase != second.phrase:
-        if second.prep in (Prep.BY, Prep.TO, Prep.INTO, Prep.USING) or second.role in GROUPING:
-            return False
-    listed = among(between, Mark) and len(clause.had(Cue.NAME)) > 2
-    converts = any(
-        t.prep in (Prep.IN, Prep.TO, Prep.INTO) and not clause.beside(t, Cue.NAME)
-        for t in among((first, second), Cue.CURRENCY)
-    )
-    return not (listed or converts or among(between, *_APART))
-
-
-def _combined(first: Term, second: Term, context: Context) -> list[Link]:
-    own = [link.filter for term in (first, second) for link in term.links]
-    found = [k for k in context.linker.find(first.words + second.words) if k.sort == "account"]
-    whole = [k for k in found if k.fit >= Fit.SYNONYM or (k.fit == Fit.PART and k.filter in own)]
-    if names().listed("two_faced", *first.words) and names().listed("mortgaged", *second.words):
-        is_a = context.linker.accounts.is_a  # gas "for the house" is no fuel
-        return whole or [k for k in first.links if k.kind and not is_a(k.label, "fuel")]
-    if whole or not first.touches(second):
-        return whole
-    # One word names the account, and the other only says what it is.
-    mine, theirs = ([k for k in term.links if k.kind in HOLDINGS] for term in (first, second))
-    deeper = [a for a in mine for b in theirs if is_under(a.label, b.label)]
-    deeper += [b for a in mine for b in theirs if is_under(b.label, a.label)]
-    named = [link for link in first.links if link.sort == "meta"] if theirs else []
-    found = deeper or named or _kept_with(first, theirs, context)
-    return [changed(k, fit=max(k.fit, Fit.SYNONYM), exact=False) for k in found]
-
-
-def _kept_with(lender: Term, accounts: list[Link], context: Context) -> list[Link]:
-    """In "the Acme loan" the payee only says which loan it is. Its payments are not the balance."""
-    payees = [link for link in best_links(lender) if link.sort == "payee"]
-    loans = [k for k in accounts if context.linker.accounts.has_role(k.label, AccountRole.LOAN)]
-    if len(payees) != 1 or not loans:
-        return []
-    used = touched("account", payees[0].filter, context.linker)
-    return [loan for loan in loans if any(is_under(name, loan.label) for name in used)]
+@_settles(Noun.CATEGORY)
+def _the_category_of_that_name(clause: Clause, term: Term, context: Context) -> None:
+    name = clause.follows(term, Cue.NAME)
+    if name and name.touches(term) and not term.plural and term.role is None and name.words != ("expense",):
+        clause.swap(term)

@@ -10,6 +10,7 @@ from beanchain.books import Bookkeeping
 from beanchain.language.context import Context
 from beanchain.language.linking.evidence import footprint
 from beanchain.language.meaning import shapes
+from beanchain.language.meaning.compounds import combine_names
 from beanchain.language.meaning.doubts import doubt
 from beanchain.language.meaning.filters import read_filters
 from beanchain.language.meaning.listing import listing
@@ -77,6 +78,7 @@ def read_query(terms: Iterable[Term], context: Context, default: Measure | None 
     if not [term for term in clause if not term.is_a(Mark)]:
         raise Unfit("A part of the question is missing.", "Ask for one figure at a time.")
     join_years(clause, context)
+    combine_names(clause, context)
     measured = read_measure(clause, context, default)
     measure = _before_refunds(measured.measure, clause)
     if measure.level and not measure.open_items and clause.had(Cue.UNITS, Cue.NAME):

@@ -31,7 +31,7 @@ from beanchain.query.tree import Accounts, Mean, Operator, Rank, Summary, Thresh
 CATEGORY = Dimension(By.CATEGORY)  # its depth is set once the accounts are known
 SUBCATEGORY = Dimension(By.CATEGORY, -1)  # likewise, and it is always below them
 _SIGNS: dict[object, Operator] = {Sign.POSITIVE: ">", Sign.NEGATIVE: "<", Sign.ZERO: "="}
-_PLACES = (Prep.IN, Prep.AT, Prep.TO, Prep.FROM, Prep.WITH, Prep.ON, Prep.ACROSS)
+_PLACES = (Prep.IN, Prep.AT, Prep.TO, Prep.FROM, Prep.WITH, Prep.ON, Prep.ACROSS, Prep.FOR)
 
 
 @dataclass
@@ -201,6 +201,9 @@ def focus(shape: Shape) -> None:
         if shape.focus is not None:
             unfit(noun)
         shape.focus = shape.dimension(noun) or unfit(noun)
+    if shape.focus is None and clause.had(Ask.WHICH):  # "of the accounts, which rose most"
+        among_them = [t for t in shape.dimension_nouns() if t.plural and t.prep is Prep.OF]
+        shape.focus = shape.dimension(next(iter(among_them), None))
     for cue in clause.had(Stat.LIST, Ask.SHOW, Ask.FIND):
         nouns = [t for t in clause.free(Noun, Unit, Row) if t.start > cue.start and not t.role]
         if shape.focus is None and nouns and nouns[0].plural and nouns[0].prep in (None, Prep.OF):
@@ -260,7 +263,8 @@ def plural_nouns(shape: Shape) -> None:
     clause = shape.clause
     asked = clause.had(Cue.LIMIT, Stat.LIST, Stat.BREAKDOWN, Sign, Cue.DENIAL)
     for noun in shape.dimension_nouns():
-        if not noun.plural or (noun.is_a(Noun.TRIP) and not asked):
+        several = noun.plural or (noun.role is Role.ANY and clause.beside(noun, Cue.ANY) and asked)
+        if not several or (noun.is_a(Noun.TRIP) and not asked):
             continue
         spread = noun.prep in (Prep.ACROSS, Prep.INTO, Prep.IN) and clause.had(Stat.BREAKDOWN)
         summed = clause.had(Ask.AMOUNT, Stat.TOTAL, Cue.TOGETHER)

@@ -71,6 +71,11 @@ def _whole(clause: Clause, cues: list[Term]) -> list[Term]:
     if not (starts := [*opening, *later, *after]):
         return []
     whole = [term for term in clause.terms if term.phrase == starts[0].phrase]
+    if opening and not clause.had(Ask.AMOUNT):  # "of all that we spent at X, …"
+        for term in clause.later(whole[-1]):
+            if term.is_a(Mark, Ask, Stat.SHARE):
+                return whole
+            whole.append(term)
     for term in clause.later(whole[-1]):
         if term.is_a(Cue.PERIOD, Cue.EVER, Cue.SO_FAR) or _narrows_the_whole(clause, term, whole):
             whole.append(term)

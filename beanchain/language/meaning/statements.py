@@ -2,6 +2,7 @@
 
 from beanchain.errors import Declined
 from beanchain.language.context import Context
+from beanchain.language.meaning.compounds import combine_names
 from beanchain.language.meaning.names import HOLDINGS, account_kinds, resolve
 from beanchain.language.meaning.queries import require_all_used
 from beanchain.language.meaning.times import read_period
@@ -39,6 +40,7 @@ def against_statement(clause: Clause, context: Context) -> AgainstStatement:
 
 
 def _account(clause: Clause, context: Context) -> str | None:
+    combine_names(clause, context)
     names = clause.take(Cue.NAME)
     if stray := [term for term in names if not account_kinds(term) & set(HOLDINGS)]:
         unfit(*stray)
