@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from beanchain.books import Books
 from beanchain.books.naming import lineage
 from beanchain.chain.trail import Exhibit
-from beanchain.errors import Problem
-from beanchain.ledger.catalog import Account, Catalog
+from beanchain.ledger.catalog import Catalog
 from beanchain.render.outline import counted
 from beanchain.render.overview import Overview
 from beanchain.store import Column, ColumnType, Row
@@ -16,6 +15,8 @@ _MOST_VALUES = 8
 
 
 def overview_of(workspace: Workspace) -> Overview:
+    from beanchain.planners.builtin import examples_of
+
     catalog, database = workspace.catalog, workspace.database
     names = [name for name in database.table_names() if not _is_step(name)]
     tables = [database.table(name) for name in sorted(names, key=lambda n: n != "postings")]
@@ -40,21 +41,6 @@ def summary_of(workspace: Workspace) -> str:
         return counted(workspace.database.table(PLAIN_TABLE).row_count, "row")
     days = f", {catalog.first_date} to {catalog.last_date}" if catalog.first_date else ""
     return counted(catalog.transactions, "transaction") + days
-
-
-def examples_of(workspace: Workspace) -> Iterator[str]:
-    """Only those that the built-in planner takes, since a ledger's names can be ambiguous."""
-    from beanchain.planners.builtin import BuiltinPlanner
-
-    if workspace.catalog.last_date is None:
-        return
-    year = min(workspace.catalog.last_date, workspace.today).year
-    for question in _questions(workspace.catalog, year):
-        try:
-            BuiltinPlanner(question, workspace, None).next_move(workspace.chain())
-        except Problem:
-            continue
-        yield question
 
 
 def _is_step(name: str) -> bool:
@@ -110,32 +96,3 @@ def _findings(workspace: Workspace) -> Iterator[Exhibit]:
 def _list(key: str, rows: Iterable[Row], **types: ColumnType) -> Exhibit:
     columns = tuple(Column(name, kind) for name, kind in types.items())
     return Exhibit(key, key.capitalize(), columns, tuple(rows))
-
-
-def _questions(catalog: Catalog, year: int) -> Iterator[str]:
-    if spending := _busiest(catalog, "expenses"):
-        yield f"expenses by category in {year}"
-        yield f"how much did I spend on {_spoken(spending, catalog)} in {year}?"
-        yield f"{spending.name} by month in {year}"
-    if shop := next((m for m in catalog.books.merchants if m.spending and not m.earning), None):
-        yield f"top 5 payees in {year}"
-        yield f"list the last 5 transactions at {shop.name}"
-    if catalog.tags:
-        yield f"expenses tagged #{next(iter(catalog.tags))} by account"
-    if _busiest(catalog, "income"):
-        yield f"income in {year} versus {year - 1}"
-    if bank := _busiest(catalog, "assets"):
-        yield f"what is the balance of {bank.name}?"
-        yield "what is my net worth?"
-
-
-def _busiest(catalog: Catalog, kind: str) -> Account | None:
-    used = [account for account in catalog.accounts if account.kind == kind and account.postings]
-    return max(used, key=lambda account: account.postings, default=None)
-
-
-def _spoken(account: Account, catalog: Catalog) -> str:
-    """Its last part, as one would say it, where that names no other account."""
-    leaf = account.name.rpartition(":")[2]
-    alone = sum(leaf in other.name.split(":") for other in catalog.accounts) == 1
-    return leaf.lower() if alone and leaf.isalpha() and leaf.istitle() else account.name

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy
+from beanchain.planners.builtin.scanning import scan
+from beanchain.planners.builtin.terms import among
 from huggingface_hub import hf_hub_download
 from msgspec.structs import replace
 
@@ -22,8 +24,6 @@ from beanchain.evaluate.cases import Case, read_cases
 from beanchain.evaluate.judge import judge
 from beanchain.planners.builtin import BuiltinPlanner
 from beanchain.planners.builtin.planner import context_for
-from beanchain.planners.builtin.scanning import scan
-from beanchain.planners.builtin.terms import among
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 from benchmarks.harness import print_header, print_row

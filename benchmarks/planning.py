@@ -14,9 +14,10 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
+from beanchain.planners.builtin.vocabulary import vocabulary
+
 from beanchain.planners.builtin import BuiltinPlanner
 from beanchain.planners.builtin.planner import context_for, understand
-from beanchain.planners.builtin.vocabulary import vocabulary
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 from benchmarks.harness import print_header, print_row

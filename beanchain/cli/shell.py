@@ -8,7 +8,7 @@ from beanchain.cli.declaring import Option
 from beanchain.cli.inputs import Inputs, LedgerArgument
 from beanchain.cli.interrupts import stop_on_ctrl_c
 from beanchain.cli.output import FormatOption, Output, QuietOption, RowsOption, SqlOption
-from beanchain.cli.planning import Planning
+from beanchain.cli.planning import Planning, in_place_of
 
 if TYPE_CHECKING:
     from beanchain.chain import Trail
@@ -129,7 +129,17 @@ def _respond(text: str, session: "Session", commands: "Commands", output: Output
 
 
 def _ask(text: str, session: "Session") -> "Trail":
-    question = session.in_full(text)
+    from beanchain.chain import Trail
+    from beanchain.planners.builtin import Unclear
+
+    try:
+        question = session.in_full(text)
+    except Unclear as unclear:
+        declined = Trail("declined", text, "builtin", session.workspace.today)
+        offered = replace(
+            declined, reason=unclear.reason, hint=unclear.hint, suggestions=unclear.suggestions
+        )
+        return session.keep(in_place_of(offered, session.workspace))
     if question != text:
         streams.tell(f"→ {question}", "cyan")
     return session.ask(question)

@@ -48,6 +48,26 @@ def is_interactive() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
 
 
+def reply_to(prompt: str, one_key: bool) -> str:
+    """What a person at a terminal types. It is empty for Enter, Escape and the end of input."""
+    if not one_key or sys.platform == "win32":
+        print(prompt, end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip()
+    import termios
+    import tty
+
+    terminal = sys.stdin.fileno()
+    usual = termios.tcgetattr(terminal)
+    try:
+        tty.setcbreak(terminal, termios.TCSANOW)
+        print(prompt, end="", file=sys.stderr, flush=True)
+        key = os.read(terminal, 8).decode(errors="replace")[:1].strip("\r\n\x04\x1b ")
+    finally:
+        termios.tcsetattr(terminal, termios.TCSANOW, usual)
+    print(key if key.isprintable() else "", file=sys.stderr)
+    return key
+
+
 def decoded(typed: bytes) -> str:
     """What came from a script, whose locale may be unset, as under cron, or from another age."""
     try:

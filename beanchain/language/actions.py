@@ -34,9 +34,9 @@ CHOOSING: tuple[Kind, ...] = (
 )  # fmt: skip
 _BESIDE_A_CHOICE: tuple[Kind, ...] = (
     Row, Noun, Join, Mark, Cue.ANY, Cue.ALL, Cue.EVERYTHING, Cue.RELATIVE, Ask.WHAT,
-    Cue.DENOMINATED, Verb.SPENT, Verb.PAID, Verb.EARNED, Verb.GOT, Back.THING,
+    Cue.NOW, Cue.DENOMINATED, Verb.SPENT, Verb.PAID, Verb.EARNED, Verb.GOT, Back.THING,
 )  # fmt: skip
-_OPPOSITE = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "<>"}
+OPPOSITE = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "<>"}
 
 
 def _all(parts: tuple[Terms, ...]) -> Terms:
@@ -66,6 +66,12 @@ def compound(first: Terms, rest: Terms) -> Terms | None:
     measures = {term.sense for term in among(first + rest, Verb.SPENT, Verb.EARNED, Verb.PROFIT)}
     if first and first[-1].is_a(Noun, Unit) and first[-1].text.endswith("'s"):
         return None  # "the client's revenue" is about a client
+    if first and first[-1].is_a(Noun, Row) and first[-1].plural:
+        return None
+    if rest and rest[0].is_a(Stat.TOTAL) and len(rest[0].words) > 1 or among(rest[-1:], Cue.TOGETHER):
+        return None  # "add up to" is no noun
+    if first and first[0].is_a(Cue.PERIOD) and first[0].definite:  # "the 2024 month"
+        rest = definite((), rest)
     return None if len(measures) > 1 or first[-1:] == rest[:1] else first + rest
 
 
@@ -112,7 +118,7 @@ def one_by_one(first: Terms, _: Terms, second: Terms) -> Terms | None:
 
 def ranked(before: Terms, top: Terms, noun: Terms) -> Terms | None:
     """ "The dearest month" ranks months. In "the highest income", what is ranked is left open."""
-    if among(noun, Extreme, Join, Mark):
+    if among(noun, Extreme, Join, Mark) or (among(noun, Noun, Unit) and noun[-1].is_a(Verb)):
         return None
     return before + top + (_given(Role.RANKED, noun, *HEADS) or noun)
 
@@ -127,7 +133,7 @@ def how_many(*parts: Terms) -> Terms | None:
 
 
 def _agrees(number: Terms, noun: Terms) -> bool:
-    return bool(noun) and (noun[-1].plural or number[0].number == 1)
+    return not noun or noun[-1].plural or number[0].number == 1
 
 
 def so_many(number: Terms, noun: Terms) -> Terms | None:
@@ -141,7 +147,11 @@ def governed(prep: Terms, *parts: Terms) -> Terms | None:
     if sense is Prep.USING and not noun:
         return None
     hints = prep[0].hints
-    return tuple(replace(t, prep=t.prep or sense, hints=t.hints + hints) for t in noun)
+    return tuple(
+        term if term.is_a(Cue.PERIOD) and index and sense in (Prep.TO, Prep.BY)
+        else replace(term, prep=term.prep or sense, hints=term.hints + hints)
+        for index, term in enumerate(noun)
+    )  # fmt: skip
 
 
 def under(sense: Prep) -> Action:
@@ -156,8 +166,8 @@ def _choice(sense: Cue, terms: Terms) -> Terms | None:
     if odd or not chosen or len({term.is_a(Cue.PERIOD) for term in chosen}) > 1:
         return None
     if sense is Cue.NOT and len(chosen) == 1 and chosen[0].is_a(Cue.LIMIT):
-        turned = replace(chosen[0], value=_OPPOSITE[chosen[0].value])
-        return (*among(terms, Row), turned)
+        turned = replace(chosen[0], value=OPPOSITE[chosen[0].value])
+        return (*among(terms, Row, Verb), turned)
     return (replace(_spanning(sense, tuple(chosen)), inner=terms),)
 
 
@@ -188,7 +198,9 @@ def described_and_negated(_: Terms, noun: Terms, place: Terms) -> Terms | None:
 def denied(verb: Terms, *parts: Terms) -> Terms | None:
     """ "Was not paid by card" is a filter, unless a yes or a no is asked for."""
     terms = negated(*parts)
-    return terms and tuple(replace(t, role=Role.DENIED) if t.is_a(Cue.NOT) else t for t in terms)
+    if not terms or not terms[0].is_a(Cue.NOT):
+        return None
+    return tuple(replace(t, role=Role.DENIED) if t.is_a(Cue.NOT) else t for t in terms)
 
 
 def lacking(*parts: Terms) -> Terms | None:
@@ -324,8 +336,8 @@ def non(_: Terms, word: Terms) -> Terms | None:
 
 
 def after_the(_: Terms, word: Terms) -> Terms:
-    """ "The number" is a count, and a verb after "the" is a noun."""
-    return (word[0].meaning(Stat.COUNT),) if word[0].is_a(Cue.NUMBER) else word
+    """ "The number" is a count."""
+    return (word[0].meaning(Stat.COUNT),)
 
 
 def the_greater(_: Terms, word: Terms, noun: Terms) -> Terms | None:
@@ -334,3 +346,18 @@ def the_greater(_: Terms, word: Terms, noun: Terms) -> Terms | None:
         return None
     top = word[0].meaning(Extreme.MOST if word[0].is_a(Compare.MORE) else Extreme.LEAST)
     return ranked((), (top, *word[1:]), definite((), noun))
+
+
+def across(word: Terms, owner: Terms, noun: Terms) -> Terms | None:
+    """ "Between the projects"."""
+    several = noun and noun[-1].is_a(Noun, Unit) and noun[-1].plural
+    return under(Prep.ACROSS)(word, definite(owner, noun)) if several else None
+
+
+def not_of_a_name(_: Terms, noun: Terms) -> Terms | None:
+    """ "Full list" is a list. "Whole" before a name, with no "the", may be a part of that name."""
+    return None if noun and noun[0].is_a(Cue.NAME) and len(noun) == 1 else noun
+
+
+def all_but_the_top(_: Terms, __: Terms, top: Terms) -> Terms:
+    return (replace(_spanning(Cue.BUT_THE_TOP, top), inner=top),)

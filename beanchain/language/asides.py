@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from beanchain.books.vocabulary import names
 from beanchain.books.words import Words, stems
-from beanchain.language.chart import Item
+from beanchain.language.cuts import Cut
 from beanchain.language.en.periods import THE_PRESENT
 from beanchain.language.en.spelling import CLAUSE_BOUNDARY, CONTRACTED_REMARK
 from beanchain.language.linking.link import Fit
@@ -23,7 +23,6 @@ from beanchain.language.senses import (
     State,
     Verb,
 )
-from beanchain.language.spans import Spans
 from beanchain.language.terms import NOUNS, Kind, Term, among
 
 _SUBSTANCE: tuple[Kind, ...] = (Verb, Cue.NAME, Stat, Extreme, Cue.PERIOD)
@@ -50,11 +49,11 @@ class Aside(NamedTuple):
     names: list[Term]  # what "there" or "it" in the question may point at
 
 
-def set_aside(spans: Spans, found: list[Item]) -> tuple[str, list[Aside]]:
+def set_aside(cut: Cut) -> tuple[str, list[Aside]]:
     """The text without its small talk."""
-    text, longest = spans.text, _longest(spans, found)
+    text, longest = cut.text, cut.longest()
     cuts = {0, len(text), *(match.end() for match in re.finditer(CLAUSE_BOUNDARY, text))}
-    cuts -= {cut for cut in cuts for first, last, _ in longest if first < cut < last}
+    cuts -= {at for at in cuts for first, last, _ in longest if first < at < last}
     if len(cuts) == 2:
         return text, []
     clauses = []
@@ -70,19 +69,6 @@ def set_aside(spans: Spans, found: list[Item]) -> tuple[str, list[Aside]]:
     spare = [clause for clause in remarks if _can_go(clause, question)]
     kept = "".join(clause.text for clause in clauses if clause not in spare).strip(" ,:;-")
     return kept, [Aside(c.text.strip(" ,:;-()"), _names(c.terms)) for c in spare]
-
-
-def _longest(spans: Spans, found: list[Item]) -> list[tuple[int, int, Item | None]]:
-    """From left to right, the longest span each time, with where in the text it lies."""
-    chosen: list[tuple[int, int, Item | None]] = []
-    index = 0
-    while index < len(spans.tokens):
-        here = [span for span in found if span.start == index and span.category != "speaker"]
-        span = min(here, key=lambda s: (-s.end, s.cost, not s.terms), default=None)
-        last = span.end if span else index + 1
-        chosen.append((spans.tokens[index].start, spans.tokens[last - 1].end, span))
-        index = last
-    return chosen
 
 
 def _words(text: str) -> Words:
@@ -103,6 +89,8 @@ def _names(terms: list[Term]) -> list[Term]:
 def _is_remark(clause: Stretch) -> bool:
     """Whether a clause is a statement of its own, and no part of the question."""
     known, words, terms, text = names(), _words(clause.text), clause.terms, clause.text.rstrip()
+    if "hearsay" in clause.categories and clause.unknown > 1:
+        return True
     asks = among(terms, *_ASKS) or (among(terms, Ask.WHAT) and among(terms, Verb))
     content = clause.unknown or [t for t in terms if t.is_a(*_SUBSTANCE, Beyond, *NOUNS)]
     if len(words) < 2 or not content or asks:
@@ -113,7 +101,7 @@ def _is_remark(clause: Stretch) -> bool:
     subject = any(known.listed("subjects", word) for word in words[:4])
     finite = any(known.listed("finite", word) for word in words[1:])
     foreign = clause.unknown or among(terms, Beyond) or any(map(_is_only_mentioned, terms))
-    told = text.endswith((".", "!")) and (subject or finite) and "request" not in clause.categories
+    told = text.endswith((".", "!", ",") if "whole" in clause.categories else (".", "!")) and (subject or finite) and "request" not in clause.categories
     if not foreign and not told and among(terms, Verb, Stat, Extreme, Ask, *NOUNS):
         return False
     doing = words[0].endswith("ing") and len(words) > 2
@@ -130,7 +118,7 @@ def _can_go(clause: Stretch, question: list[Term]) -> bool:
     binding = _BINDING - {"period"} if now and among(question, Cue.PERIOD) else _BINDING
     if binding & set(clause.categories) or "n't" in clause.text.lower():
         return False
-    if among(terms[:1], Since) and among(terms, *NOUNS, Extreme, Verb):
+    if among(terms[:1], Since) or among(terms, Stat.LIST, Stat.BREAKDOWN, Stat.SHARE) or among(terms[1:], Cue.ONLY):
         return False
     if len(among(terms, Extreme, *NOUNS, Verb, Stat)) > 2:  # more of a question than a remark
         return False

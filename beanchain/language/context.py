@@ -7,6 +7,9 @@ from beanchain.errors import Declined
 from beanchain.language.linking.linker import Linker
 from beanchain.ledger.catalog import Catalog
 from beanchain.periods import Calendar, Period, read_period
+from beanchain.query.check import check
+from beanchain.query.tree import Question
+from beanchain.workspace import Workspace
 
 # Given some words and what they may mean, returns the index of the meaning that is picked, if any.
 Chooser = Callable[[str, Sequence[str]], int | None]
@@ -27,9 +30,9 @@ class Ambiguous(Declined):
 
 @dataclass
 class Context:
+    workspace: Workspace
     linker: Linker
     calendar: Calendar
-    tables: Sequence[str] = ()  # those given with --table
     chosen: Choices = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     claim: bool = False  # a yes or a no is asked for, so finding nothing is an answer
@@ -42,7 +45,11 @@ class Context:
 
     def fresh(self, chosen: Choices | None = None) -> "Context":
         """For another reading of the same words."""
-        return Context(self.linker, self.calendar, self.tables, self.chosen | (chosen or {}))
+        return Context(self.workspace, self.linker, self.calendar, self.chosen | (chosen or {}))
+
+    def check(self, question: Question) -> None:
+        """Raises `Declined` for a question that makes no sense for this ledger."""
+        check(question, self.workspace)
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -58,3 +65,8 @@ class Context:
         if (words, *options) not in self.chosen:
             raise Ambiguous(words, options)
         return self.chosen[words, *options]
+
+
+def context_for(workspace: Workspace) -> Context:
+    linker = Linker(workspace.catalog, workspace.database, workspace.settings.aliases)
+    return Context(workspace, linker, workspace.calendar)

@@ -18,6 +18,7 @@ from beanchain.language.senses import (
     Extreme,
     Hint,
     Join,
+    Mark,
     Noun,
     Prep,
     Row,
@@ -130,10 +131,15 @@ def beside_their_sort(found: list[Item], spans: "Spans") -> Iterator[Item]:
     for span in found:
         if span.category == "key":
             yield from _values(span, found, spans)
+            follows = any(s.category == "tagged" and s.end == span.start for s in found)
+            if follows and (marked := spans.linker.marked(span.terms[0].value, None)):
+                yield spans.name(span.start, span.end, [marked])._replace(category="label")
         elif span.category in ("row.invoice", "row.bill", "noun.link"):
             yield from _references(span, found, spans)
         elif span.category.startswith("text.") and span.end < len(spans.tokens):
             yield from (_text(span.end, last, spans) for last in _text_ends(span.end, spans))
+        elif span.category == "mark" and span.terms[0].is_a(Mark.BRACKET):
+            yield from _glossed(span, found, spans)
         elif span.category == "in_text" and span.start:
             yield _text(span.start - 1, span.start, spans)
         elif span.category == "name" and span.terms[0].links[0].fit == Fit.SPELLED_OUT:
@@ -189,3 +195,14 @@ def _references(noun: Item, found: list[Item], spans: "Spans") -> Iterator[Item]
         digits = number.terms[0].text
         if digits.isdecimal() and (link := spans.linker.link_named(digits, loosely=True)):
             yield spans.name(noun.end, number.end, [link], -1)
+
+
+def _glossed(bracket: Item, found: list[Item], spans: "Spans") -> Iterator[Item]:
+    """A word that the question itself spells out: "staff costs (wages plus pensions)"."""
+    if not any(span.category == "name" and span.start == bracket.end for span in found):
+        return
+    measures = [s.start for s in found if s.category == "measure" and s.end == bracket.start]
+    end = min([bracket.start, *measures])
+    if end and not any(span.start < end <= span.end for span in found):
+        term = spans.term(Cue.GLOSSED, end - 1, end)
+        yield spans.span("Head", end - 1, end, term, cost=_NARRATION_COST)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from beanchain.language.chart import SPAN_COST, Item
 from beanchain.language.lexicon import english
-from beanchain.language.senses import Cue
+from beanchain.language.senses import Beyond, Cue, Verb
 
 if TYPE_CHECKING:
     from beanchain.language.spans import Spans
@@ -14,7 +14,9 @@ _BEFORE_A_CLAUSE = {"mark", "courtesy", "request", "stance", "join", "likewise",
 _AFTER_A_CLAUSE = {"mark", "courtesy", "stance"}
 _BEFORE_A_RELATIVE = {"name", "noun", "row", "unit", "key", "measure", "period", "blank", "any",
                       "all", "everything"}  # fmt: skip
-_AFTER_A_COMMAND = {"the", "a", "we", "stat.total", "ask", "all", "claim"}
+_AFTER_A_COMMAND = {"the", "a", "we", "ask", "all", "claim"}
+_DEGREES = {"ask.amount", "extreme", "compare"}
+_BEFORE_A_CHANGE = {"name", "measure", "noun", "row", "period", "aux", "we", "back", "stance", "mark"}
 _LONGEST_SPEAKER = 2
 
 
@@ -27,29 +29,44 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
             closes.add(span.start)
     after_a_noun = {span.end for span in found if span.category in _BEFORE_A_RELATIVE} - opens
     after_a_noun |= {s.end for s in found if s.category == "prep" and s.start in after_a_noun}
+    things = {span.start for span in found if span.category in ("measure", "name", "ly")}
     objects = {span.start for span in found if span.category in _AFTER_A_COMMAND}
+    objects |= {s.start for s in found if s.category == "stat.total" and s.end in things}
+
+    after_a_degree = {span.end for span in found if span.category in _DEGREES}
+    subjects = {span.end for span in found if span.category in _BEFORE_A_CHANGE}
+    blanks = {span.start for span in found if span.category == "blank"}
+    relatives = {span[1:3] for span in found if span.category == "relative_word"}
+    # Before "the total", "state" is a command and no name.
+    commands = {
+        span[1:3]
+        for span in found
+        if span.category == "request" and span.start in opens and span.end in objects
+    }
 
     def may_stand(span: Item) -> bool:
-        match span.category:
-            case "courtesy":
-                return span.start in opens or span.end in closes
-            case "request" | "likewise":
-                return span.start in opens or span.end in closes
-            case "relative_word":
-                return span.start in after_a_noun
-            case "relative":
-                return span.start not in opens
-            case "beyond" if span.terms[0].sense.name == "EDIT":
-                return span.start in opens
-            case "ask" | "ask.which" | "ask.who" | "ask.where" | "ask.when" if span.start in after_a_noun:
-                return not any(s.category == "relative_word" and s[1:3] == span[1:3] for s in found)
-        return True
+        family = span.category.partition(".")[0]
+        sense = span.terms[0].sense if span.terms else None
+        if family in ("courtesy", "request", "likewise"):
+            return span.start in opens or span.end in closes
+        if sense is Beyond.EDIT:
+            return span.start in opens
+        if family == "relative_word":
+            return span.start in after_a_noun
+        if family == "relative":
+            return span.start not in opens
+        if family == "ask" and span.start in after_a_noun:
+            return span[1:3] not in relatives
+        if sense is Verb.INFLOW and span.start in after_a_degree:  # "the most money in May"
+            return span.start not in blanks
+        if family == "change" and spans.has(span.start, span.end, "particle"):
+            return span.start in subjects  # "is fuel up", and not "what did we put up"
+        return not (family in ("name", "key") and span[1:3] in commands)
 
-    kept = [span for span in found if may_stand(span)]
-    kept += [  # before "the total", "state" is a command and no name
-        span._replace(cost=SPAN_COST)
-        for span in kept
-        if span.category == "request" and span.start in opens and span.end in objects
+    kept = [
+        span._replace(cost=SPAN_COST) if span.category == "request" and span[1:3] in commands else span
+        for span in found
+        if may_stand(span)
     ]
     return [*kept, *_made(kept, spans)]
 

@@ -9,6 +9,8 @@ from beanchain.language.terms import Clause, Term, Terms, unfit
 
 
 def with_antecedents(terms: Terms, named: list[Term]) -> Terms:
+    if not named:
+        return terms
     clause = Clause(terms)
     payees = [term for term in named if best_links(term)[0].sort == "payee"]
     parts = [a for a in named for b in named if a is not b and _is_inside(a, b)]

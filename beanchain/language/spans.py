@@ -15,7 +15,7 @@ from beanchain.language.context import Context
 from beanchain.language.lexicon import Entry, english
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.places import placed
-from beanchain.language.senses import Cue, Mark, Noun, Sense, State, Verb
+from beanchain.language.senses import Cue, Hint, Mark, Noun, Sense, State, Verb
 from beanchain.language.spelled_out import written_name
 from beanchain.language.terms import Term
 from beanchain.language.tokens import Token, tokens
@@ -24,7 +24,7 @@ from beanchain.periods import find_period
 _GIVES_WAY = 4  # a soft word, beside a name or another meaning
 _BEHIND_THE_GRAMMAR = 7  # a name that is spelled like a firm word of the grammar
 _LOOSE_FIT = {Fit.PART: 1, Fit.FRAGMENT: 2, Fit.MENTION: 3}
-_LOOSE_BESIDE_A_WORD = 7
+_LOOSE_BESIDE_A_WORD = 8
 _LONGEST_PHRASE = 8
 _IDENTIFIER = re.compile(r"[^\W\d_]\w*(?:[-_/.]\w+)*")
 _FLAGS = {"!": State.PENDING, "*": State.CLEARED}
@@ -67,6 +67,8 @@ class Spans:
 
     def name(self, first: int, last: int, links: Iterable[Link], cost: int = 0) -> Item:
         term = replace(self.term(Cue.NAME, first, last), links=tuple(links))
+        if self.has(first, last, "noun.payee") and term.text.islower():
+            term = replace(term, hints=(Hint.ALSO_A_PAYEE,))
         return self.span("name", first, last, term, cost=cost)
 
     def words(self, first: int, last: int) -> Words:
@@ -86,6 +88,9 @@ class Spans:
             spelled = " ".join(token.text.lower() for token in self.tokens[first:last])
             self._entries[first, last] = english().entries(self.words(first, last), spelled)
         return self._entries[first, last]
+
+    def has(self, first: int, last: int, category: str) -> bool:
+        return any(category in entry.categories for entry in self.entries(first, last))
 
     def is_firm(self, first: int, last: int) -> bool:
         """Whether it is a word of the grammar that does not give way to a name."""
@@ -147,12 +152,15 @@ class Spans:
         token = self.tokens[index]
         if token.kind not in ("word", "number") or self._is_plain_number(index):
             return
+        if re.search(r"\d[/.]$", self.text[: token.start]):  # inside a date
+            return
         start = token.start - self.text[: token.start].endswith("'")
         if found := find_period(self.text.lower(), start, self._calendar):
             phrase, last = self.text[start : found[1]], self._token_at(found[1])
             accounts = set(re.findall(r"\b\d{4}\b", phrase)) & set(self.linker.accounts.numbers)
             if token.kind == "number" or all(self._is_near(int(digits)) for digits in accounts):
                 term = replace(self.term(Cue.PERIOD, index, last), value=phrase.removeprefix("the "))
+                term = replace(term, definite=term.value != phrase)
                 yield self.span("period", index, last, term)
 
     def _is_near(self, year: int) -> bool:
@@ -166,7 +174,7 @@ class Spans:
             return False
         before = self.tokens[index - 1] if index else token
         account = token.text in self.linker.accounts.numbers
-        after_its_noun = index and any("noun.account" in e.categories for e in self.entries(index - 1, index))
+        after_its_noun = index > 0 and self.has(index - 1, index, "noun.account")
         if before.kind == "sign" or (account and after_its_noun):
             return True
         dated = english().listed("before_a_year", before.text.lower())
@@ -220,7 +228,9 @@ class Spans:
             if code := self.linker.currency(self.words(index, last)):
                 term = self.term(Cue.CURRENCY, index, last)
                 links = self.linker.find(stems(code))
-                yield self.span("currency", index, last, replace(term, value=code, links=links))
+                leads = self.tokens[index].kind == "sign" and self.text[term.end :][:1].isdigit()
+                category = "sign_of_money" if leads else "currency"
+                yield self.span(category, index, last, replace(term, value=code, links=links))
 
     def _number(self, index: int) -> Iterator[Item]:
         negative = self.tokens[index].kind == "minus"
@@ -257,6 +267,8 @@ class Spans:
             if key := self.linker.meta_key(words):
                 term = replace(self.term(Noun.KEY, first, last), value=key)
                 cost = _BEHIND_THE_GRAMMAR if firm and key != words[0] else 0
+                if key == words[0] and self.has(first, last, "noun.payee"):
+                    cost = -1  # the ledger's own "recipient" comes before a payee
                 on_postings = key in self.linker.catalog.meta
                 yield self.span("key", first, last, term, cost=cost + 2 * (not on_postings))
             if not links:

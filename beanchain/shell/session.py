@@ -36,15 +36,21 @@ class Session:
         return True
 
     def in_full(self, text: str) -> str:
-        """The question that the text asks: itself, or the last one as it changes it."""
+        """The question that the text asks: itself, or the last one as it changes it.
+
+        Raises `Unclear` for a follow-up that has no one reading.
+        """
         from beanchain.planners.builtin import follow_up
 
-        return (self.question and follow_up(self.question, text, self.workspace)) or text
+        return (self._asked and follow_up(self._asked.query, text, self.workspace)) or text
 
     def ask(self, question: str) -> Trail:
-        trail = self._answer(self.workspace, question)
+        return self.keep(self._answer(self.workspace, question))
+
+    def keep(self, trail: Trail) -> Trail:
+        """Make it the last question, if it was answered."""
         if trail.status == "answered":
-            self.question, self.trail, self._asked = question, trail, trail
+            self.question, self.trail, self._asked = trail.question, trail, trail
         return trail
 
     def forget(self) -> None:

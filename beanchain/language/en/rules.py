@@ -35,7 +35,7 @@ NAMES = [
 NOUN_PHRASES = [
     Rule("Head", "Name|key|noun|row|measure|blank|stat.total|stat.average|stat.median"),
     Rule("Head", "days|state|bookkeeping|units|directive|bank.statement|bank.differing|stat.share|stat.ratio"),
-    Rule("Modifier", "Head|period|distinct|individual|gross|net|now|ever|tax|whole|back.period"),
+    Rule("Modifier", "Head|period|distinct|individual|gross|net|now|ever|tax|tagged|back.period"),
     Rule("Modifier", "Ly|currency|so_far|verb.open|together|sign"),
     Rule("Nominal", "Head|unit"),
     Rule("Nominal", "Modifier Nominal", do.compound),
@@ -44,7 +44,7 @@ NOUN_PHRASES = [
     Rule("Ly", "ly", do.role(Role.LY)),
     Rule("Conjunction", "mark.pause? join.and|join.or|join.also", do.last),
 
-    Rule("Top", "nth? extreme"),
+    Rule("Top", "nth? extreme whole?"),
     Rule("Top", "number extreme", do.how_many),
     Rule("Top", "extreme number", do.how_many),
     Rule("Top", "extreme.top number? extreme", lambda _, n, end: do.how_many(n, end)),
@@ -71,13 +71,20 @@ NOUN_PHRASES = [
     Rule("Phrase", "Things|Place"),
     Rule("Phrase", "prep we", do.nothing, 1),
     Rule("Phrase", "stranded", cost=3),
-    Rule("Thing", "the verb|numero", do.after_the, 1),
+    Rule("Thing", "the numero", do.after_the, 1),
+    Rule("Thing", "the verb", cost=5),
     Rule("Thing", "ourselves Bare", do.definite),
     Rule("Nominal", "Name vague"),
     Rule("Thing", "the compare Nominal", do.the_greater),
-    Rule("Place", "between the|their? Nominal", do.under(Prep.ACROSS), 2),
+    Rule("Place", "between the|their? Nominal|Counted", do.across, 2),
     Rule("Place", "per period", do.last),
     Rule("Phrase", "noun.account prep.for", do.nothing, 3),
+    Rule("the", "the whole"),
+    Rule("their", "their whole"),
+    Rule("a", "a whole"),
+    Rule("Nominal", "whole Nominal", do.not_of_a_name),
+    Rule("Nominal", "Name and_other Name"),
+    Rule("Nominal", "bound stat.average Nominal"),
 ]
 
 SHAPES = [
@@ -99,19 +106,19 @@ SHAPES = [
     Rule("Which", "ask.what Nominal|Counted", do.role(Role.WHICH, *NOUNS), -1),
     Rule("Phrase", "Which"),
     Rule("Phrase", "prep Which|ask.which|ask.who|ask.amount", do.governed),
-    Rule("Count", "stat.count the? Nominal", do.role(Role.COUNTED), -1),
+    Rule("Count", "stat.count the|whole? Nominal", do.role(Role.COUNTED), -1),
     Rule("Count", "stat.count prep.of the? Nominal", lambda c, _, __, n: do.role(Role.COUNTED)(c, n), -1),
     Rule("Count", "stat.count"),
     Rule("Thing", "the? Count"),
     Rule("Thing", "the? Top Count"),
-    Rule("Thing", "the|a? stat.list|stat.running|stat.pivot|stat.breakdown|stat.trend|axis|report"),
-    Rule("Thing", "the|a? change|comparison|edge|compare|factor"),
+    Rule("Thing", "the|a|whole? Ly? stat.list|stat.running|stat.pivot|stat.breakdown|stat.trend|axis|report"),
+    Rule("Thing", "the|a? currency|stat.share? change|comparison|edge|compare|factor"),
     Rule("Thing", "stat.count currency", do.meaning(Ask.AMOUNT), -2),
     Rule("Phrase", "mark.pause numero", lambda mark, word: mark + do.after_the((), word)),
 ]
 
 AMOUNTS = [
-    Rule("Amount", "currency? number currency?", do.money),
+    Rule("Amount", "currency|sign_of_money? number currency?", do.money),
     Rule("Times", "times", do.times),
     Rule("Times", "number Nominal", do.times),
     Rule("Limit", "bound Amount|Times", do.limit),
@@ -134,6 +141,7 @@ AMOUNTS = [
     Rule("Phrase", "Factor compare.same|ask.what", cost=-2),
     Rule("Phrase", "number percent prep.of", do.percent_of, 6),
     Rule("Phrase", "as", do.meaning(Cue.THAN), 3),
+    Rule("Limit", "bound the Amount threshold", lambda bound, _, amount, __: do.limit(bound, amount)),
 ]
 
 NEGATION = [
@@ -142,9 +150,10 @@ NEGATION = [
     Rule("Link", "relative|aux|light|we|verb.paid|verb.spent|verb.got|verb.earned|denominated"),
     Rule("Link", "Link Link"),
     Rule("Phrase", "not|plain_not Link? Choice", do.negated),
-    Rule("Phrase", "not|plain_not|join.minus Thing Link? Place|Name|Limit|state", do.narrowed_and_negated),
+    Rule("Phrase", "not|plain_not|join.minus Thing Link? now? Place|Name|Limit|state", do.narrowed_and_negated),
     Rule("Phrase", "not Thing Place", do.described_and_negated, 2),
-    Rule("Phrase", "join.minus Things", do.negated_after, 1),
+    Rule("Phrase", "join.minus Things", do.negated_after, 3),
+    Rule("Phrase", "join.minus List", do.negated_after),
     Rule("Phrase", "prep.with? Things aux? left_out", lambda _, things, *__: do.negated(things), 1),
     Rule("Phrase", "leave Things particle.out|particle.aside", do.negated),
     Rule("Phrase", "leave Things prep.in", lambda _, things, __: do.included(things)),
@@ -158,11 +167,12 @@ NEGATION = [
     Rule("Phrase", "plain_not only Choice", lambda _, __, choice: do.included(choice), -1),
     Rule("Phrase", "only Choice", do.only),
     Rule("Phrase", "only Thing Link? Place|Name|Limit|state", do.only, 1),
-    Rule("Phrase", "Thing only", do.only, 1),
+    Rule("Phrase", "Thing only", do.only, 3),
     Rule("Phrase", "only", cost=3),
     Rule("Modifier", "non name|state|key", do.non),
     Rule("Head", "non name|state|key", do.non),
-    Rule("Phrase", "denial.passive the Name", do.denied, 1),
+    Rule("Phrase", "denial.passive Things", do.denied, 2),
+    Rule("Phrase", "not|plain_not|join.minus the Ranked", do.all_but_the_top),
 ]
 
 SENTENCES = [

@@ -19,3 +19,11 @@ SIGN_WORDS = {
     "&": "and", "+": "plus", "%": "percent", "@": "at", "=": "equals", "#": "no",
     ">": "over", "<": "under", ">=": "at least", "<=": "at most", "≥": "at least", "≤": "at most",
 }  # fmt: skip
+
+# A whole text, in lower case and without punctuation, that asks what can be asked.
+HELP = (
+    r"(?:hi |hello |please )?(?:help(?: me)?|(?:show me |give me )?(?:some )?examples?"
+    r"|what (?:else )?can (?:i|we) ask(?: you| about| here)*|what (?:can|do) you do"
+    r"|what (?:kinds? of |sorts? of )?questions can (?:i|we|you) (?:ask|answer)"
+    r"|how (?:does this work|do i use this))(?: please)?"
+)

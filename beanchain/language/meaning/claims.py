@@ -72,7 +72,7 @@ def _is_claim(clause: Clause) -> bool:
         return False
     if any(term.words[0] == "how" for term in clause.had(Stat.COUNT)):
         return False
-    if any(among(clause.later(m), Stat.LIST, Ask) for m in clause.had(Mark.QUESTION, Mark.STOP)):
+    if any(among(clause.later(m), Stat.LIST, Stat.TOTAL, Ask) for m in clause.had(Mark.QUESTION, Mark.STOP)):
         return False  # "is there anything? list it"
     if clause.had(Cue.CLAIM):
         return True
@@ -259,6 +259,8 @@ def _exists(clause: Clause, context: Context) -> q.Verdict:
         unfit(*(odd or clause.terms[:1]))
     if not isinstance(figure, q.Query):
         return q.Verdict(figure, "any")
+    if figure.groups == (ITEM,) and not clause.had(Row) and clause.terms[0].is_a(Cue.NAME) and not clause.had(Cue.NOW):
+        figure = replace(figure, groups=())  # "does X owe us anything" asks about one sum
     if figure.measure.level or figure.measure == Measure.PROFIT or every:
         test = q.Threshold(">" if figure.measure == Measure.PROFIT else "<>", _ZERO)
         return q.Verdict(figure, "all" if every else "any", (test,))

@@ -82,6 +82,8 @@ def read_sides(clause: Clause, context: Context) -> list[Query]:
     sides = split.cut(clause)
     if len(sides) < 2:
         return []
+    if not clause.had(*_CUES, Stat.RATIO, Extreme) and not split.differ_alike(sides):
+        unfit(*sides[1])
     spare = [*clause.had(*_CUES, Stat.SHARE, Stat.RATIO, Cue.FACTOR), *_bare_each(clause)]
     spare += [] if clause.playing(*GROUPING) else clause.had(Stat.BREAKDOWN)
     if _winner(clause):
@@ -140,7 +142,7 @@ def _one_figure(query: Query) -> Query:
 
 def _against_the_average(clause: Clause) -> bool:
     cues = clause.had(Stat.AVERAGE)
-    before = [t for t in clause.earlier(cues[0]) if t.phrase != cues[0].phrase] if cues else []
+    before = [t for t in clause.earlier(cues[0]) if t.is_a(Cue.BOUND) or t.phrase != cues[0].phrase] if cues else []
     return len(cues) == 1 and bool(among(before[-1:], Cue.BOUND, Cue.THAN))
 
 
@@ -183,8 +185,7 @@ def _joins(clause: Clause, terms: list[Term], *joints: Kind) -> bool:
 def _is_side_by_side(clause: Clause) -> bool:
     """Figures that are listed, and not to be added: "debits and credits", "A and B separately"."""
     measures = clause.had(*PAIRED)
-    if any(clause.follows(t, Join.AND) or clause.precedes(t, Join.AND) for t in measures):
-        measures = clause.had(*PAIRED, Verb.BALANCE)
+    measures = [term for term in measures if not (term.is_a(Verb.BALANCE) and term.verbal)]
     senses = {Verb.PROFIT if term.is_a(Verb.SAVED) else term.sense for term in measures}
     if len(senses) > 1 and _joins(clause, measures, Join.AND, Join.ALSO):
         return True
@@ -204,6 +205,10 @@ def _is_a_sum(clause: Clause) -> bool:
     if _joins(clause, flows, Join.AND):  # "A at X and B"
         joint = next(t for t in clause.had(Join.AND) if t.start > flows[0].start)
         if any(flows[0].start < t.start < joint.start and t.prep and t not in flows for t in names):
+            return True
+    for joint in clause.had(Join.AND):  # "Ann's fuel and Bob's fuel"
+        before, after = ({slot_of(t) for t in among(side, Cue.NAME)} for side in (clause.earlier(joint), clause.later(joint)))
+        if len(before & after) > 1:
             return True
     both = clause.hinted(Hint.BOTH) or any(term.plural for term in clause.had(Stat.TOTAL))
     listed = _joins(clause, names, Join) and clause.had(Stat.TOTAL)

@@ -62,7 +62,7 @@ def _combined(first: Term, second: Term, context: Context) -> list[Link]:
     whole = [k for k in found if k.fit >= Fit.SYNONYM or (k.fit == Fit.PART and k.filter in own)]
     if names().listed("two_faced", *first.words) and names().listed("mortgaged", *second.words):
         is_a = context.linker.accounts.is_a  # gas "for the house" is no fuel
-        return whole or [k for k in first.links if k.kind and not is_a(k.label, "fuel")]
+        return whole or [k for k in best_links(first) if is_a(k.label, "utilities", "home")]
     if whole or not first.touches(second):
         return whole
     # One word names the account, and the other only says what it is.

@@ -18,13 +18,15 @@ from beanchain.language.senses import (
     Order,
     Prep,
     Role,
+    Row,
     Sign,
     Stat,
     Verb,
 )
 from beanchain.language.terms import NOUNS, Clause, Term, among, unfit, without
 from beanchain.query.dimensions import TRANSACTION, By
-from beanchain.query.tree import Query, Sized
+from beanchain.query.measures import Measure
+from beanchain.query.tree import Accounts, OneOf, Query, Sized
 
 Check = Callable[[Query, Clause], list[Term]]  # returns the terms that are in doubt
 _CHECKS: list[Check] = []
@@ -78,9 +80,9 @@ def _two_questions(query: Query, clause: Clause) -> list[Term]:
 @_check
 def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
     """ "What did she spend?" and "… on that?" point at something that was never named."""
-    if query.filters or query.groups:
+    if query.filters or query.groups or clause.had(Cue.MEASURE):
         return []
-    pronouns = [t for t in clause.had(Back.THING) if Hint.PERSON in t.hints or t.prep]
+    pronouns = [t for t in clause.had(Back.THING) if Hint.PERSON in t.hints or t.prep or t.words[0] in ("that", "this", "those")]
     return pronouns + among(without(clause.terms, clause.had(Mark))[-1:], Prep.ON, Prep.AT)
 
 
@@ -195,3 +197,38 @@ def _denied_of_groups(query: Query, clause: Clause) -> list[Term]:
 @_check
 def _heads_counted(query: Query, clause: Clause) -> list[Term]:
     return clause.hinted(Hint.HEADS) if query.count and not clause.had(Verb) else []
+
+
+@_check
+def _then_or_now(query: Query, clause: Clause) -> list[Term]:
+    """In "he borrowed in May, what is still owed", May is not the day of the balance."""
+    now, periods = clause.had(Cue.NOW), clause.had(Cue.PERIOD)
+    apart = now and periods and any(periods[0].start < t.start < now[0].start for t in clause.had(Ask))
+    if query.measure.level and query.period and apart:
+        return now
+    over_time = not query.period and any(group.is_time for group in query.groups)
+    return now if over_time and not query.measure.level and not query.rank else []
+
+
+@_check
+def _entries_of_a_level(query: Query, clause: Clause) -> list[Term]:
+    """A balance has no entries to list, and a net worth no payee."""
+    if not _is_level(query):
+        return []
+    of_payees = any(isinstance(f, OneOf) and f.field == "merchant" for f in query.filters)
+    if of_payees and clause.had(Verb.NET_WORTH):
+        return clause.had(Cue.NAME)
+    return [term for term in clause.had(Row.TRANSACTION) if term.plural and clause.had(Stat.LIST)]
+
+
+@_check
+def _whole_root_by_a_word(query: Query, clause: Clause) -> list[Term]:
+    """What moved in all the assets together is seldom what "assets" asks for."""
+    roots = [n for f in query.filters if isinstance(f, Accounts) for n in f.names if ":" not in n]
+    implied = query.measure is Measure.MOVEMENT and not clause.had(Verb, Row.TRANSACTION, Stat.LIST)
+    return clause.had(Cue.NAME) if roots and implied else []
+
+
+@_check
+def _converted_of_a_count(query: Query, clause: Clause) -> list[Term]:
+    return clause.had(Cue.CONVERT) if not query.currency and not query.measure.valuation and not clause.had(Cue.FILTER) else []

@@ -5,7 +5,7 @@ from beanchain.language.meaning.comparisons import read_comparison
 from beanchain.language.meaning.names import HOLDINGS, account_kinds
 from beanchain.language.meaning.nesting import read_nested
 from beanchain.language.meaning.queries import read_query
-from beanchain.language.meaning.sets import read_set
+from beanchain.language.meaning.sets import read_all_but_the_top, read_set
 from beanchain.language.meaning.shares import read_share
 from beanchain.language.meaning.special import read_special
 from beanchain.language.senses import Change, Cue, Previous, Stat, Verb
@@ -21,7 +21,8 @@ def read_figure(terms: list[Term], context: Context) -> Figure:
 def _read_flat(terms: list[Term], context: Context, default: Measure | None) -> Figure:
     terms = _change_as_movement(Clause(terms), context)
     return (
-        read_set(terms, context)
+        read_all_but_the_top(terms, context, default)
+        or read_set(terms, context)
         or read_comparison(terms, context)
         or read_share(terms, context)
         or read_query(terms, context, default)

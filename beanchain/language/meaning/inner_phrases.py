@@ -137,10 +137,11 @@ def _is_set_in(clause: Clause, head: Term, rest: list[Term]) -> bool:
     if head.prep and head.prep is not Prep.BY and (leads or head.prep is not Prep.OF):
         return True
     if among(rest, Stat.SHARE):
-        return False
+        return not clause.beside(head, Back.THING)  # "… was its dearest month" asks for that
     if among(rest, Stat.TOTAL) and clause.beside(head, Cue.NUMBER):
         return True
-    if among(leads, Ask.WHAT) and among(rest, Verb) and head.definite:
+    owned = any(term.text.endswith("'s") for term in clause.beside(head, Cue.PERIOD, Cue.NAME))
+    if among(leads, Ask.WHAT) and among(rest, Verb) and (head.definite or owned):
         return True
     return bool(among(leads, Ask.AMOUNT, Stat.COUNT, Stat.BREAKDOWN, Verb, Cue.EDGE))
 

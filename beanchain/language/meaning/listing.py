@@ -47,6 +47,7 @@ def _asks_for_rows(clause: Clause) -> bool:
         clause.had(State.PENDING, State.FUTURE) and _has_no_verb(clause),
         labelled and clause.had(Ask.FIND),
         everything and labelled and _has_no_verb(clause) and not clause.had(Cue.NOT, Ask.WHAT),
+        shown and labelled and any(t.definite and t.words == ("expense",) and not t.plural for t in clause.had(Verb.SPENT)),
         shown and (everything or any(term.plural for term in several) or (events and labelled)),
         any(term.role is Role.EVERY for term in several),
         any(clause.follows(term, Ask.WHAT, Ask.WHICH, Cue.ANY) and _opens(term, clause) for term in events),

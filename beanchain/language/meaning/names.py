@@ -13,7 +13,7 @@ from beanchain.language.linking.merchants import all_merchants
 from beanchain.language.senses import Cue, Join, Noun, Prep, Role, Stat, Verb
 from beanchain.language.terms import Clause, Term, Unfit
 from beanchain.query.measures import Kind
-from beanchain.query.tree import Accounts
+from beanchain.query.tree import Accounts, OneOf
 
 FLOWS: tuple[Kind, ...] = ("expenses", "income")
 ASSETS: tuple[Kind, ...] = ("assets",)
@@ -195,6 +195,8 @@ def _met_by_others(options: list[Link], term: Term, clause: Clause, context: Con
         return akin  # beside "mortgage", "interest" is the mortgage's
     others = [best_links(name) for name in clause.had(Cue.NAME) if name is not term]
     sure = [links[0].filter for links in others if len(links) == 1 and links[0].sort != "account"]
+    keys = [key.value for key in clause.had(Noun.KEY) if key.value in context.catalog.meta]
+    sure += [OneOf("meta", (), key) for key in keys]
     if len(sure) != 1 or clause.had(Cue.NOT, Join):
         return options
     met = [k for k in options if footprint([k.filter, *sure], (), context.linker).postings]

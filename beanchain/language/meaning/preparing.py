@@ -15,6 +15,7 @@ from beanchain.language.meaning.names import HOLDINGS, account_kinds, best_links
 from beanchain.language.senses import (
     Ask,
     Back,
+    Bank,
     Beyond,
     Change,
     Compare,
@@ -159,8 +160,11 @@ def _kind_of_purchase(clause: Clause, term: Term, context: Context) -> None:
     """ "Train tickets" are transactions of a name. "Tickets" alone would have to be the name."""
     named = clause.beside(term, Cue.NAME)
     if Hint.SPECIFIC in term.hints and not named:
-        if term.prep is Prep.ON or not clause.had(Cue.NAME, Back):
+        placed = term.role or term.prep or term.definite or term.plural or clause.had(Stat.AVERAGE)
+        if term.prep is Prep.ON or not placed or not clause.had(Cue.NAME, Back):
             unfit(term)
+    if Hint.SPECIFIC in term.hints and term.role is Role.BY:
+        unfit(term)
     if term.prep is Prep.ON and term.plural and not named:
         if not clause.had(Cue.LIMIT, State, Verb.OPEN, Cue.NAME):
             unfit(term)
@@ -172,6 +176,8 @@ def _a_visit(clause: Clause, term: Term, context: Context) -> None:
     if not {Hint.SHOPPING, Hint.JOURNEY} & set(term.hints) or term.role in (Role.WHICH, Role.BY):
         return
     following = clause.precedes(term, Cue.NAME)
+    if clause.precedes(term, Cue.RELATIVE) and not term.plural:
+        return
     place = clause.beside(term, Cue.NAME) or (following and following.prep is Prep.TO)
     several = term.plural or clause.had(Stat.AVERAGE, Stat.COUNT, Extreme)
     if place and several and (Hint.JOURNEY in term.hints or term.words[0] != "store"):
@@ -228,6 +234,9 @@ def _all_of_so_many(clause: Clause, term: Term, context: Context) -> None:
     if unit and term.number == (4 if unit.is_a(Unit.QUARTER) else 12):
         clause.swap(term)
         clause.swap(unit, replace(unit, role=Role.EACH))
+    elif key := clause.precedes(term, Noun.KEY):
+        if term.number == len(context.catalog.meta.get(key.value, ())):
+            clause.swap(term)
     elif name := clause.precedes(term, Cue.NAME):
         found = [link.label for link in best_links(name) if link.sort == "account"]
         below = [child for label in found for child in context.linker.accounts.children(label)]
@@ -274,3 +283,37 @@ def _the_category_of_that_name(clause: Clause, term: Term, context: Context) -> 
     name = clause.follows(term, Cue.NAME)
     if name and name.touches(term) and not term.plural and term.role is None and name.words != ("expense",):
         clause.swap(term)
+
+
+@_settles(Verb.SETTLED)
+def _been_paid(clause: Clause, term: Term, context: Context) -> None:
+    if term.words == ("been", "paid") and clause.had(Ask.WHAT, Ask.AMOUNT):
+        clause.swap(term, replace(term, sense=Verb.PAID, hints=(Hint.PAYING,)))
+
+
+@_settles(Cue.BETWEEN)
+def _between_them(clause: Clause, term: Term, context: Context) -> None:
+    """What we have "between A and B" is what the two have together."""
+    if not clause.had(Change, Compare, Cue.COMPARISON, Stat.RATIO, Stat.SHARE, Verb.MOVEMENT, Bank):
+        if clause.had(Verb.TRANSFER) or not among(clause.later(term), Join.AND):
+            unfit(term)
+        clause.swap(term, term.meaning(Cue.EACH if clause.had(Stat.BREAKDOWN) else Cue.TOGETHER))
+
+
+@_settles(Cue.TAGGED)
+def _tagged_event(clause: Clause, term: Term, context: Context) -> None:
+    if clause.precedes(term, Noun.TAG, Noun.TRIP):
+        clause.swap(term)
+
+
+@_settles(Cue.ONLY)
+def _only_the_figure(clause: Clause, term: Term, context: Context) -> None:
+    """ "Totals only" and "only what we spent" say what to show, and an answer shows no more."""
+    if clause.follows(term, Stat.TOTAL) or clause.precedes(term, Ask.WHAT, Stat.TOTAL):
+        clause.swap(term)
+
+
+@_settles(Cue.GLOSSED)
+def _glossed(clause: Clause, term: Term, context: Context) -> None:
+    context.note(f"{term.text} = what follows it in brackets")
+    clause.swap(term)

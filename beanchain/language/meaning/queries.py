@@ -93,10 +93,10 @@ def read_query(terms: Iterable[Term], context: Context, default: Measure | None 
     bookkeeping, of_bookkeeping = _bookkeeping(clause, measure)
     filters = [*read_filters(clause, measured, context), *of_currency, *other_periods]
     filters += [*_trips(shape), *of_bookkeeping, *_ages(clause, measure)]
-    groups = tuple(_placed(group, filters) for group in shape.groups)
+    groups = tuple(placed(group, filters) for group in shape.groups)
     if shape.groups == [CATEGORY] and not clause.had(*NOUNS) and _is_one_leaf(filters, context):
         groups = (PAYEE,)  # there is nothing else to break it down by
-    if measured.roots and not measure.kinds and not any(isinstance(f, q.Accounts) for f in filters):
+    if measured.roots and not measure.kinds and not any(isinstance(f, q.Accounts | q.OfKind) for f in filters):
         filters.insert(0, q.OfKind(measured.roots))
     if shape.sized:
         filters.append(q.Sized(tuple(shape.sized)))
@@ -107,8 +107,8 @@ def read_query(terms: Iterable[Term], context: Context, default: Measure | None 
         filters=tuple(dict.fromkeys(filters)),
         period=period,
         groups=groups,
-        count=shape.count and _placed(shape.count, filters),
-        summary=shape.summary and replace(shape.summary, per=_placed(shape.summary.per, filters)),
+        count=shape.count and placed(shape.count, filters),
+        summary=shape.summary and replace(shape.summary, per=placed(shape.summary.per, filters)),
         times=prod((term.number or 1 for term in clause.take(Cue.FACTOR)), start=Decimal(1)),
         having=tuple(shape.having),
         rank=_rank(shape, measure, filters),
@@ -238,7 +238,7 @@ def _ages(clause: Clause, measure: Measure) -> list[q.Filter]:
     return [q.Aged("issue", days) for days in ages]
 
 
-def _placed(dimension: Dimension, filters: list[q.Filter]) -> Dimension:
+def placed(dimension: Dimension, filters: list[q.Filter]) -> Dimension:
     """A category is the level under the root, or under the account that is named."""
     if dimension not in (CATEGORY, SUBCATEGORY):
         return dimension
@@ -258,7 +258,7 @@ def _is_one_leaf(filters: list[q.Filter], context: Context) -> bool:
 def _rank(shape: Shape, measure: Measure, filters: list[q.Filter]) -> q.Rank | None:
     if shape.rank is None:
         return None
-    order = replace(shape.rank, within=tuple(_placed(g, filters) for g in shape.rank.within))
+    order = replace(shape.rank, within=tuple(placed(g, filters) for g in shape.rank.within))
     if shape.judged:
         best = shape.judged.is_a(Extreme.BEST)
         order = replace(order, end="highest" if best != (measure in _UNWELCOME) else "lowest")
@@ -279,7 +279,7 @@ def _take_echoes(clause: Clause, query: q.Query) -> None:
     if clause.had(Cue.NAME, Cue.FILTER) or query.groups:
         clause.take(Back.THERE)
     if q.Repeated() in query.filters:
-        clause.take(Back.DAY, State.SAME)
+        clause.take(Back.DAY, State.SAME, Cue.CLAIM)
     if query.measure.level or query.count == TRANSACTION:
         clause.take(Noun.HOLDING)
     if any(isinstance(found, q.OneOf) and found.field == "flag" for found in query.filters):

@@ -5,14 +5,28 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from beanchain.books.naming import is_under
+from beanchain.language.actions import OPPOSITE
 from beanchain.language.context import Context
 from beanchain.language.meaning.names import best_links
 from beanchain.language.meaning.queries import read_query
 from beanchain.language.meaning.sides import slot_of
 from beanchain.language.meaning.times import in_year_of
-from beanchain.language.senses import Ask, Cue, Extreme, Hint, Join, Noun, Role, Sign, Stat, Unit
+from beanchain.language.senses import (
+    Ask,
+    Cue,
+    Extreme,
+    Hint,
+    Join,
+    Noun,
+    Role,
+    Row,
+    Sign,
+    Stat,
+    Unit,
+)
 from beanchain.language.terms import Clause, Term, among, unfit, without
 from beanchain.query.dimensions import TRANSACTION, Dimension
+from beanchain.query.measures import Measure
 from beanchain.query.tree import Among, Filter, Not, Query, Threshold
 
 
@@ -57,9 +71,9 @@ def _holds(outer: Term, inner: Term, context: Context) -> bool:
     return str(wide.start or "") <= str(narrow.start or "") and str(narrow.end) <= str(wide.end)
 
 
-def _dimension(query: Query, cue: Term) -> Dimension:
+def _dimension(query: Query, cue: Term, rows: bool = False) -> Dimension:
     found = query.groups or tuple(filter(None, [query.count]))
-    return found[0] if len(found) == 1 and found[0] != TRANSACTION else unfit(cue)
+    return found[0] if len(found) == 1 and (rows or found[0] != TRANSACTION) else unfit(cue)
 
 
 def _members(query: Query, dimension: Dimension) -> Query:
@@ -85,6 +99,11 @@ def _related(
 
 def _with_none(clause: Clause, denials: list[Term], asked: Term, context: Context) -> Query:
     """Periods are all known. Anything else must have occurred without what is denied."""
+    limits = among(clause.later(denials[0]), Cue.LIMIT)
+    if len(denials) == len(limits) == len(clause.had(Cue.LIMIT)) == 1 and not clause.had(Cue.ANY, Row):
+        if limits[0].role is None:  # "which months were not over 500"
+            clause.swap(limits[0], replace(limits[0], value=OPPOSITE[limits[0].value]))
+            return read_query(without(clause, denials), context)
     if len(denials) > 1 or clause.had(Cue.LIMIT, Sign, Cue.NOT, Cue.ONLY, Cue.ALWAYS, Join.BUT):
         unfit(*denials)
     terms = without(clause, denials)
@@ -101,3 +120,15 @@ def _with_none(clause: Clause, denials: list[Term], asked: Term, context: Contex
     context.note(f"among all the {dimension.by.plural} that there are without \"{denied[0].text}\"")
     lacking = Not(Among(dimension, _members(query, dimension)))
     return replace(everyone, filters=(*everyone.filters, lacking))
+
+
+def read_all_but_the_top(terms: list[Term], context: Context, default: Measure | None) -> Query | None:
+    """ "Repairs without the biggest one"."""
+    if not (cues := among(terms, Cue.BUT_THE_TOP)):
+        return None
+    query = read_query(without(terms, cues[:1]), context, default)
+    if query.measure.level or among(cues[0].inner, Cue.NAME, Cue.PERIOD):
+        unfit(*cues)
+    ranking = without(terms, [cues[0], *among(terms, Stat, Ask, Noun, Unit, Extreme, Cue.NUMBER)])
+    top = read_query([*ranking, *cues[0].inner], context, query.measure)
+    return replace(query, filters=(*query.filters, Not(Among(_dimension(top, cues[0], rows=True), top))))

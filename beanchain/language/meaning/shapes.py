@@ -144,7 +144,7 @@ def _by_a_name(term: Term, clause: Clause) -> Role | None:
 def _above_average(shape: Shape) -> Term | None:
     """The "above" or "than" of "above that year's monthly average"."""
     clause, cues = shape.clause, shape.clause.had(Stat.AVERAGE)
-    before = [t for t in clause.earlier(cues[0]) if t.phrase != cues[0].phrase] if cues else []
+    before = [t for t in clause.earlier(cues[0]) if t.is_a(Cue.BOUND) or t.phrase != cues[0].phrase] if cues else []
     bounds = among(before[-1:], Cue.BOUND, Cue.THAN)
     return bounds[0] if bounds and len(cues) == 1 else None
 
@@ -211,6 +211,9 @@ def focus(shape: Shape) -> None:
                 if not (nouns[0].is_a(Row) and shape.cued):
                     shape.focus = shape.dimension(nouns[0])
     first = clause.terms[0]
+    lying = clause.precedes(first, Verb.BALANCE) if first.is_a(Ask.WHAT) else None
+    if shape.focus is None and lying and first.touches(lying) and len(lying.words) > 1:
+        shape.focus = shape.dimension(clause.first(Noun.ACCOUNT))  # "what's sitting in the account"
     if first.is_a(Cue.NAME) and first.plural and clause.precedes(first, Cue.RELATIVE):
         shape.focus = shape.focus or (shape.dimension(first) if clause.had(Cue.LIMIT) else None)
     if clause.take(Ask.WHO) and shape.focus is None:

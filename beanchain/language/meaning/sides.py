@@ -28,7 +28,7 @@ from beanchain.language.terms import Clause, Kind, Term, among, unfit, without
 PAIRED: tuple[Kind, ...] = (
     Verb.SPENT, Verb.EARNED, Verb.DEBITS, Verb.CREDITS, Verb.PROFIT, Verb.INFLOW, Verb.OUTFLOW,
     Verb.OWED, Verb.RECEIVABLE, Verb.WORTH, Verb.COST_BASIS, Verb.SAVED, Verb.NET_WORTH,
-    Verb.REFUNDS, Verb.TAKE_HOME,
+    Verb.REFUNDS, Verb.TAKE_HOME, Verb.BALANCE,
 )  # fmt: skip
 STATISTICS: tuple[Kind, ...] = (Stat.TOTAL, Stat.COUNT, Stat.AVERAGE, Stat.MEDIAN, Extreme)
 OPPOSING: tuple[Kind, ...] = (Cue.VERSUS, Cue.THAN, Cue.BOUND, Join.MINUS, Join.OVER)
@@ -61,7 +61,8 @@ def spell_out_periods(clause: Clause, context: Context) -> None:
         first, year = clause.first(Cue.PERIOD), clause.precedes(cue, Cue.PERIOD)
         if first and year and (days := context.days(year.value)).unit == "year" and days.start:
             if (back := (context.days(first.value).start or days.start).year - days.start.year) > 0:
-                clause.swap(cue)
+                opposed = clause.follows(cue, *OPPOSING, Join)
+                clause.swap(cue, *([] if opposed else [cue.meaning(Cue.VERSUS)]))
                 clause.swap(year, dated(year, f"{first.value}, {back} years earlier", context))
     for term in clause.had(Cue.PERIOD)[1:]:  # "Q2 against the preceding quarter"
         if re.search(english.THE_ONE_BEFORE, term.value, re.I):
@@ -147,6 +148,8 @@ def _between(terms: list[Term], values: list[Term]) -> list[Term]:
         between = terms[terms.index(first) + 1 : terms.index(second)]
         if joints := among(between, Join) or among(between, Mark.PAUSE, Cue.COMPARISON):
             cuts.append(joints[-1])
+        elif beside := [t for t in between if t.prep is Prep.WITH and t.phrase != first.phrase]:
+            cuts.append(beside[0])
         elif second.prep in (Prep.WITH, Prep.TO, Prep.FROM, Prep.ON) and first.phrase != second.phrase:
             cuts.append(next(term for term in terms if term.phrase == second.phrase))
         elif second.is_a(Cue.PERIOD) and among(terms, Change, Compare):
@@ -163,12 +166,17 @@ def completed(sides: Sides, own_kinds: tuple[Kind, ...] = ()) -> Sides:
     return [without(everything, (t for other in own if other is not mine for t in other)) for mine in own]
 
 
-def _own(sides: Sides) -> Sides:
+def differ_alike(sides: Sides) -> set[Hashable]:
+    """The slots in which every side has something, and not all the same."""
     values = [{(slot_of(t), _value(t)) for t in side if slot_of(t)} for side in sides]
     common = set.intersection(*({slot for slot, _ in side} for side in values))
-    differing = {
+    return {
         slot for slot in common if len({frozenset(v for s, v in side if s == slot) for side in values}) > 1
     }
+
+
+def _own(sides: Sides) -> Sides:
+    differing = differ_alike(sides)
     own = [[term for term in side if slot_of(term) in differing] for side in sides]
     if differing == {Verb}:  # "spent on A against earned from B", and "income against rent paid"
         named = [among(side, Cue.NAME) for side in sides]
@@ -180,6 +188,8 @@ def _own(sides: Sides) -> Sides:
     if not differing:  # "rent against income"
         if vague := [term for side in sides for term in side if is_vague(term)]:
             unfit(*vague)
+        if one_sided := [t for t in among(sides[-1], Stat.AVERAGE) if not among(sides[0], Stat)]:
+            unfit(*one_sided)
         nearest = [among(sides[0], Cue.NAME, Verb)[-1:], *(among(s, Cue.NAME, Verb)[:1] for s in sides[1:])]
         return [
             [t for t in among(side, Cue.NAME, Verb) if any(t.phrase == n.phrase for n in near)]

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from beanchain.books import Role
 from beanchain.errors import Declined
 from beanchain.language.context import Context
-from beanchain.language.meaning.names import best_links
+from beanchain.language.meaning.names import GROUPING, best_links
 from beanchain.language.meaning.queries import read_query, require_all_used
 from beanchain.language.meaning.statements import against_statement
-from beanchain.language.meaning.times import read_period
+from beanchain.language.meaning.times import join_years, read_period
 from beanchain.language.senses import (
     Ask,
     Bank,
@@ -25,9 +25,10 @@ from beanchain.language.senses import (
     Unit,
     Verb,
 )
-from beanchain.language.terms import Clause, Term, unfit
+from beanchain.language.terms import Clause, Term, among, unfit
 from beanchain.query.dimensions import TRANSACTION
 from beanchain.query.measures import Measure
+from beanchain.query.statements import BalanceSheet, CashFlow, IncomeStatement
 from beanchain.query.tree import (
     DaysToSettle,
     Directive,
@@ -40,10 +41,14 @@ from beanchain.query.tree import (
 )
 
 PAIRING_DAYS = 7
+_REPORTS: dict[str, type[IncomeStatement | BalanceSheet | CashFlow]] = {
+    "income_statement": IncomeStatement, "balance_sheet": BalanceSheet, "cash_flow": CashFlow,
+}  # fmt: skip
 
 
 def read_special(terms: list[Term], context: Context) -> Figure | None:
     for cue, reader in (
+        (Cue.REPORT, _report),
         (Bank.STATEMENT, against_statement),
         (Cue.DIRECTIVE, _directives),
         (State.UNPAIRED, _unpaired),
@@ -54,6 +59,21 @@ def read_special(terms: list[Term], context: Context) -> Figure | None:
         if clause.had(cue) and (figure := reader(clause, context)):
             return figure
     return None
+
+
+def _report(clause: Clause, context: Context) -> Figure:
+    """A standard report takes a period and a currency, and nothing else."""
+    cue = clause.take(Cue.REPORT)[0]
+    report = _REPORTS[cue.value]
+    join_years(clause, context)
+    period, others = read_period(clause, context, level=report is BalanceSheet)
+    codes = [term.value for term in clause.take(Cue.CURRENCY)] or [context.catalog.home_currency]
+    if report is IncomeStatement:  # it has a column for each month anyway
+        clause.use(*among(clause.playing(*GROUPING), Unit.MONTH))
+    require_all_used(clause)
+    if others or len(codes) > 1 or not codes[0]:
+        unfit(cue)
+    return report(codes[0], period)
 
 
 def _directives(clause: Clause, context: Context) -> Directives:

@@ -23,7 +23,7 @@ from beanchain.query.tree import Accounts, AgainstStatement, Status
 
 
 def against_statement(clause: Clause, context: Context) -> AgainstStatement:
-    if not (tables := context.tables):
+    if not (tables := list(context.workspace.tables)):
         hint = "Add --table statement=FILE, or use: beanchain reconcile"
         raise Declined("The question is about a statement, and none was given.", hint)
     table = "statement" if "statement" in tables else tables[context.settle("statement", tables)]

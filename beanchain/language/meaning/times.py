@@ -26,8 +26,10 @@ def in_year_of(term: Term, other: Term, context: Context) -> Term:
     year = re.search(english.YEAR, other.value, re.I)
     if re.search(english.NAMES_A_YEAR, term.value, re.I) or not year:
         return term
+    quarter = re.fullmatch(english.QUARTER_BY_ITS_MONTH, term.value, re.I)
+    phrase = f"the {quarter[1]} {year[0]} quarter" if quarter else f"{term.value} {year[0]}"
     try:
-        return dated(term, f"{term.value} {year[0]}", context)
+        return dated(term, phrase, context)
     except Declined:
         return term
 

@@ -1,12 +1,9 @@
-"""The planner that needs no model.
+"""The planner that needs no model: `language/` reads the question, and `query/` lowers it."""
 
-scanning/   text to terms, with vocabulary/ (data) and linking/ (this ledger's names)
-reading/    terms to a query; every term is used, or the question is declined
-"""
-
-from beanchain.planners.builtin.follow_ups import follow_up
-from beanchain.planners.builtin.mentions import Mention, mentions
+from beanchain.language.mentions import Mention, mentions
+from beanchain.language.terms import Unread
+from beanchain.planners.builtin.examples import examples_of
+from beanchain.planners.builtin.follow_ups import Unclear, follow_up
 from beanchain.planners.builtin.planner import BuiltinPlanner
-from beanchain.planners.builtin.terms import Unread
 
-__all__ = ["BuiltinPlanner", "Mention", "Unread", "follow_up", "mentions"]
+__all__ = ["BuiltinPlanner", "Mention", "Unclear", "Unread", "examples_of", "follow_up", "mentions"]

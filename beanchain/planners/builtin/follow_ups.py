@@ -1,74 +1,38 @@
-"""A fragment that changes the last question: "and last year?", "by month", "without rent"."""
-
-import re
+"""A text that changes the last question, as the canonical text of the changed one."""
 
 from beanchain.errors import Declined
-from beanchain.planners.builtin.planner import context_for
-from beanchain.planners.builtin.reading.names import account_kinds, best_links
-from beanchain.planners.builtin.scanning.scanner import Scanner
-from beanchain.planners.builtin.scanning.tokens import tidy
-from beanchain.planners.builtin.terms import Clause, Term
+from beanchain.language.context import Ambiguous, context_for
+from beanchain.language.follow_ups import follow_up_reader
+from beanchain.language.guesses import meanings
+from beanchain.planners.builtin.offers import offers
+from beanchain.query.as_json import from_json
+from beanchain.query.text import canonical, read_canonical
 from beanchain.workspace import Workspace
 
-_LEAD = re.compile(r"(?:(?:and|but|now|ok|same for|what about|how about|instead)\b[, ]*)+", re.I)
-_ADDING = "not by bound between prep tagged extreme convert versus"
+
+class Unclear(Declined):
+    """A follow-up that has no one reading. It is never asked as a question of its own."""
+
+    def __init__(self, reason: str, hint: str, suggestions: tuple[str, ...] = ()) -> None:
+        super().__init__(reason, hint)
+        self.suggestions = suggestions
 
 
-def follow_up(previous: str, text: str, workspace: Workspace) -> str | None:
-    """The whole changed question, or None when the text is a question of its own."""
-    context = context_for(workspace)
-    question, text = tidy(previous).rstrip("?.! "), tidy(text).rstrip("?.! ")
-    lead = _LEAD.match(text)
-    fragment = text[lead.end() :] if lead else text
+def follow_up(last: object, text: str, workspace: Workspace) -> str | None:
+    """None when the text is a question of its own. `last` is the JSON of the last query, if any."""
+    if workspace.ledger is None or read_canonical(text, workspace.calendar):
+        return None
+    reader = follow_up_reader(text, from_json(last) if last else None, context_for(workspace))
+    if reader is None:
+        return None
     try:
-        old, new = (
-            Clause(Scanner(t, context.linker, context.calendar).terms())
-            for t in (question, fragment)
-        )
-    except Declined:
-        return None
-    if not new.terms or new.had("ask aux claim"):
-        return None
-    narrows = new.terms[0].is_a(_ADDING) or fragment.lower().startswith(("only ", "just "))
-    whole = new.had("measure") or (new.had("extreme") and new.had("dim name"))
-    if not lead and (whole or not (narrows or all(t.is_a("period ever prep") for t in new))):
-        return None
-    replaced = [] if new.terms[0].is_a("not versus") else _replaced(old, new)
-    for start, end in sorted({(term.start, term.end) for term in replaced}, reverse=True):
-        question = question[:start] + question[end:]
-    return f"{' '.join(question.split()).rstrip(' ,')}, {fragment}".lstrip(", ")
-
-
-def _replaced(old: Clause, new: Clause) -> list[Term]:
-    """The terms of the last question that the fragment says anew, with their prepositions."""
-    gone: list[Term] = []
-    if new.had("period ever"):
-        gone += old.all("period ever")
-    if new.had("by"):
-        gone += [t for cue in old.all("by") for t in (cue, old.precedes(cue, "dim key")) if t]
-    if new.had("bound between"):
-        gone += [
-            t
-            for cue in old.all("bound")
-            for t in (
-                cue,
-                old.precedes(cue, "currency"),
-                old.precedes(cue, "number", past="currency"),
-            )
-            if t
-        ]
-    elif new.had("currency"):
-        gone += old.all("currency")
-    if new.had("measure"):
-        gone += old.all("measure")
-    sorts = {_sort(term) for term in new.all("name")}
-    gone += [
-        t for t in old.all("name") if _sort(t) in sorts and not old.follows(t, "not", past="prep")
-    ]
-    return gone + [
-        cue for term in gone if not term.is_a("measure") and (cue := old.follows(term, "prep"))
-    ]
-
-
-def _sort(term: Term) -> tuple[str, bool]:
-    return best_links(term)[0].sort, bool(account_kinds(term) & {"assets", "liabilities"})
+        readings = [reading.question for reading in reader.readings()]
+    except Ambiguous as ambiguity:
+        offered = offers(meanings(reader, ambiguity), workspace)
+        raise Unclear(ambiguity.reason, ambiguity.hint, offered) from None
+    except Declined as refusal:
+        raise Unclear(refusal.reason, "Ask the whole question.") from None
+    if len(readings) > 1:
+        reason = "That could change the last question in more than one way."
+        raise Unclear(reason, "Ask the whole question.", offers(readings, workspace))
+    return canonical(readings[0], workspace.calendar)

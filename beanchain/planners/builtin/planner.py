@@ -1,33 +1,22 @@
-"""The built-in planner: text to terms, terms to a query, and the query to operations."""
+"""The built-in planner: the one reading of a question, or a refusal with what to ask instead."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 
 from beanchain.chain import Chain, Finish
 from beanchain.errors import Declined, Problem
+from beanchain.language.context import Ambiguous, Choices, Chooser, Context, context_for
+from beanchain.language.guesses import guesses, meanings
 from beanchain.language.linking.evidence import footprint
-from beanchain.language.linking.linker import Linker
-from beanchain.planners.builtin.reading import Context, read_question
-from beanchain.planners.builtin.reading.context import Ambiguous, Chooser
-from beanchain.planners.builtin.scanning import scan
-from beanchain.planners.builtin.terms import Unread
+from beanchain.language.reader import Reader, Reading
+from beanchain.language.refusals import asks_for_help
+from beanchain.language.terms import Unread
+from beanchain.planners.builtin.examples import examples_of
+from beanchain.planners.builtin.offers import offers
 from beanchain.planners.querying import QueryPlanner, StepwisePlanner, bench_for, planned
 from beanchain.query import tree as q
-from beanchain.query.check import check
 from beanchain.query.lowering import Steps
 from beanchain.query.text import canonical, read_canonical
 from beanchain.workspace import Workspace
-
-_MOST_SUGGESTIONS = 3
-_MOST_TRIED = 6
-
-
-def context_for(workspace: Workspace, choose: Chooser | None = None) -> Context:
-    linker = Linker(workspace.catalog, workspace.database, workspace.settings.aliases)
-    return Context(linker, workspace.calendar, list(workspace.tables), choose)
-
-
-def understand(question: str, context: Context) -> q.Question:
-    return read_question(scan(question, context.linker, context.calendar, context.notes), context)
 
 
 class BuiltinPlanner(StepwisePlanner):
@@ -37,8 +26,9 @@ class BuiltinPlanner(StepwisePlanner):
 
     def __init__(self, question: str, workspace: Workspace, choose: Chooser | None = None) -> None:
         self.unread = False  # it declined because of the wording, and not because of the ledger
+        self.has_asked = False  # a person was asked which of several meanings a name has
         self._question, self._workspace, self._choose = question, workspace, choose
-        self._ambiguity: Ambiguous | None = None
+        self._others: Iterable[q.Question] = ()  # to offer; worked out only if they are wanted
 
     def plan(self, chain: Chain) -> Steps[Finish]:
         workspace = self._workspace
@@ -52,60 +42,73 @@ class BuiltinPlanner(StepwisePlanner):
         except Unread:
             self.unread = True
             raise
-        except Ambiguous as ambiguity:
-            self._ambiguity = ambiguity
-            raise
-
-    def _by_its_words(self, chain: Chain) -> Steps[Finish]:
-        context = context_for(self._workspace, self._choose)
-        context.notes = chain.assumptions
-        asked = understand(self._question, context)
-        try:
-            check(asked, self._workspace)
-        except Declined as senseless:  # the fault is the reading's, so a model may do better
-            raise Unread(senseless.reason, senseless.hint) from None
-        bench = bench_for(self._workspace, chain)
-        finish = yield from planned(asked, bench)
-        if context.guessed and not bench.claim:
-            for query in (query for query in bench.empty if _may_be_misread(query, context)):
-                raise Unread(
-                    f"No posting fits this reading: {canonical(query, context.calendar)}.",
-                    "If you meant that, the answer is zero. If not, use the ledger's own names.",
-                )
-        return finish
 
     def recover(self, problem: Problem) -> None:
         self.unread = True
         super().recover(problem)
 
     def suggestions(self) -> tuple[str, ...]:
-        """After an ambiguous name: the question in each meaning that has an answer.
+        """After a refusal. It runs them, so the tables of the last chain are gone afterwards."""
+        return offers(self._others, self._workspace)
 
-        It runs them, so the tables of the last chain are gone afterwards.
-        """
-        found: dict[str, None] = {}
-        for asked in self._other_readings():
-            trail = self._workspace.run("", QueryPlanner(asked, self._workspace))
-            found |= {trail.reading: None} if trail.answer else {}
-            if len(found) == _MOST_SUGGESTIONS:
-                break
-        return tuple(found)
+    def _by_its_words(self, chain: Chain) -> Steps[Finish]:
+        if asks_for_help(self._question):
+            raise self._help()
+        asked, context = self._the_one(self._readings())
+        chain.assumptions += context.notes
+        bench = bench_for(self._workspace, chain)
+        finish = yield from planned(asked, bench)
+        if context.guessed and not bench.claim:
+            for query in (query for query in bench.empty if _may_be_misread(query, context)):
+                self._others = [asked]
+                raise Unread(
+                    f"No posting fits this reading: {canonical(query, context.calendar)}.",
+                    "If you meant that, the answer is zero. If not, use the ledger's own names.",
+                )
+        return finish
 
-    def _other_readings(self) -> Iterator[q.Question]:
-        if (ambiguity := self._ambiguity) is None:
-            return
-        context = context_for(self._workspace)
-        for index in range(min(len(ambiguity.options), _MOST_TRIED)):
-            context.chosen = {(ambiguity.words, *ambiguity.options): index}
+    def _help(self) -> Declined:
+        examples, context = list(examples_of(self._workspace)), context_for(self._workspace)
+        self._others = (Reader(text, context).readings()[0].question for text in examples)
+        lines = ["Ask about this ledger in your own words. For example:", *examples]
+        return Declined("\n  ".join(lines), "See its names with: beanchain schema")
+
+    def _readings(self) -> list[Reading]:
+        reader = Reader(self._question, context_for(self._workspace))
+        chosen: Choices = {}
+        while True:
             try:
-                yield understand(self._question, context)
-            except Declined:
-                continue
+                return reader.readings(chosen)
+            except Ambiguous as ambiguity:
+                self.has_asked = self._choose is not None
+                picked = self._choose(ambiguity.words, ambiguity.options) if self._choose else None
+                if picked is None:
+                    self._others = meanings(reader, ambiguity)
+                    raise
+                chosen[ambiguity.key] = picked
+            except Unread:
+                self._others = guesses(reader)
+                raise
+
+    def _the_one(self, readings: list[Reading]) -> Reading:
+        """Readings that are equally good must have one answer."""
+        if len(readings) == 1:
+            return readings[0]
+        answers = {self._answer_to(reading.question) for reading in readings}
+        self._workspace.chain()  # drops the tables that finding them left behind
+        if len(answers) > 1:
+            self._others = [reading.question for reading in readings]
+            raise Declined("The question can be read in more than one way.", "Say which is meant.")
+        return readings[0]
+
+    def _answer_to(self, question: q.Question) -> str:
+        answer = self._workspace.run("", QueryPlanner(question, self._workspace)).answer
+        return repr(answer and (answer.verdict, answer.rows))
 
 
 def _may_be_misread(query: q.Query, context: Context) -> bool:
     """A zero needs a reason. A quiet period is one; conditions that never meet are not."""
-    filters: Sequence[q.Filter] = query.filters
+    filters = query.filters
     if len(filters) > 1 and any(isinstance(f, q.Alongside | q.Among | q.Mentions) for f in filters):
         return True
     plain = [f for f in filters if q.is_plain(f) and not isinstance(f, q.During)]

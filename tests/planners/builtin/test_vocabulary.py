@@ -1,6 +1,7 @@
+from beanchain.planners.builtin.vocabulary import grammar_file
+
 from beanchain.books.vocabulary import phrases
 from beanchain.books.words import stems
-from beanchain.planners.builtin.vocabulary import grammar_file
 
 
 def test_no_phrase_has_two_meanings():

@@ -45,6 +45,8 @@ def _implied_by_prepositions(cues: Cues) -> bool:
         return True
     if cues.holders() != cues.names or not cues.names:
         return False
+    if cues.clause.hinted(Hint.CHARGING) and cues.names_a_wallet():
+        return False  # "charged to the card" is spent with it
     direct = not any(term.prep for term in cues.names)
     paid_a_card = cues.kinds == {"liabilities"} and cues.verb(Hint.PAYING) and direct
     paid_a_loan = loan and Verb.PAID in cues.said

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from beanchain.books import Role
 from beanchain.books.naming import is_under
-from beanchain.language.linking.link import Link
+from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, GROUPING, HOLDINGS, SHEET, best_links
 from beanchain.language.senses import Ask, Cue, Extreme, Hint, Noun, Row, Stat, Verb
@@ -33,7 +33,12 @@ def of_pay(cues: Cues) -> Measured | None:
     salaries = cues.accounts.of_concept("salary", "income")
 
     def of_salary(term: Term) -> list[Link]:
-        return [k for k in term.links if k.kind == "income" and k.label.startswith(tuple(salaries))]
+        return [
+            link
+            for link in term.links
+            if link.kind == "income" and link.fit >= Fit.PART
+            if any(is_under(link.label, s) or is_under(s, link.label) for s in salaries)
+        ]
 
     paid = [term for term in cues.names if of_salary(term)]
     if cues.main is not Verb.TAKE_HOME and not (paid and cues.clause.take(Cue.NET)):
@@ -56,7 +61,7 @@ def named(cues: Cues) -> Measured | None:
     holdings = commodity or bool(clause.had(Noun.HOLDING, Cue.UNITS))
     if main in (Verb.SPENT, Verb.INVESTED) and commodity:
         return Measured(Measure.BOUGHT)
-    if main is Verb.EARNED and cues.kinds == {"expenses"} and _is_paid_to_others(cues):
+    if main is Verb.EARNED and "income" not in cues.kinds and _is_paid_to_others(cues):
         return Measured(Measure.SPENT)
     if main is Verb.NET_WORTH:
         cues.context.note("net worth = assets plus liabilities, at market value")
@@ -102,12 +107,13 @@ def _worth(cues: Cues, holdings: bool) -> Measured | None:
     return Measured(Measure.WORTH, cues.accounts_with_holdings() if some else ())
 
 
-def _balance(cues: Cues) -> Measured:
+def _balance(cues: Cues) -> Measured | None:
     clause = cues.clause
     if cues.only_flows and not any(best_links(term, HOLDINGS) for term in cues.names):
         if cues.verb(Hint.LEFT):
             unfit(*cues.terms)  # only a budget has something left of an expense
-        return Measured(Measure.BALANCE, roots=FLOWS)
+        stands = all(term.verbal for term in cues.terms) and clause.had(Cue.PERIOD)
+        return None if stands else Measured(Measure.BALANCE, roots=FLOWS)
     each = clause.playing(*GROUPING) or clause.had(
         Extreme, Cue.ALL, Ask.WHICH, Cue.FILTER, Cue.CURRENCY, Stat.BREAKDOWN, Stat.LIST
     )

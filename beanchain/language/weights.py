@@ -1,0 +1,25 @@
+"""What a whole parse costs besides its spans and rules: words that the sentence did not want so."""
+
+from beanchain.language.chart import Cover
+from beanchain.language.senses import Ask, Compare, Cue, Extreme, Hint, Noun
+from beanchain.language.terms import among
+
+_KEY_WITH_NO_JOB = 3
+_PAYEES_AS_AN_ACCOUNT = 6
+
+
+def weighed(parses: list[Cover]) -> list[Cover]:
+    costed = (parse._replace(cost=parse.cost + _penalty(parse)) for parse in parses)
+    return sorted(costed, key=lambda parse: parse.cost)
+
+
+def _penalty(parse: Cover) -> int:
+    terms, cost = parse.terms, 0
+    ranks = among(terms, Extreme, Ask.WHO, Compare)
+    for key in among(terms, Noun.KEY):  # "car costs" is an account, and "per car" is metadata
+        if key.role is None and not (key.definite and (ranks or key.plural)):
+            cost += _KEY_WITH_NO_JOB
+    for name in among(terms, Cue.NAME):  # "our top client" is a payee
+        if Hint.ALSO_A_PAYEE in name.hints and (ranks or name.role):
+            cost += _PAYEES_AS_AN_ACCOUNT
+    return cost
