@@ -13,8 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy
-from beanchain.planners.builtin.scanning import scan
-from beanchain.planners.builtin.terms import among
 from huggingface_hub import hf_hub_download
 from msgspec.structs import replace
 
@@ -59,7 +57,7 @@ def nearest_accounts(
     """Each unknown word of the question, with the nearest account and how near that is."""
     context = context_for(workspace)
     try:
-        terms = scan(case.question, context.linker, context.calendar, [])
+        unknown = Reader(case.question, context).cut.unknown()
     except Declined:
         return {}
     leaves = {
@@ -69,7 +67,7 @@ def nearest_accounts(
     }
     return {
         term.text: max((embedder.likeness(term.text, leaf), name) for name, leaf in leaves.items())
-        for term in among(terms, "unknown")
+        for term in unknown
     }
 
 

@@ -1,8 +1,8 @@
 """The built-in planner's own time, on a ledger with 1,000 accounts and 10,000 payees.
 
 Planning is everything before the first step runs: indexing the ledger's names, scanning and
-reading. Its peer is the chain that it plans. The vocabulary is read once a process, and is timed
-apart. Run: python -m benchmarks.planning
+reading. Its peer is the chain that it plans. The grammar is set up once a process, and is timed
+apart. Tangled questions are timed whole, with their suggestions. Run: python -m benchmarks.planning
 """
 
 import random
@@ -14,10 +14,8 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from beanchain.planners.builtin.vocabulary import vocabulary
-
 from beanchain.planners.builtin import BuiltinPlanner
-from beanchain.planners.builtin.planner import context_for, understand
+from beanchain.planners.builtin.planner import context_for
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 from benchmarks.harness import print_header, print_row
@@ -58,7 +56,7 @@ def milliseconds(work: Callable[[], object], rounds: int = ROUNDS) -> float:
 
 
 def plan(question: str, workspace: Workspace) -> None:
-    understand(question, context_for(workspace))
+    Reader(question, context_for(workspace)).readings()
 
 
 def answer(question: str, workspace: Workspace) -> None:
@@ -71,7 +69,8 @@ def main() -> None:
         path = Path(folder) / "main.beancount"
         account, payee = write_ledger(path)
         workspace = Workspace.open(path, Settings(cache=False), date(2025, 11, 14))
-    print(f"Reading the vocabulary: {milliseconds(vocabulary, 1):.0f} ms, once a process\n")
+    setting_up = milliseconds(lambda: (english(), grammar()), 1)
+    print(f"Setting up the words and the rules: {setting_up:.0f} ms, once a process\n")
     print_header("Question", "Planning, ms of CPU", "With its chain", "Ratio")
     for question in (
         "net expenses by category in Q1",
@@ -83,6 +82,12 @@ def main() -> None:
         planning = milliseconds(partial(plan, question, workspace))
         whole = milliseconds(partial(answer, question, workspace))
         print_row([question, f"{planning:.0f}", f"{whole:.0f}", f"{planning / whole:.2f}"])
+    print()
+    print_header("Tangled question", "Characters", "Whole run, ms of CPU")
+    for words, times in (("food and ", 40), ("food and ", 34), ("not in 2024 or top 3 ", 11)):
+        for question in dict.fromkeys((words * times, (words * 999)[: limits.QUESTION_CHARACTERS])):
+            whole = milliseconds(partial(choice.ask, workspace, question), 3)
+            print_row([f"{words}…", f"{len(question):,}", f"{whole:.0f}"])
 
 
 if __name__ == "__main__":

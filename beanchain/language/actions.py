@@ -66,6 +66,8 @@ def compound(first: Terms, rest: Terms) -> Terms | None:
     measures = {term.sense for term in among(first + rest, Verb.SPENT, Verb.EARNED, Verb.PROFIT)}
     if first and first[-1].is_a(Noun, Unit) and first[-1].text.endswith("'s"):
         return None  # "the client's revenue" is about a client
+    if first and first[-1].is_a(Noun.CATEGORY) and among(rest, Verb):
+        return None  # "the category cost" is a sentence
     if first and first[-1].is_a(Noun, Row) and first[-1].plural:
         return None
     if rest and rest[0].is_a(Stat.TOTAL) and len(rest[0].words) > 1 or among(rest[-1:], Cue.TOGETHER):
@@ -361,3 +363,24 @@ def not_of_a_name(_: Terms, noun: Terms) -> Terms | None:
 
 def all_but_the_top(_: Terms, __: Terms, top: Terms) -> Terms:
     return (replace(_spanning(Cue.BUT_THE_TOP, top), inner=top),)
+
+
+def axes(first: Terms, joint: Terms, _: Terms, rest: Terms) -> Terms:
+    """ "By month and by payee": the second "by" says no more than the first."""
+    return first + joint + rest
+
+
+def without_any(_: Terms, *parts: Terms) -> Terms | None:
+    """ "Without fuel" leaves fuel out of a sum, but a month may be without any."""
+    terms = negated(*parts)
+    return terms and tuple(replace(t, role=Role.LACKED) if t.is_a(Cue.NOT) else t for t in terms)
+
+
+def concerning(word: Terms, noun: Terms) -> Terms | None:
+    """ "About the car", but "about 50" is roughly so."""
+    return None if among(noun, Cue.NUMBER, Cue.LIMIT, Cue.PERIOD) else under(Prep.FOR)(word, noun)
+
+
+def the_only(_: Terms, word: Terms, noun: Terms) -> Terms:
+    """ "The only shop" says that its subject has no rival."""
+    return (replace(word[0], definite=True), *(t for t in noun if not t.is_a(Noun, Row)))

@@ -27,7 +27,7 @@ from beanchain.language.terms import NOUNS, Kind, Term, among
 
 _SUBSTANCE: tuple[Kind, ...] = (Verb, Cue.NAME, Stat, Extreme, Cue.PERIOD)
 _ASKS: tuple[Kind, ...] = (Ask.AMOUNT, Ask.WHICH, Stat.COUNT, Cue.CLAIM)
-_BINDING = {"not", "plain_not", "denial", "left_out", "number", "period", "currency", "bound",
+_BINDING = {"not", "without", "plain_not", "denial", "left_out", "number", "period", "currency", "bound",
             "tagged", "including", "leave"}  # fmt: skip
 _STANDS_ALONE: tuple[Kind, ...] = (
     Cue.PERIOD, Extreme, *NOUNS, State, Verb.NET_WORTH, Verb.OWED, Verb.RECEIVABLE,

@@ -8,14 +8,14 @@ from beanchain.language.chart import PHRASE, SPAN_COST, Cover, Item
 from beanchain.language.context import Ambiguous, Choices
 from beanchain.language.cuts import Cut
 from beanchain.language.reader import Reader
-from beanchain.query.tree import Question
+from beanchain.query.tree import Question, Verdict
 
 _SKIPPING = 3 * SPAN_COST
 _MOST_SKIPPED = 2
 _MOST_PARSES = 12
 _MOST_MEANINGS = 6
 # Without one of these, the question is another one, and an offer would only be noise.
-_NEVER_SKIPPED = {"name", "period", "not", "plain_not", "denial", "no", "left_out"}
+_NEVER_SKIPPED = {"name", "period", "not", "plain_not", "denial", "no", "without", "left_out"}
 
 
 def guesses(reader: Reader) -> Iterator[Question]:
@@ -26,7 +26,9 @@ def guesses(reader: Reader) -> Iterator[Question]:
         return
     limit = len(reader.cut.longest()) * (SPAN_COST + 2) + _MOST_SKIPPED * _SKIPPING
     for parse in islice((parse for parse in parses if parse.cost <= limit), _MOST_PARSES):
-        yield from islice(_in_each_meaning(reader, parse, {}), _MOST_MEANINGS)
+        found = islice(_in_each_meaning(reader, parse, {}), _MOST_MEANINGS)
+        # With a word skipped, any yes-or-no question would become "is there any?".
+        yield from (q for q in found if not isinstance(q, Verdict) or q.tests or q.is_one_of)
 
 
 def meanings(reader: Reader, ambiguity: Ambiguous) -> Iterator[Question]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from beanchain.books.vocabulary import names
 from beanchain.books.words import is_unspaced
-from beanchain.language.chart import SPAN_COST, Item
+from beanchain.language.chart import Item
 from beanchain.language.linking.evidence import footprint
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.senses import (
@@ -51,7 +51,7 @@ def in_narrations(found: list[Item], spans: "Spans") -> Iterator[Item]:
         index
         for span in found
         if span.category not in ("name", "label", "key") or _fit(span) > Fit.PART
-        if not (span.category == "only" and span.cost > SPAN_COST)
+        if span.category != "alone"
         for index in range(span.start, span.end)
     }
     for first, token in enumerate(spans.tokens):

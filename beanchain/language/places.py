@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from beanchain.language.chart import SPAN_COST, Item
 from beanchain.language.lexicon import english
-from beanchain.language.senses import Beyond, Cue, Verb
+from beanchain.language.senses import Back, Beyond, Cue, Verb
 
 if TYPE_CHECKING:
     from beanchain.language.spans import Spans
@@ -17,6 +17,7 @@ _BEFORE_A_RELATIVE = {"name", "noun", "row", "unit", "key", "measure", "period",
 _AFTER_A_COMMAND = {"the", "a", "we", "ask", "all", "claim"}
 _DEGREES = {"ask.amount", "extreme", "compare"}
 _BEFORE_A_CHANGE = {"name", "measure", "noun", "row", "period", "aux", "we", "back", "stance", "mark"}
+_MARKING = {"aux", "denial", "verb", "bank", "state"}
 _LONGEST_SPEAKER = 2
 
 
@@ -36,6 +37,8 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
     after_a_degree = {span.end for span in found if span.category in _DEGREES}
     subjects = {span.end for span in found if span.category in _BEFORE_A_CHANGE}
     blanks = {span.start for span in found if span.category == "blank"}
+    after_a_thing = {s.end for s in found if s.category in ("name", "noun", "row", "key")} - opens
+    that_as_a_relative = {span[1:3] for span in found if span.category == "relative"}
     relatives = {span[1:3] for span in found if span.category == "relative_word"}
     # Before "the total", "state" is a command and no name.
     commands = {
@@ -55,6 +58,8 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
             return span.start in after_a_noun
         if family == "relative":
             return span.start not in opens
+        if sense is Back.THING and span.start in after_a_thing:  # "the shop that …"
+            return span[1:3] not in that_as_a_relative
         if family == "ask" and span.start in after_a_noun:
             return span[1:3] not in relatives
         if sense is Verb.INFLOW and span.start in after_a_degree:  # "the most money in May"
@@ -68,7 +73,9 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
         for span in found
         if may_stand(span)
     ]
-    return [*kept, *_made(kept, spans)]
+    made = list(_made(kept, spans))
+    inverted = {span[1:3] for span in made if span.category == "inverted"}
+    return [*(s for s in kept if s[1:3] not in inverted or s.category not in _MARKING), *made]
 
 
 def _openings(found: list[Item], categories: set[str], also_after: str = "") -> set[int]:
@@ -105,5 +112,5 @@ def _marked(found: list[Item], index: int, cue: Cue, spans: "Spans") -> Iterator
     """The auxiliary that stands here tells the mood of its clause, whatever phrase it begins."""
     term = spans.term(cue, index, index + 1)
     for span in found:
-        if span.start == index and span.category in ("aux", "denial", "verb", "bank", "state"):
+        if span.start == index and span.category in _MARKING:
             yield Item(cue.name.lower(), index, span.end, (term, *span.terms), span.cost - 6)

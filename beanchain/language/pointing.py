@@ -17,6 +17,8 @@ def with_antecedents(terms: Terms, named: list[Term]) -> Terms:
     for cue in clause.had(Back.THERE, Back.ELSEWHERE):
         place = _placed(_the_one(payees, cue), cue, Prep.AT)
         clause.swap(cue, place if cue.is_a(Back.THERE) else _other_than(place))
+    for cue in clause.had(Back.REST) if payees and not parts else ():
+        clause.swap(cue, _other_than(_placed(_the_one(payees, cue), cue, Prep.AT)))
     for cue in clause.had(Back.REST):
         part = _the_one(parts, cue)
         whole = _the_one([term for term in named if term is not part], cue)

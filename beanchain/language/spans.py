@@ -133,6 +133,8 @@ class Spans:
             mark = _MARKS.get(token.text[-1], Mark.STOP if token.kind == "stop" else Mark.PAUSE)
             term = self.term(mark, index, last)
             yield self.span("mark", index, last, term)
+            if token.text == ",":
+                yield self.span("comma", index, last, term)
             if token.kind == "pause":
                 yield self.span("mark.pause", index, last, term)
         elif inner in _FLAGS:
@@ -185,6 +187,10 @@ class Spans:
             for entry in self.entries(first, last):
                 if not entry.terms and self._is_proper(first, last):
                     continue  # "the Select card"
+                if last > first + 1 and self._is_the_ledgers_word(first, last):
+                    continue  # "dues from"
+                if entry.soft and "noun" in entry.categories and self._is_a_key(first, last):
+                    continue
                 said = self.term(Cue.NAME, first, last)
                 opening = self.tokens[first].text.lower()
                 verbal = opening.endswith("ed") and not english().listed("adjectives", opening)
@@ -214,6 +220,11 @@ class Spans:
         a_subject = bool(names().concepts(word))  # then the end of a name will do
         named = (k for k in self.linker.find(word) if k.sort == "account" and ":" in k.label)
         return any((k.exact or a_subject) and k.label.lower().endswith(spelled) for k in named)
+
+    def _is_a_key(self, first: int, last: int) -> bool:
+        """Where postings have a key "fund", a fund is one of its values and no holding."""
+        words = self.words(first, last)
+        return len(words) == 1 and words[0] in self.linker.catalog.meta and not self.has(first, last, "noun.trip")
 
     def _is_proper(self, first: int, last: int) -> bool:
         """A capital inside a sentence that names something in this ledger."""

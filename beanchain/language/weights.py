@@ -19,6 +19,9 @@ def _penalty(parse: Cover) -> int:
     for key in among(terms, Noun.KEY):  # "car costs" is an account, and "per car" is metadata
         if key.role is None and not (key.definite and (ranks or key.plural)):
             cost += _KEY_WITH_NO_JOB
+    for negation in among(terms, Cue.NOT):  # "anything but fuel at X" was bought at X
+        if among(terms, Cue.EVERYTHING, Cue.INVERTED) and len({t.prep for t in negation.inner}) > 1:
+            cost += 1
     for name in among(terms, Cue.NAME):  # "our top client" is a payee
         if Hint.ALSO_A_PAYEE in name.hints and (ranks or name.role):
             cost += _PAYEES_AS_AN_ACCOUNT

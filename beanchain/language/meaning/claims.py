@@ -9,6 +9,7 @@ from beanchain.language.context import Context
 from beanchain.language.meaning.comparisons import read_sides
 from beanchain.language.meaning.figures import read_figure
 from beanchain.language.meaning.names import GROUPING, resolve
+from beanchain.language.meaning.sets import spell_out_lack
 from beanchain.language.meaning.shapes import threshold
 from beanchain.language.meaning.times import in_year_of
 from beanchain.language.senses import (
@@ -47,6 +48,8 @@ def read_claim(terms: list[Term], context: Context) -> q.Verdict | None:
     if not _is_claim(clause):
         return None
     context.claim = True
+    if verdict := _some_lack_it(Clause(without(terms, clause.had(Cue.CLAIM, Cue.INVERTED))), context):
+        return verdict
     denials = clause.had(Cue.DENIAL)
     # A yes to "didn't we …?" could mean either.
     if len(denials) > 1 or any(clause.follows(cue, Cue.RELATIVE) or _opens(clause, cue) for cue in denials):
@@ -60,6 +63,21 @@ def read_claim(terms: list[Term], context: Context) -> q.Verdict | None:
         if verdict := reader(clause, context):
             return replace(verdict, rows=_OPPOSITE[verdict.rows]) if denials else verdict
     unfit(*terms)
+
+
+def _some_lack_it(clause: Clause, context: Context) -> q.Verdict | None:
+    """ "Was there a month with no fuel?"."""
+    nouns = [t for t in clause.had(Unit, Noun) if t.role is Role.ANY or (t.plural and not t.role)]
+    if not nouns or nouns[0].prep or not among(clause.later(nouns[0]), Cue.DENIAL, Cue.NOT):
+        return None
+    spell_out_lack(clause, nouns[0])
+    if not (denials := among(clause.later(nouns[0]), Cue.DENIAL)):
+        return None
+    clause.swap(nouns[0], replace(nouns[0], role=Role.WHICH))
+    figure = read_figure(clause.terms, context)
+    if not isinstance(figure, q.Query) or len(clause.had(Cue.DENIAL)) > 1:
+        unfit(*denials)
+    return q.Verdict(replace(figure, having=()), "any", figure.having)
 
 
 def _opens(clause: Clause, denial: Term) -> bool:
@@ -86,7 +104,8 @@ def _is_claim(clause: Clause) -> bool:
 
 def _every(clause: Clause) -> list[Term]:
     every = clause.playing(Role.EVERY, Role.EACH) + clause.had(Cue.ALWAYS, Cue.EACH)
-    return every + [term for term in clause.playing(Role.ALL) if term.plural]
+    several = [t for t in clause.playing(Role.ALL) if t.plural and t.prep is None]
+    return every + ([] if clause.hinted(Hint.BOTH) else several)
 
 
 def _settled(clause: Clause, context: Context) -> q.Verdict | None:
@@ -203,12 +222,16 @@ def _exclusive(clause: Clause, context: Context) -> q.Verdict | None:
     """ "Only groceries at X" and "always by card at X" deny that there is anything else."""
     tied = clause.playing(Role.ONLY)
     cues = clause.had(Cue.ALWAYS, Cue.ONLY)
-    cues += [t for t in _every(clause) if t.is_a(Row, Cue.NAME, Verb) and len(clause.had(Cue.NAME)) > 1]
+    if not clause.hinted(Hint.BOTH) and len(clause.had(Cue.NAME, Cue.DAYS)) + len(clause.had(Row, Verb.SPENT)) > 1:
+        cues += among(clause.playing(Role.ALL, Role.EVERY, Role.EACH), Row, Cue.NAME)
+        cues += [t for t in clause.had(Cue.ALL, Cue.EVERYTHING) if t.words[0] in ("all", "everything") and not cues]
+    if cues and cues[0].definite and cues[0].is_a(Cue.ONLY):  # "is X the only shop"
+        tied = among(clause.earlier(cues[0]), Cue.NAME)[:1] or unfit(*cues)
     if not tied and cues:
         names = clause.had(Cue.NAME, Cue.DAYS)
         later = [term for term in names if term.phrase > cues[0].phrase]
         means = [term for term in later if term.prep in (Prep.USING, Prep.WITH, Prep.BY)]
-        if len(names) < 2 or not later or any(t.role in GROUPING for t in clause.had(Unit)):
+        if not later or (len(names) < 2 and cues[0].is_a(Cue.ALWAYS)) or any(t.role in GROUPING for t in clause.had(Unit)):
             return None
         tied = means or [later[context.settle(cues[0].text, [term.text for term in later])]]
     if not tied:
@@ -249,16 +272,19 @@ def _exists(clause: Clause, context: Context) -> q.Verdict:
     every = [term for term in _every(clause) if term.is_a(Unit, Noun, Cue.PERIOD)]
     terms = [t.meaning(Verb.PAID) if t.is_a(Verb.SETTLED) else t for t in clause]
     terms = without(terms, [t for t in clause.had(Unit) if t.role is Role.ANY])
-    if every and not among(terms, Cue.ALWAYS) or among(terms, Cue.ALWAYS) and every:
+    if every:
         terms = without(terms, clause.had(Cue.ALWAYS))
     figure = read_figure(terms, context)
     odd = clause.had(Extreme, Stat.AVERAGE, Stat.MEDIAN, Cue.FACTOR, Join.ALSO)
     odd += without(_every(clause), every) if not every else []
+    odd += clause.had(Cue.ALL) if not every and len(clause.had(Cue.NAME)) > 1 else []
     odd += clause.had(Join.AND) if len(clause.had(Cue.NAME)) > 1 else []
     if isinstance(figure, q.Comparison | q.Share) or odd:
         unfit(*(odd or clause.terms[:1]))
     if not isinstance(figure, q.Query):
         return q.Verdict(figure, "any")
+    if clause.hinted(Hint.STILL) and not (figure.period or figure.measure.level or clause.had(State)):
+        unfit(*clause.had(Cue.NOW))  # "do we still pay it" is not answered by a payment of long ago
     if figure.groups == (ITEM,) and not clause.had(Row) and clause.terms[0].is_a(Cue.NAME) and not clause.had(Cue.NOW):
         figure = replace(figure, groups=())  # "does X owe us anything" asks about one sum
     if figure.measure.level or figure.measure == Measure.PROFIT or every:

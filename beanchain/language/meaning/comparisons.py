@@ -11,6 +11,7 @@ from beanchain.language.meaning.queries import read_query
 from beanchain.language.meaning.sides import OPPOSING, PAIRED, STATISTICS, slot_of
 from beanchain.language.senses import (
     Ask,
+    Back,
     Change,
     Compare,
     Cue,
@@ -37,7 +38,7 @@ def read_comparison(terms: list[Term], context: Context) -> Comparison | None:
     clause = Clause(terms)
     if several := _statistics(clause, context):
         return several
-    cues = clause.had(*_CUES, Stat.RATIO)
+    cues = clause.had(*_CUES, Stat.RATIO, Back.ELSEWHERE, Back.REST)
     tabled = clause.had(Stat.PIVOT, Cue.AXIS) and len(clause.had(Noun, Unit)) > 1
     added = not cues and _is_a_sum(clause)
     if tabled or _against_the_average(clause) or not (cues or added or _is_side_by_side(clause)):
@@ -78,6 +79,7 @@ def read_comparison(terms: list[Term], context: Context) -> Comparison | None:
 
 def read_sides(clause: Clause, context: Context) -> list[Query]:
     """The queries in the order in which they were said."""
+    _here_and_elsewhere(clause)
     split.spell_out_periods(clause, context)
     sides = split.cut(clause)
     if len(sides) < 2:
@@ -109,6 +111,7 @@ def read_sides(clause: Clause, context: Context) -> list[Query]:
 
 def _statistics(clause: Clause, context: Context) -> Comparison | None:
     """ "The total and the average", "the lowest and the highest"."""
+    _second_question_as_a_total(clause)
     cues = clause.had(*STATISTICS)
     joined = [
         (first, second)
@@ -124,6 +127,30 @@ def _statistics(clause: Clause, context: Context) -> Comparison | None:
     sides = split.completed(split.cut(clause, STATISTICS), STATISTICS)
     queries = [_one_figure(read_query(_unranked(side), context)) for side in sides]
     return Comparison(tuple(queries), "side by side")
+
+
+def _second_question_as_a_total(clause: Clause) -> None:
+    """ "How many times, and what did it cost?" asks for a count and a total."""
+    counts = [cue for cue in clause.had(Stat.COUNT) if not cue.prep and not clause.beside(cue, Extreme)]
+    asks = [t for t in clause.had(Ask.AMOUNT, Ask.WHAT) if clause.follows(t, Join.AND) or counts and clause.follows(counts[0], Join.AND)]
+    if len(counts) == 1 and asks and not clause.had(Extreme, Stat.AVERAGE, Ask.WHICH, Ask.WHO):
+        if asks[0].is_a(Ask.AMOUNT) or not clause.had(Stat.TOTAL):
+            for total in clause.had(Stat.TOTAL):
+                clause.swap(total)
+            clause.swap(asks[0], asks[0].meaning(Stat.TOTAL))
+
+
+def _here_and_elsewhere(clause: Clause) -> None:
+    """ "At X and elsewhere" is two figures: at X, and not at X."""
+    names = clause.had(Cue.NAME)
+    for cue in clause.had(Back.ELSEWHERE, Back.REST):
+        joint = clause.follows(cue, Join.AND, Join.OR, *OPPOSING)
+        earlier = [t for t in names if t.start < cue.start and (cue.is_a(Back.REST) or slot_of(t) == "payee")]
+        if joint and earlier and clause.precedes(earlier[-1], joint.sense, Verb):
+            others = replace(cue.meaning(Cue.NOT), inner=(earlier[-1],), role=Role.OTHERS)
+            clause.swap(cue, others)
+            if joint.is_a(Join.AND):
+                clause.swap(joint, joint.meaning(Cue.VERSUS))
 
 
 def _unranked(side: list[Term]) -> list[Term]:

@@ -140,7 +140,7 @@ def _is_set_in(clause: Clause, head: Term, rest: list[Term]) -> bool:
         return not clause.beside(head, Back.THING)  # "… was its dearest month" asks for that
     if among(rest, Stat.TOTAL) and clause.beside(head, Cue.NUMBER):
         return True
-    owned = any(term.text.endswith("'s") for term in clause.beside(head, Cue.PERIOD, Cue.NAME))
+    owned = bool(clause.beside(head, Cue.PERIOD))  # "last year's top category"
     if among(leads, Ask.WHAT) and among(rest, Verb) and (head.definite or owned):
         return True
     return bool(among(leads, Ask.AMOUNT, Stat.COUNT, Stat.BREAKDOWN, Verb, Cue.EDGE))

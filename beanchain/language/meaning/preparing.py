@@ -12,6 +12,7 @@ from beanchain.language.context import Context
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.compounds import combine_names
 from beanchain.language.meaning.names import HOLDINGS, account_kinds, best_links
+from beanchain.language.meaning.times import ends_of
 from beanchain.language.senses import (
     Ask,
     Back,
@@ -309,7 +310,8 @@ def _tagged_event(clause: Clause, term: Term, context: Context) -> None:
 @_settles(Cue.ONLY)
 def _only_the_figure(clause: Clause, term: Term, context: Context) -> None:
     """ "Totals only" and "only what we spent" say what to show, and an answer shows no more."""
-    if clause.follows(term, Stat.TOTAL) or clause.precedes(term, Ask.WHAT, Stat.TOTAL):
+    exactly = any(limit.value == "=" for limit in among(clause.later(term), Cue.LIMIT))
+    if exactly or clause.follows(term, Stat.TOTAL) or clause.precedes(term, Ask.WHAT, Stat.TOTAL):
         clause.swap(term)
 
 
@@ -317,3 +319,22 @@ def _only_the_figure(clause: Clause, term: Term, context: Context) -> None:
 def _glossed(clause: Clause, term: Term, context: Context) -> None:
     context.note(f"{term.text} = what follows it in brackets")
     clause.swap(term)
+
+
+@_settles(State.DEARER)
+def _dearer_over_time(clause: Clause, term: Term, context: Context) -> None:
+    """What got dearer "from 2023 to 2024" cost more in all, whatever its single prices did."""
+    periods = clause.had(Cue.PERIOD)
+    if len(periods) > 1 or clause.had(Cue.THAN) or any(ends_of(t, context) for t in periods):
+        clause.swap(term, term.meaning(Change.UP))
+
+
+@_settles(Previous)
+def _before_now(clause: Clause, term: Term, context: Context) -> None:
+    """With no period to go back from, "this time last year" goes back from today."""
+    grain = next((grain for grain in ("month", "quarter", "week") if grain in term.words), None)
+    if term.is_a(Previous.YEAR) and not clause.had(Cue.PERIOD) and {"same", "this"} & set(term.words):
+        level = clause.had(Verb.BALANCE, Verb.OWED, Verb.NET_WORTH, Verb.WORTH, Verb.HELD)
+        if (grain or level) and not clause.had(Cue.LIKEWISE, Join) and clause.had(Verb, Cue.NAME):
+            now = f"this {grain}" if grain else "today"
+            clause.swap(term, replace(term, sense=Cue.PERIOD, value=f"{now}, a year earlier"))

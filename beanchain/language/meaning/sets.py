@@ -23,6 +23,7 @@ from beanchain.language.senses import (
     Sign,
     Stat,
     Unit,
+    Verb,
 )
 from beanchain.language.terms import Clause, Term, among, unfit, without
 from beanchain.query.dimensions import TRANSACTION, Dimension
@@ -37,6 +38,7 @@ def read_set(terms: list[Term], context: Context) -> Query | None:
     asked += [t for t in clause.had(Noun, Unit) if t.plural and not t.prep and not t.role]
     if not asked or clause.had(Extreme):
         return None
+    spell_out_lack(clause, asked[0])
     if denials := clause.had(Cue.DENIAL):
         return _with_none(clause, denials, asked[0], context)
     for cue in clause.had(Cue.NOT):
@@ -53,6 +55,16 @@ def read_set(terms: list[Term], context: Context) -> Query | None:
                     continue
             return _related(clause, [rival], [other], [cue, other], False, context)
     return None
+
+
+def spell_out_lack(clause: Clause, asked: Term) -> None:
+    """A month "without fuel" has none. Spending "without fuel" has all the rest."""
+    for cue in clause.playing(Role.LACKED):
+        of_the_noun = asked.role in (Role.WHICH, Role.COUNTED, Role.ANY) or asked.is_a(Unit)
+        if of_the_noun and asked.start < cue.start and not clause.had(Verb, Cue.NAME, Cue.LIMIT):
+            clause.swap(cue, cue.meaning(Cue.DENIAL), *cue.inner)
+        elif of_the_noun and among(cue.inner, Verb, Row, Cue.ANY):
+            clause.swap(cue, cue.meaning(Cue.DENIAL), *cue.inner)
 
 
 def _rival(clause: Clause, cue: Term, other: Term, asked: Term, context: Context) -> Term | None:

@@ -219,7 +219,7 @@ def focus(shape: Shape) -> None:
     if clause.take(Ask.WHO) and shape.focus is None:
         shape.focus = _who(shape)
     if clause.take(Ask.WHERE) and not shape.groups and not shape.dimension_nouns():
-        shape.focus = PAYEE if clause.had(Cue.NAME, Stat.COUNT) else CATEGORY
+        shape.focus = PAYEE if clause.had(Cue.NAME, Stat.COUNT) or clause.playing(Role.TIMES) else CATEGORY
         shape.context.note(f"where = by {shape.focus.noun}")
     means = clause.had(Prep.FROM, Prep.USING, Prep.WITH, Prep.OUT_OF)
     means += [t for t in clause.had(Noun.ACCOUNT) if t.prep in (Prep.FROM, Prep.USING, Prep.WITH)]

@@ -4,9 +4,11 @@ import re
 from collections.abc import Hashable
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from beanchain.language.context import Context
 from beanchain.language.en import periods as english
-from beanchain.language.meaning.names import FLOWS, account_kinds, best_links, is_vague
+from beanchain.language.meaning.names import FLOWS, GROUPING, account_kinds, best_links, is_vague
 from beanchain.language.meaning.times import dated, ends_of, join_years
 from beanchain.language.senses import (
     Back,
@@ -32,6 +34,7 @@ PAIRED: tuple[Kind, ...] = (
 )  # fmt: skip
 STATISTICS: tuple[Kind, ...] = (Stat.TOTAL, Stat.COUNT, Stat.AVERAGE, Stat.MEDIAN, Extreme)
 OPPOSING: tuple[Kind, ...] = (Cue.VERSUS, Cue.THAN, Cue.BOUND, Join.MINUS, Join.OVER)
+_RECENT = ("this year", "last month")
 Sides = list[list[Term]]
 
 
@@ -42,6 +45,8 @@ def slot_of(term: Term) -> Hashable:
             return FLOWS if kinds & set(FLOWS) else "holding"
         sorts = {link.sort for link in best_links(term)}
         return "payee" if sorts <= {"payee", "narration"} else min(sorts)
+    if term.role is Role.OTHERS:
+        return slot_of(term.inner[0])
     if term.is_a(Cue.PERIOD, Cue.DAYS, Cue.FILTER):
         return term.sense
     if term.is_a(State.PENDING, State.CLEARED):
@@ -78,6 +83,10 @@ def spell_out_periods(clause: Clause, context: Context) -> None:
             clause.swap(cue, *([] if opposed else [cue.meaning(Cue.VERSUS)]), earlier)
         else:
             unfit(cue)
+    if not clause.had(Cue.PERIOD) and (change := clause.first(Change.UP, Change.DOWN)):
+        if not clause.playing(*GROUPING) and not clause.had(*OPPOSING, Cue.LIMIT):
+            phrase = _RECENT[context.settle(change.text, [f"{p}, against the one before" for p in _RECENT])]
+            clause.swap(change, change, change.meaning(Cue.PERIOD, phrase))
     if len(periods := clause.had(Cue.PERIOD)) == 1:
         _second_period(clause, periods[0], context)
     periods = clause.had(Cue.PERIOD)
@@ -96,11 +105,17 @@ def _second_period(clause: Clause, period: Term, context: Context) -> None:
     names = clause.had(Cue.NAME)
     changes = clause.had(Change) or (clause.had(Cue.COMPARISON) and len(names) < 2)
     in_rows = clause.playing(Role.LY, Role.EACH) or clause.had(Stat.TREND)
-    opposed = clause.follows(period, *OPPOSING) and not among(clause.later(period), Cue.NAME, Verb)
+    opposed = None if among(clause.later(period), Cue.NAME, Verb) else clause.follows(period, *OPPOSING)
     if changes and not in_rows and (ends := ends_of(period, context)):
         clause.swap(period, ends[0], versus, ends[1])
     elif clause.had(*OPPOSING) and (now := clause.first(Cue.NOW)) and opposed:
         clause.swap(now, dated(now, english.TODAY, context))
+    elif opposed and (last := re.fullmatch(english.THE_LAST_ONE, period.value, re.I)):
+        # "More than last year" sets this year so far against all of it, or against as much of it.
+        now = period.meaning(Cue.PERIOD, f"this {last[1]}")
+        if context.settle(period.text, [f"all of {period.value}", f"{period.value} up to the same day"]):
+            clause.swap(period, dated(period, f"{now.value}, one period earlier", context))
+        clause.swap(opposed, replace(now, start=opposed.start), opposed)
     elif clause.had(Change) and clause.had(Verb.NET_WORTH, Verb.WORTH, Verb.OWED) and not in_rows:
         inner = period.value.lower().removeprefix("since ")  # what it was before, against the end
         if context.days(inner).unit and not clause.playing(Role.BY):

@@ -10,8 +10,9 @@ from beanchain.language.meaning.names import ASSETS, FLOWS, GROUPING, HOLDINGS, 
 from beanchain.language.senses import Ask, Cue, Extreme, Hint, Noun, Row, Stat, Verb
 from beanchain.language.terms import Term, Unfit, unfit
 from beanchain.query.measures import Measure
-from beanchain.query.tree import Accounts, Alongside, Filter, OfRole
+from beanchain.query.tree import Accounts, Alongside, Filter
 
+_SET_ASIDE = ("hsa", "retirement")  # what goes there is a deduction, though it is cash
 _PLAIN = {
     Verb.GAIN: Measure.GAIN,
     Verb.COST_BASIS: Measure.COST_BASIS,
@@ -43,12 +44,14 @@ def of_pay(cues: Cues) -> Measured | None:
     paid = [term for term in cues.names if of_salary(term)]
     if cues.main is not Verb.TAKE_HOME and not (paid and cues.clause.take(Cue.NET)):
         return None
-    if not salaries:
-        raise Unfit("This ledger has no account for a salary.", "Name the account of the pay.")
+    cash = cues.context.catalog.books.having(Role.CASH)
+    spendable = [name for name in cash if not cues.accounts.is_a(name, *_SET_ASIDE)]
+    if not salaries or not spendable:
+        raise Unfit("This ledger has no account for a salary or for cash.", "Name the accounts.")
     sources = [replace(term, links=tuple(of_salary(term))) for term in paid]
     for old, new in zip(paid, sources, strict=True):
         cues.clause.swap(old, new)
-    filters: tuple[Filter, ...] = (OfRole((Role.CASH,)),)
+    filters: tuple[Filter, ...] = (Accounts(tuple(spendable)),)
     if not sources:
         filters += (Alongside(Accounts(tuple(salaries)), "credit"),)
     cues.context.note("take-home pay = what the salary's transactions put into cash accounts")
