@@ -20,8 +20,9 @@ from beanchain.books.words import name_stems
 from beanchain.errors import Declined
 from beanchain.evaluate.cases import Case, read_cases
 from beanchain.evaluate.judge import judge
+from beanchain.language.context import context_for
+from beanchain.language.reader import Reader
 from beanchain.planners.builtin import BuiltinPlanner
-from beanchain.planners.builtin.planner import context_for
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 from benchmarks.harness import print_header, print_row

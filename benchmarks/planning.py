@@ -14,8 +14,12 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
+from beanchain import limits
+from beanchain.language.context import context_for
+from beanchain.language.lexicon import english
+from beanchain.language.reader import Reader, grammar
+from beanchain.planners import choice
 from beanchain.planners.builtin import BuiltinPlanner
-from beanchain.planners.builtin.planner import context_for
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 from benchmarks.harness import print_header, print_row

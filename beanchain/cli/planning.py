@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from beanchain.cli import streams
-from beanchain.cli.choosing import chooser_for
+from beanchain.cli.choosing import Person
 from beanchain.cli.declaring import Option
 from beanchain.errors import Declined
 
@@ -53,10 +53,12 @@ class Planning:
         from beanchain.planners import choice
 
         question = streams.decoded(question.encode("utf-8", "surrogateescape"))
-        choose = chooser_for(workspace) if streams.is_interactive() else None
+        person = Person(workspace) if streams.is_interactive() else None
+        choose = person.choose if person else None
         show_prompt = streams.tell if self.show_prompts else None
         try:
-            return choice.ask(workspace, question, self.planner, choose, show_prompt)
+            trail = choice.ask(workspace, question, self.planner, choose, show_prompt)
+            return person.in_place_of(trail) if person else trail
         except Declined as refusal:
             return Trail(
                 status="declined",

@@ -4,11 +4,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from beanchain.cli import exits, files, streams
+from beanchain.cli.choosing import Person
 from beanchain.cli.declaring import Option
 from beanchain.cli.inputs import Inputs, LedgerArgument
 from beanchain.cli.interrupts import stop_on_ctrl_c
 from beanchain.cli.output import FormatOption, Output, QuietOption, RowsOption, SqlOption
-from beanchain.cli.planning import Planning, in_place_of
+from beanchain.cli.planning import Planning
 
 if TYPE_CHECKING:
     from beanchain.chain import Trail
@@ -139,7 +140,8 @@ def _ask(text: str, session: "Session") -> "Trail":
         offered = replace(
             declined, reason=unclear.reason, hint=unclear.hint, suggestions=unclear.suggestions
         )
-        return session.keep(in_place_of(offered, session.workspace))
+        person = Person(session.workspace) if streams.is_interactive() else None
+        return session.keep(person.in_place_of(offered)) if person else offered
     if question != text:
         streams.tell(f"→ {question}", "cyan")
     return session.ask(question)

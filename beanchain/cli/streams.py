@@ -48,7 +48,7 @@ def is_interactive() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
 
 
-def reply_to(prompt: str, one_key: bool) -> str:
+def reply_to(prompt: str, one_key: bool = False) -> str:
     """What a person at a terminal types. It is empty for Enter, Escape and the end of input."""
     if not one_key or sys.platform == "win32":
         print(prompt, end="", file=sys.stderr, flush=True)

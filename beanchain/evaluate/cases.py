@@ -55,6 +55,7 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True):
     question: str
     tables: dict[str, str] = {}
     account: str = ""  # with one, the statement is reconciled, and the question is only a title
+    unlike: str = ""  # with such a question, any answer is right but one from the same query
     accept: Annotated[tuple[Expected, ...], Meta(min_length=1)]
 
     @property

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from beanchain.chain import Trail
 from beanchain.errors import Declined, Misuse, Problem
@@ -49,13 +49,19 @@ class Examiner:
             id=case.id,
             family=case.family,
             question=case.question,
-            outcome=judge(case, trail),
+            outcome=self._outcome(case, trail),
             said=_said(trail),
             reading=trail.reading,
             calls=usage.calls if usage else 0,
             tokens=usage.input_tokens + usage.output_tokens if usage else 0,
             seconds=round(time.perf_counter() - started, 3),
         )
+
+    def _outcome(self, case: Case, trail: Trail) -> Outcome:
+        if not case.unlike or trail.status == "failed":
+            return judge(case, trail)
+        other = trail.answer and self.trail(structs.replace(case, question=case.unlike))
+        return "wrong" if other and other.reading == trail.reading else "right"
 
     def trail(self, case: Case) -> Trail:
         """Whatever goes wrong is a trail too, so that it is counted and the run goes on."""

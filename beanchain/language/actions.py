@@ -70,7 +70,12 @@ def compound(first: Terms, rest: Terms) -> Terms | None:
         return None  # "the category cost" is a sentence
     if first and first[-1].is_a(Noun, Row) and first[-1].plural:
         return None
-    if rest and rest[0].is_a(Stat.TOTAL) and len(rest[0].words) > 1 or among(rest[-1:], Cue.TOGETHER):
+    if (
+        rest
+        and rest[0].is_a(Stat.TOTAL)
+        and len(rest[0].words) > 1
+        or among(rest[-1:], Cue.TOGETHER)
+    ):
         return None  # "add up to" is no noun
     if first and first[0].is_a(Cue.PERIOD) and first[0].definite:  # "the 2024 month"
         rest = definite((), rest)
@@ -221,7 +226,9 @@ def only(*parts: Terms) -> Terms | None:
     """ "Only" is tied to what the phrase beside it chooses."""
     terms = tuple(term for term in _all(parts) if not term.is_a(Cue.ONLY))
     chosen = [term for term in among(terms, *CHOOSING) if term.role is None]
-    return tuple(replace(t, role=Role.ONLY) if t in chosen else t for t in terms) if chosen else None
+    return (
+        tuple(replace(t, role=Role.ONLY) if t in chosen else t for t in terms) if chosen else None
+    )
 
 
 def money(before: Terms, number: Terms, after: Terms) -> Terms | None:
@@ -250,7 +257,9 @@ def bounded(operator: str) -> Action:
 
 def between(_: Terms, low: Terms, __: Terms, high: Terms) -> Terms:
     code = low[0].currency or high[0].currency
-    return _limit(">=", replace(low[0], currency=code)), _limit("<=", replace(high[0], currency=code))
+    return _limit(">=", replace(low[0], currency=code)), _limit(
+        "<=", replace(high[0], currency=code)
+    )
 
 
 def times(number: Terms, noun: Terms = ()) -> Terms | None:
@@ -324,8 +333,6 @@ def relative(word: Terms) -> Terms:
 def shorn(*parts: Terms) -> Terms:
     """Without the prepositions, conjunctions and marks that the rule itself has explained."""
     return tuple(term for term in _all(parts) if not term.is_a(Prep, Join, Mark, Cue.BOUND))
-
-
 
 
 def by_number(_: Terms, name: Terms) -> Terms | None:

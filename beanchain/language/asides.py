@@ -96,12 +96,20 @@ def _is_remark(clause: Stretch) -> bool:
     if len(words) < 2 or not content or asks:
         return False
     stated = bool(among(terms[:1], Cue.INVERTED)) and text.endswith(".")  # "Had a long day."
-    if among(terms[:1], Ask, Cue.INVERTED, Stat, Prep) and not stated and stems(text)[:1] == terms[0].words[:1]:
+    if (
+        among(terms[:1], Ask, Cue.INVERTED, Stat, Prep)
+        and not stated
+        and stems(text)[:1] == terms[0].words[:1]
+    ):
         return False
     subject = any(known.listed("subjects", word) for word in words[:4])
     finite = any(known.listed("finite", word) for word in words[1:])
     foreign = clause.unknown or among(terms, Beyond) or any(map(_is_only_mentioned, terms))
-    told = text.endswith((".", "!", ",") if "whole" in clause.categories else (".", "!")) and (subject or finite) and "request" not in clause.categories
+    told = (
+        text.endswith((".", "!", ",") if "whole" in clause.categories else (".", "!"))
+        and (subject or finite)
+        and "request" not in clause.categories
+    )
     if not foreign and not told and among(terms, Verb, Stat, Extreme, Ask, *NOUNS):
         return False
     doing = words[0].endswith("ing") and len(words) > 2
@@ -118,7 +126,11 @@ def _can_go(clause: Stretch, question: list[Term]) -> bool:
     binding = _BINDING - {"period"} if now and among(question, Cue.PERIOD) else _BINDING
     if binding & set(clause.categories) or "n't" in clause.text.lower():
         return False
-    if among(terms[:1], Since) or among(terms, Stat.LIST, Stat.BREAKDOWN, Stat.SHARE) or among(terms[1:], Cue.ONLY):
+    if (
+        among(terms[:1], Since)
+        or among(terms, Stat.LIST, Stat.BREAKDOWN, Stat.SHARE)
+        or among(terms[1:], Cue.ONLY)
+    ):
         return False
     if len(among(terms, Extreme, *NOUNS, Verb, Stat)) > 2:  # more of a question than a remark
         return False
@@ -133,10 +145,14 @@ def _can_go(clause: Stretch, question: list[Term]) -> bool:
     points = among(question, *_POINTING) or (not asked and among(question, Back.THING))
     if named and points and not follows:
         return True
-    if any(_is_proper(name, clause) for name in named) or (among(terms, Extreme) and among(terms, *NOUNS)):
+    if any(_is_proper(name, clause) for name in named) or (
+        among(terms, Extreme) and among(terms, *NOUNS)
+    ):
         return False
     # The question must stand without it: "The boat is dear. What did it cost?" does not.
-    refers = [t for t in among(question, Back.THING) if t.words != ("this",) or Hint.PERSON in t.hints]
+    refers = [
+        t for t in among(question, Back.THING) if t.words != ("this",) or Hint.PERSON in t.hints
+    ]
     return bool(asked or (not named and not refers and among(question, *_STANDS_ALONE)))
 
 

@@ -61,7 +61,9 @@ def _goes_on(clause: Clause) -> bool:
     if not (terms := [term for term in clause if not term.is_a(Mark)]):
         return False
     names = clause.had(Cue.NAME, Cue.TEXT, Cue.NUMBERED)
-    verbs = [verb for verb in clause.had(Verb) if not any(verb.start == r.start for r in clause.had(Row))]
+    verbs = [
+        verb for verb in clause.had(Verb) if not any(verb.start == r.start for r in clause.had(Row))
+    ]
     asks = clause.had(Ask, Cue.INVERTED, Stat.COUNT)
     if terms[0].is_a(Cue.LIKEWISE, Join) or clause.had(Cue.LIKEWISE) or _points_back(clause):
         return True
@@ -70,7 +72,9 @@ def _goes_on(clause: Clause) -> bool:
     if terms[0].is_a(*_LEADS) or terms[0].role is Role.ONLY or _drills(clause):
         return not (verbs and asks)
     if verbs:
-        return bool(clause.had(Stat.SHARE)) and not names and not asks and all(v.prep for v in verbs)
+        return (
+            bool(clause.had(Stat.SHARE)) and not names and not asks and all(v.prep for v in verbs)
+        )
     if names:  # "at Acme?", and "groceries?"
         bare = len(terms) == 1 and clause.had(Mark.QUESTION)
         return bool(bare or (terms[0].prep and all(term.prep for term in terms)))

@@ -115,7 +115,9 @@ def _widened(index: int, alone: Link, spans: "Spans") -> Iterator[Item]:
 
 def _always_together(alone: Link, wider: Link, spans: "Spans") -> bool:
     """Whether a word of the grammar is a part of the thing's name here: "tyre change"."""
-    return footprint([alone.filter], (), spans.linker) == footprint([wider.filter], (), spans.linker)
+    return footprint([alone.filter], (), spans.linker) == footprint(
+        [wider.filter], (), spans.linker
+    )
 
 
 def _pets(index: int, spans: "Spans") -> list[Link]:

@@ -13,7 +13,17 @@ from beanchain.periods import Period
 from beanchain.query.tree import Accounts, OneOf
 from beanchain.workspace import Workspace
 
-_NEGATIONS = ("not", "plain_not", "bare_not", "non", "no", "without", "neither", "denial", "left_out")
+_NEGATIONS = (
+    "not",
+    "plain_not",
+    "bare_not",
+    "non",
+    "no",
+    "without",
+    "neither",
+    "denial",
+    "left_out",
+)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,18 @@ _BEFORE_A_RELATIVE = {"name", "noun", "row", "unit", "key", "measure", "period",
                       "all", "everything"}  # fmt: skip
 _AFTER_A_COMMAND = {"the", "a", "we", "ask", "all", "claim"}
 _DEGREES = {"ask.amount", "extreme", "compare"}
-_BEFORE_A_CHANGE = {"name", "measure", "noun", "row", "period", "aux", "we", "back", "stance", "mark"}
+_BEFORE_A_CHANGE = {
+    "name",
+    "measure",
+    "noun",
+    "row",
+    "period",
+    "aux",
+    "we",
+    "back",
+    "stance",
+    "mark",
+}
 _MARKING = {"aux", "denial", "verb", "bank", "state"}
 _LONGEST_SPEAKER = 2
 
@@ -69,7 +80,9 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
         return not (family in ("name", "key") and span[1:3] in commands)
 
     kept = [
-        span._replace(cost=SPAN_COST) if span.category == "request" and span[1:3] in commands else span
+        span._replace(cost=SPAN_COST)
+        if span.category == "request" and span[1:3] in commands
+        else span
         for span in found
         if may_stand(span)
     ]
@@ -105,7 +118,9 @@ def _made(found: list[Item], spans: "Spans") -> Iterator[Item]:
         elif span.category == "hearsay":
             for first in range(max(span.start - _LONGEST_SPEAKER, 0), span.start):
                 if all(token.kind == "word" for token in spans.tokens[first : span.start]):
-                    yield spans.span("speaker", first, span.start, cost=9 * (span.start - first - 1))
+                    yield spans.span(
+                        "speaker", first, span.start, cost=9 * (span.start - first - 1)
+                    )
 
 
 def _marked(found: list[Item], index: int, cue: Cue, spans: "Spans") -> Iterator[Item]:

@@ -24,13 +24,19 @@ def asks_for_help(question: str) -> bool:
 def unexplained(cut: Cut, context: Context) -> Declined:
     found, unknown = cut.spans, cut.unknown()
     for span in found:
-        if span.terms and span.terms[0].is_a(Beyond) and span.cost == min(s.cost for s in found if s.start == span.start):
+        if (
+            span.terms
+            and span.terms[0].is_a(Beyond)
+            and span.cost == min(s.cost for s in found if s.start == span.start)
+        ):
             return refuse(span.terms[0])
     if not unknown:
         return Unread("I cannot tell how the words of the question fit together.",
                       'Ask for one figure at a time. For examples, ask "help".')  # fmt: skip
     quoted = " or ".join(f'"{words}"' for words in _phrases(unknown))
-    slips = filter(None, (slip_for(token.text.lower(), context.linker, names_only=True) for token in unknown))
+    slips = filter(
+        None, (slip_for(token.text.lower(), context.linker, names_only=True) for token in unknown)
+    )
     hint = "".join(f'Did you mean "{slip}"? ' for slip in slips) + _SEE_NAMES
     if all(_is_missing_thing(token, cut, unknown) for token in unknown):
         return Declined(f"No account, payee or tag is called {quoted}.", hint)

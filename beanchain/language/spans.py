@@ -161,7 +161,9 @@ class Spans:
             phrase, last = self.text[start : found[1]], self._token_at(found[1])
             accounts = set(re.findall(r"\b\d{4}\b", phrase)) & set(self.linker.accounts.numbers)
             if token.kind == "number" or all(self._is_near(int(digits)) for digits in accounts):
-                term = replace(self.term(Cue.PERIOD, index, last), value=phrase.removeprefix("the "))
+                term = replace(
+                    self.term(Cue.PERIOD, index, last), value=phrase.removeprefix("the ")
+                )
                 term = replace(term, definite=term.value != phrase)
                 yield self.span("period", index, last, term)
 
@@ -224,7 +226,11 @@ class Spans:
     def _is_a_key(self, first: int, last: int) -> bool:
         """Where postings have a key "fund", a fund is one of its values and no holding."""
         words = self.words(first, last)
-        return len(words) == 1 and words[0] in self.linker.catalog.meta and not self.has(first, last, "noun.trip")
+        return (
+            len(words) == 1
+            and words[0] in self.linker.catalog.meta
+            and not self.has(first, last, "noun.trip")
+        )
 
     def _is_proper(self, first: int, last: int) -> bool:
         """A capital inside a sentence that names something in this ledger."""
@@ -263,7 +269,9 @@ class Spans:
         term = replace(self.term(Cue.NUMBER, index, last), number=number, currency=code)
         is_a_year = written.isdecimal() and len(written) == 4 and self._is_near(int(written))
         yield self.span("number", index, last, term, cost=_BEHIND_THE_GRAMMAR if is_a_year else 1)
-        if written.isdecimal() and any(len(n) == len(written) for n in self.linker.accounts.numbers):
+        if written.isdecimal() and any(
+            len(n) == len(written) for n in self.linker.accounts.numbers
+        ):
             yield self.span("account_number", index, last, term)
 
     def _names(self, first: int) -> Iterator[Item]:

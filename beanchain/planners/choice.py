@@ -24,7 +24,7 @@ def ask(
 ) -> Trail:
     """Answer a question. No request leaves the process unless the settings name a model.
 
-    `choose` lets a person at a terminal settle an ambiguous name or pick a suggestion, and `show_prompt` is given
+    `choose` lets a person at a terminal settle an ambiguous name, and `show_prompt` is given
     each request to a model just before it is sent.
     """
     if len(question) > limits.QUESTION_CHARACTERS:
@@ -43,19 +43,10 @@ def ask(
     trail = workspace.run(question, builtin)
     # A name that is missing or ambiguous stays declined: a model could only guess at it.
     if not (may_use_model and builtin.unread):
-        if trail.answer:
-            return trail
-        trail = replace(trail, suggestions=builtin.suggestions())
-        return trail if builtin.has_asked else picked(trail, workspace, choose)
+        return trail if trail.answer else replace(trail, suggestions=builtin.suggestions())
     trail = _ask_model(workspace, question, show_prompt)
     note = f"The built-in planner could not read this, so {workspace.settings.model} planned it"
     return replace(trail, assumptions=(note, *trail.assumptions))
-
-
-def picked(declined: Trail, workspace: Workspace, choose: Chooser | None) -> Trail:
-    """The answer to the suggestion that a person at a terminal picks; else the refusal."""
-    index = choose(declined.reason, declined.suggestions) if choose and declined.suggestions else None
-    return declined if index is None else ask(workspace, declined.suggestions[index], "builtin")
 
 
 def _ask_model(workspace: Workspace, question: str, show_prompt: PromptSink | None) -> Trail:

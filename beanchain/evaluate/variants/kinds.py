@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from beanchain.errors import Misuse
-from beanchain.evaluate.variants import labels, language, order, spellings, surface, values
+from beanchain.evaluate.variants import labels, language, meaning, order, spellings, surface, values
 from beanchain.evaluate.variants.change import Kind
 
 KINDS: dict[str, Kind] = {
@@ -32,8 +32,10 @@ KINDS: dict[str, Kind] = {
     "surface/punctuation": surface.punctuation,
     "surface/synonyms": surface.synonyms,
     "surface/typo": surface.typo,
+    "surface/courtesy": surface.courtesy,
     "surface/encoding": surface.encoding,
     "surface/separator": surface.separator,
+    "meaning/added-word": meaning.added_word,
 }
 
 

@@ -16,6 +16,10 @@ _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 # Six letters or more, and no part of a tag, a link or an account's full name.
 _LONG_WORD = re.compile(r"(?<![\w#^:\"-])[A-Za-z][a-z]{5,}(?![\w:\"-])")
 _CLOSING = re.compile(r"(?<=\S)[?.!]+$")  # a "!" that stands alone is a flag
+_COURTESIES = (
+    "Hi! {}", "Hello, {}", "Quick question: {}", "Sorry to bother you. {}", "{} Thanks!",
+    "{} Thank you very much.", "{} Cheers", "Good morning. {} Many thanks.",
+)  # fmt: skip
 _PUNCTUATIONS = (
     lambda text: _CLOSING.sub("", text),
     lambda text: _CLOSING.sub("", text) + "??",
@@ -38,6 +42,13 @@ def letter_case(books: Books, chance: Random) -> Change:
 
 def punctuation(books: Books, chance: Random) -> Change:
     return of_question(lambda q, chance: _another(q, [edit(q) for edit in _PUNCTUATIONS], chance))
+
+
+def courtesy(books: Books, chance: Random) -> Change:
+    def reword(question: str, chance: Random) -> str:
+        return chance.choice(_COURTESIES).format(question)
+
+    return of_question(reword)
 
 
 def synonyms(books: Books, chance: Random) -> Change:

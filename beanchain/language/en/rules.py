@@ -176,7 +176,7 @@ NEGATION = [
     Rule("Phrase", "not|plain_not|join.minus the Ranked", do.all_but_the_top),
     Rule("Phrase", "without Link? Choice", do.without_any, -1),
     Rule("not", "without", cost=1),
-    Rule("Phrase", "neither Things|Place", do.denied),
+    Rule("Phrase", "neither Choice", do.denied),
     Rule("Phrase", "neither", cost=2),
     Rule("Thing", "the only Nominal", do.the_only),
 ]
@@ -196,6 +196,7 @@ SENTENCES = [
     Rule("Phrase", "prep relative_word", lambda _, word: do.relative(word)),
     Rule("Phrase", "the? speaker hearsay", lambda *parts: do.meaning(Cue.CLAIM)(parts[-1]), -1),
     Rule("Phrase", "hearsay", do.meaning(Cue.CLAIM), 2),
+    Rule("Phrase", "ask.when aux the? Nominal ceasing", lambda when, _, __, noun, end: when + noun + end),
 ]
 # fmt: on
 

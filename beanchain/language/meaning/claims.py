@@ -48,13 +48,19 @@ def read_claim(terms: list[Term], context: Context) -> q.Verdict | None:
     if not _is_claim(clause):
         return None
     context.claim = True
-    if verdict := _some_lack_it(Clause(without(terms, clause.had(Cue.CLAIM, Cue.INVERTED))), context):
+    if verdict := _some_lack_it(
+        Clause(without(terms, clause.had(Cue.CLAIM, Cue.INVERTED))), context
+    ):
         return verdict
     denials = clause.had(Cue.DENIAL)
     # A yes to "didn't we …?" could mean either.
-    if len(denials) > 1 or any(clause.follows(cue, Cue.RELATIVE) or _opens(clause, cue) for cue in denials):
+    if len(denials) > 1 or any(
+        clause.follows(cue, Cue.RELATIVE) or _opens(clause, cue) for cue in denials
+    ):
         unfit(*denials)
-    if denials and any(t.start < denials[0].start for t in clause.playing(Role.ANY, Role.EVERY, Role.EACH)):
+    if denials and any(
+        t.start < denials[0].start for t in clause.playing(Role.ANY, Role.EVERY, Role.EACH)
+    ):
         unfit(*denials)  # "was there a month with no …" is not "was there no month with …"
     clause = Clause(without(terms, [*clause.had(Cue.CLAIM, Cue.INVERTED), *denials]))
     if not without(clause, clause.had(Mark)):
@@ -90,7 +96,10 @@ def _is_claim(clause: Clause) -> bool:
         return False
     if any(term.words[0] == "how" for term in clause.had(Stat.COUNT)):
         return False
-    if any(among(clause.later(m), Stat.LIST, Stat.TOTAL, Ask) for m in clause.had(Mark.QUESTION, Mark.STOP)):
+    if any(
+        among(clause.later(m), Stat.LIST, Stat.TOTAL, Ask)
+        for m in clause.had(Mark.QUESTION, Mark.STOP)
+    ):
         return False  # "is there anything? list it"
     if clause.had(Cue.CLAIM):
         return True
@@ -113,7 +122,9 @@ def _settled(clause: Clause, context: Context) -> q.Verdict | None:
     whole = linked or clause.had(Cue.EVERYTHING)  # "have they paid everything"
     cues = clause.had(Verb.SETTLED, *((Verb.PAID, Verb.EARNED) if whole else ()))
     cues += [] if clause.had(Cue.LIMIT) else clause.hinted(Hint.IN_FULL)
-    items = linked or clause.had(Row.INVOICE, Row.BILL) or clause.hinted(Hint.CUSTOMER, Hint.SUPPLIER)
+    items = (
+        linked or clause.had(Row.INVOICE, Row.BILL) or clause.hinted(Hint.CUSTOMER, Hint.SUPPLIER)
+    )
     if not cues or (clause.had(Cue.PERIOD) and not items):
         return None
     terms = [cues[0].meaning(Verb.OPEN) if t is cues[0] else t for t in without(clause, cues[1:])]
@@ -150,7 +161,9 @@ def _operator(clause: Clause) -> str:
     said |= {"<" for _ in clause.had(Compare.LESS, Change.DOWN)}
     if not said and clause.had(Compare.SAME):
         said = {">="}
-    return said.pop() if len(said) == 1 else unfit(*clause.had(Cue.BOUND, Compare, Change, Cue.THAN))
+    return (
+        said.pop() if len(said) == 1 else unfit(*clause.had(Cue.BOUND, Compare, Change, Cue.THAN))
+    )
 
 
 def _tested(clause: Clause, context: Context) -> q.Verdict | None:
@@ -222,21 +235,34 @@ def _exclusive(clause: Clause, context: Context) -> q.Verdict | None:
     """ "Only groceries at X" and "always by card at X" deny that there is anything else."""
     tied = clause.playing(Role.ONLY)
     cues = clause.had(Cue.ALWAYS, Cue.ONLY)
-    if not clause.hinted(Hint.BOTH) and len(clause.had(Cue.NAME, Cue.DAYS)) + len(clause.had(Row, Verb.SPENT)) > 1:
+    if (
+        not clause.hinted(Hint.BOTH)
+        and len(clause.had(Cue.NAME, Cue.DAYS)) + len(clause.had(Row, Verb.SPENT)) > 1
+    ):
         cues += among(clause.playing(Role.ALL, Role.EVERY, Role.EACH), Row, Cue.NAME)
-        cues += [t for t in clause.had(Cue.ALL, Cue.EVERYTHING) if t.words[0] in ("all", "everything") and not cues]
+        cues += [
+            t
+            for t in clause.had(Cue.ALL, Cue.EVERYTHING)
+            if t.words[0] in ("all", "everything") and not cues
+        ]
     if cues and cues[0].definite and cues[0].is_a(Cue.ONLY):  # "is X the only shop"
         tied = among(clause.earlier(cues[0]), Cue.NAME)[:1] or unfit(*cues)
     if not tied and cues:
         names = clause.had(Cue.NAME, Cue.DAYS)
         later = [term for term in names if term.phrase > cues[0].phrase]
         means = [term for term in later if term.prep in (Prep.USING, Prep.WITH, Prep.BY)]
-        if not later or (len(names) < 2 and cues[0].is_a(Cue.ALWAYS)) or any(t.role in GROUPING for t in clause.had(Unit)):
+        if (
+            not later
+            or (len(names) < 2 and cues[0].is_a(Cue.ALWAYS))
+            or any(t.role in GROUPING for t in clause.had(Unit))
+        ):
             return None
         tied = means or [later[context.settle(cues[0].text, [term.text for term in later])]]
     if not tied:
         return None
-    others = without(clause, [*tied, *among(cues, Cue.ALWAYS, Cue.ONLY), *clause.had(Join.AND, Join.OR)])
+    others = without(
+        clause, [*tied, *among(cues, Cue.ALWAYS, Cue.ONLY), *clause.had(Join.AND, Join.OR)]
+    )
     inner = [part for term in tied for part in (term, term.meaning(Join.OR))][:-1]
     negation = replace(tied[0].meaning(Cue.NOT), inner=tuple(inner))
     figure = read_figure([*others, negation], context)
@@ -283,9 +309,16 @@ def _exists(clause: Clause, context: Context) -> q.Verdict:
         unfit(*(odd or clause.terms[:1]))
     if not isinstance(figure, q.Query):
         return q.Verdict(figure, "any")
-    if clause.hinted(Hint.STILL) and not (figure.period or figure.measure.level or clause.had(State)):
+    if clause.hinted(Hint.STILL) and not (
+        figure.period or figure.measure.level or clause.had(State)
+    ):
         unfit(*clause.had(Cue.NOW))  # "do we still pay it" is not answered by a payment of long ago
-    if figure.groups == (ITEM,) and not clause.had(Row) and clause.terms[0].is_a(Cue.NAME) and not clause.had(Cue.NOW):
+    if (
+        figure.groups == (ITEM,)
+        and not clause.had(Row)
+        and clause.terms[0].is_a(Cue.NAME)
+        and not clause.had(Cue.NOW)
+    ):
         figure = replace(figure, groups=())  # "does X owe us anything" asks about one sum
     if figure.measure.level or figure.measure == Measure.PROFIT or every:
         test = q.Threshold(">" if figure.measure == Measure.PROFIT else "<>", _ZERO)

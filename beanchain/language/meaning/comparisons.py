@@ -89,7 +89,9 @@ def read_sides(clause: Clause, context: Context) -> list[Query]:
     spare = [*clause.had(*_CUES, Stat.SHARE, Stat.RATIO, Cue.FACTOR), *_bare_each(clause)]
     spare += [] if clause.playing(*GROUPING) else clause.had(Stat.BREAKDOWN)
     if _winner(clause):
-        spare += clause.had(Extreme, Ask.WHO, Ask.WHERE, Ask.WHICH) + among(clause.playing(Role.WHICH), Noun, Unit)
+        spare += clause.had(Extreme, Ask.WHO, Ask.WHERE, Ask.WHICH) + among(
+            clause.playing(Role.WHICH), Noun, Unit
+        )
     if _asks_how_many_times(clause):
         spare += clause.had(Stat.COUNT, Row.OCCASION)
     queries: list[Query] = []
@@ -117,12 +119,18 @@ def _statistics(clause: Clause, context: Context) -> Comparison | None:
         (first, second)
         for first, second in zip(cues, cues[1:], strict=False)
         if first.sense is not second.sense
-        and among([t for t in clause.later(first) if t in clause.earlier(second)], Join.AND, Mark.PAUSE)
+        and among(
+            [t for t in clause.later(first) if t in clause.earlier(second)], Join.AND, Mark.PAUSE
+        )
     ]
     listed = len(joined) == len(cues) - 1 > 0 and clause.had(Join.AND)
     if not listed or clause.had(Ask.WHICH, Ask.WHO, Ask.WHERE, Cue.NUMBER, *_CUES):
         return None
-    if clause.had(Extreme) and among(clause.playing(Role.RANKED), Noun) and len(clause.had(Extreme)) < 2:
+    if (
+        clause.had(Extreme)
+        and among(clause.playing(Role.RANKED), Noun)
+        and len(clause.had(Extreme)) < 2
+    ):
         return None
     sides = split.completed(split.cut(clause, STATISTICS), STATISTICS)
     queries = [_one_figure(read_query(_unranked(side), context)) for side in sides]
@@ -131,8 +139,14 @@ def _statistics(clause: Clause, context: Context) -> Comparison | None:
 
 def _second_question_as_a_total(clause: Clause) -> None:
     """ "How many times, and what did it cost?" asks for a count and a total."""
-    counts = [cue for cue in clause.had(Stat.COUNT) if not cue.prep and not clause.beside(cue, Extreme)]
-    asks = [t for t in clause.had(Ask.AMOUNT, Ask.WHAT) if clause.follows(t, Join.AND) or counts and clause.follows(counts[0], Join.AND)]
+    counts = [
+        cue for cue in clause.had(Stat.COUNT) if not cue.prep and not clause.beside(cue, Extreme)
+    ]
+    asks = [
+        t
+        for t in clause.had(Ask.AMOUNT, Ask.WHAT)
+        if clause.follows(t, Join.AND) or counts and clause.follows(counts[0], Join.AND)
+    ]
     if len(counts) == 1 and asks and not clause.had(Extreme, Stat.AVERAGE, Ask.WHICH, Ask.WHO):
         if asks[0].is_a(Ask.AMOUNT) or not clause.had(Stat.TOTAL):
             for total in clause.had(Stat.TOTAL):
@@ -145,7 +159,11 @@ def _here_and_elsewhere(clause: Clause) -> None:
     names = clause.had(Cue.NAME)
     for cue in clause.had(Back.ELSEWHERE, Back.REST):
         joint = clause.follows(cue, Join.AND, Join.OR, *OPPOSING)
-        earlier = [t for t in names if t.start < cue.start and (cue.is_a(Back.REST) or slot_of(t) == "payee")]
+        earlier = [
+            t
+            for t in names
+            if t.start < cue.start and (cue.is_a(Back.REST) or slot_of(t) == "payee")
+        ]
         if joint and earlier and clause.precedes(earlier[-1], joint.sense, Verb):
             others = replace(cue.meaning(Cue.NOT), inner=(earlier[-1],), role=Role.OTHERS)
             clause.swap(cue, others)
@@ -169,7 +187,11 @@ def _one_figure(query: Query) -> Query:
 
 def _against_the_average(clause: Clause) -> bool:
     cues = clause.had(Stat.AVERAGE)
-    before = [t for t in clause.earlier(cues[0]) if t.is_a(Cue.BOUND) or t.phrase != cues[0].phrase] if cues else []
+    before = (
+        [t for t in clause.earlier(cues[0]) if t.is_a(Cue.BOUND) or t.phrase != cues[0].phrase]
+        if cues
+        else []
+    )
     return len(cues) == 1 and bool(among(before[-1:], Cue.BOUND, Cue.THAN))
 
 
@@ -192,7 +214,10 @@ def _direction(
     if clause.had(Change.UP, Change.DOWN):
         return "positive" if clause.had(Change.UP) else "negative"
     bounds = {term.value for term in clause.had(Cue.BOUND)}
-    more, less = clause.had(Compare.MORE) or ">" in bounds, clause.had(Compare.LESS) or "<" in bounds
+    more, less = (
+        clause.had(Compare.MORE) or ">" in bounds,
+        clause.had(Compare.LESS) or "<" in bounds,
+    )
     if not (more or less):
         return None
     if len({query.period for query in said}) == 1:
@@ -206,7 +231,9 @@ def _bare_each(clause: Clause) -> list[Term]:
 
 def _joins(clause: Clause, terms: list[Term], *joints: Kind) -> bool:
     """Whether such a joint stands between the first and the last of these terms."""
-    return len(terms) > 1 and any(terms[0].start < t.start < terms[-1].start for t in clause.had(*joints))
+    return len(terms) > 1 and any(
+        terms[0].start < t.start < terms[-1].start for t in clause.had(*joints)
+    )
 
 
 def _is_side_by_side(clause: Clause) -> bool:
@@ -234,7 +261,10 @@ def _is_a_sum(clause: Clause) -> bool:
         if any(flows[0].start < t.start < joint.start and t.prep and t not in flows for t in names):
             return True
     for joint in clause.had(Join.AND):  # "Ann's fuel and Bob's fuel"
-        before, after = ({slot_of(t) for t in among(side, Cue.NAME)} for side in (clause.earlier(joint), clause.later(joint)))
+        before, after = (
+            {slot_of(t) for t in among(side, Cue.NAME)}
+            for side in (clause.earlier(joint), clause.later(joint))
+        )
         if len(before & after) > 1:
             return True
     both = clause.hinted(Hint.BOTH) or any(term.plural for term in clause.had(Stat.TOTAL))

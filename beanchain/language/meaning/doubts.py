@@ -53,7 +53,11 @@ def _unanswered_which(query: Query, clause: Clause) -> list[Term]:
     """ "Which" is not answered by one sum."""
     if query.groups or query.tally or clause.had(Cue.FILTER):
         return []
-    return [term for term in clause.had(Ask.WHICH) if not clause.precedes(term, Verb.WORTH, Verb.BALANCE)]
+    return [
+        term
+        for term in clause.had(Ask.WHICH)
+        if not clause.precedes(term, Verb.WORTH, Verb.BALANCE)
+    ]
 
 
 @_check
@@ -72,7 +76,11 @@ def _two_questions(query: Query, clause: Clause) -> list[Term]:
     pronouns = among(later, Back.THING)
     if among(later, Ask, Stat.COUNT) and among(later, Cue.PERIOD, Cue.NAME, Cue.EVER, Cue.TOGETHER):
         asked = among(later, Ask, Stat.COUNT)[0]
-        if asked.phrase != cues[-1].phrase and asked.prep is None and clause.follows(asked, Mark, Join):
+        if (
+            asked.phrase != cues[-1].phrase
+            and asked.prep is None
+            and clause.follows(asked, Mark, Join)
+        ):
             return among(clause.later(asked), Cue.PERIOD, Cue.NAME, Cue.EVER, Cue.TOGETHER)
     return pronouns if len(clause.had(Cue.PERIOD)) > 1 else []
 
@@ -82,7 +90,11 @@ def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
     """ "What did she spend?" and "… on that?" point at something that was never named."""
     if query.filters or query.groups or clause.had(Cue.MEASURE):
         return []
-    pronouns = [t for t in clause.had(Back.THING) if Hint.PERSON in t.hints or t.prep or t.words[0] in ("that", "this", "those")]
+    pronouns = [
+        t
+        for t in clause.had(Back.THING)
+        if Hint.PERSON in t.hints or t.prep or t.words[0] in ("that", "this", "those")
+    ]
     return pronouns + among(without(clause.terms, clause.had(Mark))[-1:], Prep.ON, Prep.AT)
 
 
@@ -90,7 +102,9 @@ def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
 def _others_buying(query: Query, clause: Clause) -> list[Term]:
     """What "they bought" is not what we spent."""
     verbs = [term for term in clause.hinted(Hint.BUYING) if term.verbal]
-    return [t for t in verbs if (who := clause.follows(t, Cue.FILTER, Back.THING)) and who.touches(t)]
+    return [
+        t for t in verbs if (who := clause.follows(t, Cue.FILTER, Back.THING)) and who.touches(t)
+    ]
 
 
 @_check
@@ -190,7 +204,9 @@ def _count_beside_a_ranking(query: Query, clause: Clause) -> list[Term]:
 def _denied_of_groups(query: Query, clause: Clause) -> list[Term]:
     """ "Months that did not have rail costs" have none, whatever else they have."""
     asked = clause.playing(Role.WHICH) + clause.had(Ask.WHO, Ask.WHERE, Cue.RELATIVE)
-    of_groups = query.tally or set(query.groups) - {TRANSACTION} or query.count not in (None, TRANSACTION)
+    of_groups = (
+        query.tally or set(query.groups) - {TRANSACTION} or query.count not in (None, TRANSACTION)
+    )
     return clause.playing(Role.DENIED) if asked and of_groups else []
 
 
@@ -203,7 +219,9 @@ def _heads_counted(query: Query, clause: Clause) -> list[Term]:
 def _then_or_now(query: Query, clause: Clause) -> list[Term]:
     """In "he borrowed in May, what is still owed", May is not the day of the balance."""
     now, periods = clause.had(Cue.NOW), clause.had(Cue.PERIOD)
-    apart = now and periods and any(periods[0].start < t.start < now[0].start for t in clause.had(Ask))
+    apart = (
+        now and periods and any(periods[0].start < t.start < now[0].start for t in clause.had(Ask))
+    )
     if query.measure.level and query.period and apart:
         return now
     over_time = not query.period and any(group.is_time for group in query.groups)
@@ -231,4 +249,8 @@ def _whole_root_by_a_word(query: Query, clause: Clause) -> list[Term]:
 
 @_check
 def _converted_of_a_count(query: Query, clause: Clause) -> list[Term]:
-    return clause.had(Cue.CONVERT) if not query.currency and not query.measure.valuation and not clause.had(Cue.FILTER) else []
+    return (
+        clause.had(Cue.CONVERT)
+        if not query.currency and not query.measure.valuation and not clause.had(Cue.FILTER)
+        else []
+    )

@@ -95,7 +95,9 @@ def _of_query(last: q.Query, clause: Clause, context: Context) -> q.Question:
         kept.append(Term(Cue.MEASURE, phrase=-1, value=last.measure.value))
     if last.currency and not clause.had(Cue.CURRENCY, Stat.COUNT):
         kept.append(Term(Cue.CURRENCY, phrase=-1, value=last.currency, prep=Prep.IN))
-    shaped = [t for t in clause.free(*_SHAPING) if not (t.is_a(Row, Noun) and clause.beside(t, Cue.NAME))]
+    shaped = [
+        t for t in clause.free(*_SHAPING) if not (t.is_a(Row, Noun) and clause.beside(t, Cue.NAME))
+    ]
     terms = [*kept, *filter(None, [period]), *clause, *_implied_rows(last, clause, bool(found))]
     question = _read(terms, context)
     if shaped or found:
@@ -127,7 +129,9 @@ def _period(old: str | None, level: bool, clause: Clause, context: Context) -> T
         elif before and term.is_a(Cue.PERIOD):
             clause.swap(term, _in_the_same_year(term, before, context))
     if compares:
-        return before or (Term(Cue.PERIOD, start=-1, phrase=-1, value=english.TODAY) if level else None)
+        return before or (
+            Term(Cue.PERIOD, start=-1, phrase=-1, value=english.TODAY) if level else None
+        )
     if len(clause.terms) == 1 and (new := clause.take(Cue.PERIOD)):
         return new[0]
     return None if periods or clause.had(Cue.EVER) or (level and clause.had(Cue.NOW)) else before
@@ -151,8 +155,14 @@ def _in_the_same_year(new: Term, old: Term, context: Context) -> Term:
     if days.unit in ("month", "quarter") and unit == "year":  # "and in 2023?" after March
         whole = new.value
         if context.settle(new.text, [f"all of {whole}", f"the same {days.unit} of {whole}"]):
-            years = (days.start or context.calendar.today).year - (context.days(whole).start or context.calendar.today).year
-            return replace(new, value=f"{old.value}, {years} years earlier") if years > 0 else unfit(new)
+            years = (days.start or context.calendar.today).year - (
+                context.days(whole).start or context.calendar.today
+            ).year
+            return (
+                replace(new, value=f"{old.value}, {years} years earlier")
+                if years > 0
+                else unfit(new)
+            )
         return new
     return in_year_of(new, old, context)
 
@@ -180,7 +190,10 @@ def _kept_filters(last: q.Query, clause: Clause, context: Context) -> list[q.Fil
     """A new name takes the place of one of its sort, and narrows the others."""
     if clause.had(*OPPOSING) and clause.had(Cue.NAME):
         return list(last.filters)
-    new = {slot_of(term) or term.sense for term in clause.had(Cue.NAME, Cue.LIMIT, Cue.DAYS, Cue.PERIOD, State)}
+    new = {
+        slot_of(term) or term.sense
+        for term in clause.had(Cue.NAME, Cue.LIMIT, Cue.DAYS, Cue.PERIOD, State)
+    }
     if not _keeps_its_measure(last, clause, context):
         new |= {FLOWS} if not last.measure.level else {FLOWS, "holding"}
     kept = [found for found in last.filters if _slot(found, context) not in new]
@@ -226,16 +239,28 @@ def _found_rows(last: q.Query, clause: Clause) -> list[q.Filter]:
 def _implied_rows(last: q.Query, clause: Clause, narrowed: bool) -> list[Term]:
     """ "Show me those" lists transactions, and "which was highest?" ranks the last rows."""
     nouns = clause.had(Noun, Unit, Row)
-    if clause.had(Ask.SHOW, Ask.FIND) and not among(nouns, Noun, Unit) and not clause.had(Stat, Extreme):
+    if (
+        clause.had(Ask.SHOW, Ask.FIND)
+        and not among(nouns, Noun, Unit)
+        and not clause.had(Stat, Extreme)
+    ):
         return [Term(Stat.LIST, phrase=-1)] if clause.had(Back, Row) or narrowed else []
     ranks, averages = clause.had(Extreme, Order), clause.had(Stat.AVERAGE, Stat.MEDIAN)
-    if nouns or narrowed or len(last.groups) != 1 or not (ranks or averages) or clause.had(Ask.WHO, Ask.WHERE):
+    if (
+        nouns
+        or narrowed
+        or len(last.groups) != 1
+        or not (ranks or averages)
+        or clause.had(Ask.WHO, Ask.WHERE)
+    ):
         return []
     group = last.groups[0]
     if group == TRANSACTION or (averages and not group.is_time):
         return []
     families = (Unit.__members__, Noun.__members__)
-    sense = next((family[group.by.name] for family in families if group.by.name in family), Noun.KEY)
+    sense = next(
+        (family[group.by.name] for family in families if group.by.name in family), Noun.KEY
+    )
     if sense is Noun.KEY and not group.key:
         unfit(*ranks)
     return [Term(sense, phrase=-1, value=group.key, role=Role.WHICH if ranks else Role.PER)]
@@ -247,7 +272,9 @@ def _with_statistic(question: q.Question, last: q.Query, clause: Clause) -> q.Qu
     if own or not isinstance(question, q.Query) or TRANSACTION in question.groups:
         return question
     summary = None if last.per in question.groups else last.summary
-    return replace(question, count=question.count or last.count, summary=question.summary or summary)
+    return replace(
+        question, count=question.count or last.count, summary=question.summary or summary
+    )
 
 
 def _with_shape(part: Struct, last: q.Query) -> Struct:
@@ -259,7 +286,11 @@ def _with_shape(part: Struct, last: q.Query) -> Struct:
     }
 
     def moved(group: Dimension) -> Dimension:
-        return group if same_accounts or group.by is not By.CATEGORY else placed(CATEGORY, list(part.filters))
+        return (
+            group
+            if same_accounts or group.by is not By.CATEGORY
+            else placed(CATEGORY, list(part.filters))
+        )
 
     having = part.having or last.having
     return replace(

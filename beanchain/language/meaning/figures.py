@@ -35,7 +35,14 @@ def _change_as_movement(clause: Clause, context: Context) -> list[Term]:
     days = context.days(periods[0].value) if len(periods) == 1 else None
     level = len(names) == 1 and account_kinds(names[0]) & set(HOLDINGS)
     other = clause.had(Verb.SPENT, Verb.WORTH, Verb.OWED, Previous, Stat.SHARE, Change.DOWN)
-    if change and level and not other and not context.claim and days and (days.unit or not days.end):
+    if (
+        change
+        and level
+        and not other
+        and not context.claim
+        and days
+        and (days.unit or not days.end)
+    ):
         clause.swap(change, change.meaning(Verb.MOVEMENT))
         return without(clause, clause.had(Change, Verb.BALANCE))
     return clause.terms

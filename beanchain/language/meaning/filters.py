@@ -159,11 +159,16 @@ class _FilterReader:
         found, earlier = self._meaning(term), self._listed_after(term)
         choice = next((choice for choice in self.choices if choice[-1][0] is earlier), None)
         joined = choice and among(self._between(choice[-1][0], term), Join.AND, Join.OR, Join.ALSO)
-        alone = choice and not any(self.clause.precedes(t, Cue.NAME) or self.clause.follows(t, Cue.NAME) for t in (term, choice[-1][0]) if self.clause.beside(t, Cue.NAME))
+        alone = choice and not any(
+            self.clause.precedes(t, Cue.NAME) or self.clause.follows(t, Cue.NAME)
+            for t in (term, choice[-1][0])
+            if self.clause.beside(t, Cue.NAME)
+        )
         if choice and joined and not alone and sort_of(choice[-1][1]) is not sort_of(found):
             unfit(*joined)
         if choice and (
-            sort_of(choice[-1][1]) is sort_of(found) or (joined and sort_of(found) is not Sort.PAYING)
+            sort_of(choice[-1][1]) is sort_of(found)
+            or (joined and sort_of(found) is not Sort.PAYING)
         ):
             self.clause.use(*(joined or ()))
             choice.append((term, found))

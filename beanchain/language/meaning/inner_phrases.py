@@ -53,7 +53,10 @@ def _event(clause: Clause) -> list[Term]:
         inner = _until_the_clause_ends(clause, day)
         placed = day.prep is Prep.ON or clause.follows(day, Cue.EDGE)
         ranks_days = day.role is Role.RANKED or clause.precedes(day, Cue.RELATIVE)
-        ranks_days = ranks_days or any(cue.prep is not Prep.OF and not clause.beside(cue, Row, Cue.NAME) for cue in among(inner, Extreme))
+        ranks_days = ranks_days or any(
+            cue.prep is not Prep.OF and not clause.beside(cue, Row, Cue.NAME)
+            for cue in among(inner, Extreme)
+        )
         if day.definite and placed and among(inner, Cue.NAME, Row) and not ranks_days:
             return [day, *inner]
     return []
@@ -68,7 +71,11 @@ def _first_sentence(clause: Clause) -> list[Term]:
         if not opening or not among(first, *HEADS, Ask.WHO) or among(first, Ask.AMOUNT):
             continue
         refers = among(second, Back) or opening.is_a(Stat.BREAKDOWN, Stat.LIST)
-        if mark.is_a(Join.AND) and not refers and (opening.is_a(Cue.NAME, Verb) or opening.role in GROUPING):
+        if (
+            mark.is_a(Join.AND)
+            and not refers
+            and (opening.is_a(Cue.NAME, Verb) or opening.role in GROUPING)
+        ):
             continue  # only a list
         asks = refers or first[0].prep or among(second, Ask)
         if asks and not opening.is_a(Cue.NOT, Cue.INCLUDING) and _says_more(second, first):
@@ -82,7 +89,11 @@ def _says_more(rest: list[Term], inner: list[Term]) -> bool:
     theirs = {term.sense for term in among(inner, Verb)} - {Verb.PAID} or {Verb.SPENT}
     if any(term.sense not in (*LOOSE, *theirs) for term in among(rest, Verb)):
         return True
-    if among(rest, Cue.EVER) and among(inner, Cue.PERIOD, Cue.NAME) and among(rest, Ask, Stat.TOTAL):
+    if (
+        among(rest, Cue.EVER)
+        and among(inner, Cue.PERIOD, Cue.NAME)
+        and among(rest, Ask, Stat.TOTAL)
+    ):
         return True
     if among(rest, Cue.PERIOD) and (among(inner, Cue.PERIOD, Cue.EVER) or among(rest, Back)):
         return True

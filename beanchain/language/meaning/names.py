@@ -180,7 +180,9 @@ def _told_apart(options: list[Link], kinds: tuple[str, ...], context: Context) -
     for account in (link for link in alive if link.sort == "account" and link.exact):
         others = [link for link in alive if link != account]
         shared = {k: footprint([k.filter, account.filter], kinds, context.linker) for k in others}
-        if all(k.sort == "payee" and shared[k].postings > _MOSTLY * prints[k].postings for k in others):
+        if all(
+            k.sort == "payee" and shared[k].postings > _MOSTLY * prints[k].postings for k in others
+        ):
             return [account]
     widest = max(alive, key=lambda link: prints[link].postings)
     together = footprint([any_of([link.filter for link in alive])], kinds, context.linker)

@@ -44,7 +44,11 @@ def read_nested(terms: list[Term], context: Context, read: Reader) -> Figure:
     outer = without(terms, [*inner, *counting])
     figure = read(_completed(inner, outer, relation), context, None)
     query = figure.sides[0] if isinstance(figure, Comparison) else figure
-    if not isinstance(query, Query) or not isinstance(figure, Query | Comparison) or not query.groups:
+    if (
+        not isinstance(query, Query)
+        or not isinstance(figure, Query | Comparison)
+        or not query.groups
+    ):
         unfit(*inner)
     found = Around(relation, query, days) if relation else _among(figure, query, inner)
     place = replace(inner[0].meaning(Cue.FILTER), filter=found, prep=inner[0].prep)

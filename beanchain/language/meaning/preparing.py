@@ -194,7 +194,9 @@ def _more_of_two(clause: Clause, term: Term, context: Context) -> None:
     if not compares and not listed and not clause.follows(term, Ask.AMOUNT):
         nouns = [t for t in among(clause.earlier(term), Noun, Unit, Cue.NAME, Ask.WHO, Ask.WHERE)]
         if any(t.definite or t.role is Role.WHICH or t.is_a(Ask) for t in nouns):
-            clause.swap(term, term.meaning(Extreme.MOST if term.is_a(Compare.MORE) else Extreme.LEAST))
+            clause.swap(
+                term, term.meaning(Extreme.MOST if term.is_a(Compare.MORE) else Extreme.LEAST)
+            )
 
 
 @_settles(Ask.WHERE)
@@ -222,7 +224,9 @@ def _how_it_moved(clause: Clause, term: Term, context: Context) -> None:
     if clause.had(Verb.SPENT, Verb.EARNED, Verb.PROFIT) or clause.had(Stat.SHARE):
         if clause.playing(Role.LY):
             clause.swap(term, term.meaning(Stat.TREND))
-        elif clause.had(Cue.PERIOD) and not any(account_kinds(t) & set(HOLDINGS) for t in clause.terms):
+        elif clause.had(Cue.PERIOD) and not any(
+            account_kinds(t) & set(HOLDINGS) for t in clause.terms
+        ):
             clause.swap(term, term.meaning(Change.ANY))
 
 
@@ -278,11 +282,16 @@ def _latest_level(clause: Clause, term: Term, context: Context) -> None:
         clause.swap(term, term.meaning(Cue.NOW))
 
 
-
 @_settles(Noun.CATEGORY)
 def _the_category_of_that_name(clause: Clause, term: Term, context: Context) -> None:
     name = clause.follows(term, Cue.NAME)
-    if name and name.touches(term) and not term.plural and term.role is None and name.words != ("expense",):
+    if (
+        name
+        and name.touches(term)
+        and not term.plural
+        and term.role is None
+        and name.words != ("expense",)
+    ):
         clause.swap(term)
 
 
@@ -333,7 +342,11 @@ def _dearer_over_time(clause: Clause, term: Term, context: Context) -> None:
 def _before_now(clause: Clause, term: Term, context: Context) -> None:
     """With no period to go back from, "this time last year" goes back from today."""
     grain = next((grain for grain in ("month", "quarter", "week") if grain in term.words), None)
-    if term.is_a(Previous.YEAR) and not clause.had(Cue.PERIOD) and {"same", "this"} & set(term.words):
+    if (
+        term.is_a(Previous.YEAR)
+        and not clause.had(Cue.PERIOD)
+        and {"same", "this"} & set(term.words)
+    ):
         level = clause.had(Verb.BALANCE, Verb.OWED, Verb.NET_WORTH, Verb.WORTH, Verb.HELD)
         if (grain or level) and not clause.had(Cue.LIKEWISE, Join) and clause.had(Verb, Cue.NAME):
             now = f"this {grain}" if grain else "today"

@@ -96,7 +96,11 @@ def read_query(terms: Iterable[Term], context: Context, default: Measure | None 
     groups = tuple(placed(group, filters) for group in shape.groups)
     if shape.groups == [CATEGORY] and not clause.had(*NOUNS) and _is_one_leaf(filters, context):
         groups = (PAYEE,)  # there is nothing else to break it down by
-    if measured.roots and not measure.kinds and not any(isinstance(f, q.Accounts | q.OfKind) for f in filters):
+    if (
+        measured.roots
+        and not measure.kinds
+        and not any(isinstance(f, q.Accounts | q.OfKind) for f in filters)
+    ):
         filters.insert(0, q.OfKind(measured.roots))
     if shape.sized:
         filters.append(q.Sized(tuple(shape.sized)))
@@ -293,7 +297,11 @@ def _take_echoes(clause: Clause, query: q.Query) -> None:
         anyone = term.is_a(Noun.PAYEE) and (party or (term.plural and term.prep))
         clause.use(term if (named or anyone) and term.role in (None, Role.ALL, Role.ANY) else None)
     for term in clause.free(Cue.ONLY):  # it says no more than a filter does
-        if query.filters and not query.groups and clause.later(term) == among(clause.later(term), Mark):
+        if (
+            query.filters
+            and not query.groups
+            and clause.later(term) == among(clause.later(term), Mark)
+        ):
             clause.use(term)
 
 

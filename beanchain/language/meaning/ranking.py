@@ -16,7 +16,7 @@ from beanchain.language.senses import (
     Unit,
     Verb,
 )
-from beanchain.language.terms import HEADS, Clause, Term, among, unfit
+from beanchain.language.terms import HEADS, Clause, Term, among, unfit, without
 from beanchain.query.dimensions import ACCOUNT, PAYEE, TRANSACTION, WALLET, Dimension
 from beanchain.query.tree import End, Rank
 
@@ -37,7 +37,7 @@ def rank(shape: Shape) -> None:
         return
     if len({_ENDS.get(cue.sense) for cue in cues}) > 1 or len({c.phrase for c in cues}) > 2:
         unfit(*cues)
-    if len([cue for cue in cues if not cue.is_a(Extreme.TOP)]) > 1:
+    if len(without(cues, among(cues, Extreme.TOP, Extreme.LATEST))) > 1:
         unfit(*cues)
     cue = next((cue for cue in cues if not cue.is_a(Extreme.TOP)), cues[0])
     number, noun = _how_many(clause), _ranked_noun(shape, cue)

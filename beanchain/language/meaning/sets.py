@@ -70,7 +70,11 @@ def spell_out_lack(clause: Clause, asked: Term) -> None:
 def _rival(clause: Clause, cue: Term, other: Term, asked: Term, context: Context) -> Term | None:
     """An earlier term that a posting cannot meet together with the other."""
     for term in reversed(clause.earlier(cue)):
-        if term is not asked and slot_of(term) == slot_of(other) and term.is_a(Cue.PERIOD, Cue.NAME):
+        if (
+            term is not asked
+            and slot_of(term) == slot_of(other)
+            and term.is_a(Cue.PERIOD, Cue.NAME)
+        ):
             return None if _holds(term, other, context) else term
     return None
 
@@ -94,7 +98,12 @@ def _members(query: Query, dimension: Dimension) -> Query:
 
 
 def _related(
-    clause: Clause, mine: list[Term], theirs: list[Term], gone: list[Term], lacks: bool, context: Context
+    clause: Clause,
+    mine: list[Term],
+    theirs: list[Term],
+    gone: list[Term],
+    lacks: bool,
+    context: Context,
 ) -> Query:
     terms = without(clause, gone)
     if mine[0].is_a(Cue.PERIOD):
@@ -112,7 +121,9 @@ def _related(
 def _with_none(clause: Clause, denials: list[Term], asked: Term, context: Context) -> Query:
     """Periods are all known. Anything else must have occurred without what is denied."""
     limits = among(clause.later(denials[0]), Cue.LIMIT)
-    if len(denials) == len(limits) == len(clause.had(Cue.LIMIT)) == 1 and not clause.had(Cue.ANY, Row):
+    if len(denials) == len(limits) == len(clause.had(Cue.LIMIT)) == 1 and not clause.had(
+        Cue.ANY, Row
+    ):
         if limits[0].role is None:  # "which months were not over 500"
             clause.swap(limits[0], replace(limits[0], value=OPPOSITE[limits[0].value]))
             return read_query(without(clause, denials), context)
@@ -129,12 +140,14 @@ def _with_none(clause: Clause, denials: list[Term], asked: Term, context: Contex
     denied = without(among(clause.later(denials[0]), Cue.PERIOD, Cue.NAME, Cue.DAYS), [asked])
     denied = among(denied, Cue.PERIOD) or denied[-1:] or clause.had(Cue.PERIOD) or unfit(*denials)
     everyone = read_query(without(terms, denied), context, query.measure)
-    context.note(f"among all the {dimension.by.plural} that there are without \"{denied[0].text}\"")
+    context.note(f'among all the {dimension.by.plural} that there are without "{denied[0].text}"')
     lacking = Not(Among(dimension, _members(query, dimension)))
     return replace(everyone, filters=(*everyone.filters, lacking))
 
 
-def read_all_but_the_top(terms: list[Term], context: Context, default: Measure | None) -> Query | None:
+def read_all_but_the_top(
+    terms: list[Term], context: Context, default: Measure | None
+) -> Query | None:
     """ "Repairs without the biggest one"."""
     if not (cues := among(terms, Cue.BUT_THE_TOP)):
         return None
@@ -143,4 +156,6 @@ def read_all_but_the_top(terms: list[Term], context: Context, default: Measure |
         unfit(*cues)
     ranking = without(terms, [cues[0], *among(terms, Stat, Ask, Noun, Unit, Extreme, Cue.NUMBER)])
     top = read_query([*ranking, *cues[0].inner], context, query.measure)
-    return replace(query, filters=(*query.filters, Not(Among(_dimension(top, cues[0], rows=True), top))))
+    return replace(
+        query, filters=(*query.filters, Not(Among(_dimension(top, cues[0], rows=True), top)))
+    )

@@ -144,7 +144,11 @@ def _by_a_name(term: Term, clause: Clause) -> Role | None:
 def _above_average(shape: Shape) -> Term | None:
     """The "above" or "than" of "above that year's monthly average"."""
     clause, cues = shape.clause, shape.clause.had(Stat.AVERAGE)
-    before = [t for t in clause.earlier(cues[0]) if t.is_a(Cue.BOUND) or t.phrase != cues[0].phrase] if cues else []
+    before = (
+        [t for t in clause.earlier(cues[0]) if t.is_a(Cue.BOUND) or t.phrase != cues[0].phrase]
+        if cues
+        else []
+    )
     bounds = among(before[-1:], Cue.BOUND, Cue.THAN)
     return bounds[0] if bounds and len(cues) == 1 else None
 
@@ -190,7 +194,11 @@ def _test_against_average(shape: Shape, bound: Term, rate: tuple[Role, Dimension
     nouns = among(clause.earlier(bound), Noun, Unit)
     of_groups = nouns or (rate and rate[1].is_time)
     if of_groups:
-        clause.use(*(t for t in among(clause.later(bound), Unit) if t.sense is nouns[0].sense) if nouns else ())
+        clause.use(
+            *(t for t in among(clause.later(bound), Unit) if t.sense is nouns[0].sense)
+            if nouns
+            else ()
+        )
     (shape.having if of_groups else shape.sized).append(Threshold(">" if more else "<", Mean()))
 
 
@@ -219,7 +227,9 @@ def focus(shape: Shape) -> None:
     if clause.take(Ask.WHO) and shape.focus is None:
         shape.focus = _who(shape)
     if clause.take(Ask.WHERE) and not shape.groups and not shape.dimension_nouns():
-        shape.focus = PAYEE if clause.had(Cue.NAME, Stat.COUNT) or clause.playing(Role.TIMES) else CATEGORY
+        shape.focus = (
+            PAYEE if clause.had(Cue.NAME, Stat.COUNT) or clause.playing(Role.TIMES) else CATEGORY
+        )
         shape.context.note(f"where = by {shape.focus.noun}")
     means = clause.had(Prep.FROM, Prep.USING, Prep.WITH, Prep.OUT_OF)
     means += [t for t in clause.had(Noun.ACCOUNT) if t.prep in (Prep.FROM, Prep.USING, Prep.WITH)]

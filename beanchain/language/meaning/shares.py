@@ -61,7 +61,11 @@ def _whole(clause: Clause, cues: list[Term]) -> list[Term]:
     """The noun phrase after "percent of", or after an opening "of" or "out of"."""
     things = clause.had(Cue.NAME, Verb, *NOUNS, Cue.FILTER, Cue.EVERYTHING, Stat.TOTAL, Cue.PERIOD)
     of = [term for term in things if term.prep in (Prep.OF, Prep.OUT_OF)]
-    opening = [t for t in of if not without(clause.earlier(t), [*clause.beside(t, *_ANY), *clause.had(Ask.AMOUNT)])]
+    opening = [
+        t
+        for t in of
+        if not without(clause.earlier(t), [*clause.beside(t, *_ANY), *clause.had(Ask.AMOUNT)])
+    ]
     later = [
         term
         for term in among(clause.later(cues[0]), Verb.SPENT, Verb.EARNED, Stat.TOTAL)
@@ -96,7 +100,9 @@ def _is_next_phrase(clause: Clause, cue: Term, term: Term) -> bool:
 def _narrows_the_whole(clause: Clause, term: Term, whole: list[Term]) -> bool:
     """ "Of spending on food", if another name is left for the part."""
     another = len(clause.had(*_NARROWING, Cue.NOT)) > 1 or clause.playing(*GROUPING)
-    attached = term.prep in (Prep.ON, Prep.AT, Prep.FROM, Prep.FOR) and term.start - whole[-1].end < 10
+    attached = (
+        term.prep in (Prep.ON, Prep.AT, Prep.FROM, Prep.FOR) and term.start - whole[-1].end < 10
+    )
     return bool(term.is_a(Cue.NAME) and attached and another and not among(whole, Cue.NAME))
 
 
@@ -106,7 +112,11 @@ def _own_terms(clause: Clause, whole: list[Term]) -> list[Term]:
     own = rest.had(*_NARROWING)
     if not own and not clause.playing(*GROUPING) and not clause.had(Extreme):
         own = rest.had(Cue.NOT)
-    own += [t for t in rest.had(Cue.CURRENCY) if selects(clause, t) or not (own or clause.had(Mark.PAUSE))]
+    own += [
+        t
+        for t in rest.had(Cue.CURRENCY)
+        if selects(clause, t) or not (own or clause.had(Mark.PAUSE))
+    ]
     own += rest.had(Verb.SAVED, Verb.PROFIT, Verb.REFUNDS)
     if not own and among(whole, Cue.PERIOD):  # "what share of 2024 fell in December"
         own = rest.had(Cue.PERIOD)

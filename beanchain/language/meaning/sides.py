@@ -85,7 +85,9 @@ def spell_out_periods(clause: Clause, context: Context) -> None:
             unfit(cue)
     if not clause.had(Cue.PERIOD) and (change := clause.first(Change.UP, Change.DOWN)):
         if not clause.playing(*GROUPING) and not clause.had(*OPPOSING, Cue.LIMIT):
-            phrase = _RECENT[context.settle(change.text, [f"{p}, against the one before" for p in _RECENT])]
+            phrase = _RECENT[
+                context.settle(change.text, [f"{p}, against the one before" for p in _RECENT])
+            ]
             clause.swap(change, change, change.meaning(Cue.PERIOD, phrase))
     if len(periods := clause.had(Cue.PERIOD)) == 1:
         _second_period(clause, periods[0], context)
@@ -105,7 +107,9 @@ def _second_period(clause: Clause, period: Term, context: Context) -> None:
     names = clause.had(Cue.NAME)
     changes = clause.had(Change) or (clause.had(Cue.COMPARISON) and len(names) < 2)
     in_rows = clause.playing(Role.LY, Role.EACH) or clause.had(Stat.TREND)
-    opposed = None if among(clause.later(period), Cue.NAME, Verb) else clause.follows(period, *OPPOSING)
+    opposed = (
+        None if among(clause.later(period), Cue.NAME, Verb) else clause.follows(period, *OPPOSING)
+    )
     if changes and not in_rows and (ends := ends_of(period, context)):
         clause.swap(period, ends[0], versus, ends[1])
     elif clause.had(*OPPOSING) and (now := clause.first(Cue.NOW)) and opposed:
@@ -113,7 +117,9 @@ def _second_period(clause: Clause, period: Term, context: Context) -> None:
     elif opposed and (last := re.fullmatch(english.THE_LAST_ONE, period.value, re.I)):
         # "More than last year" sets this year so far against all of it, or against as much of it.
         now = period.meaning(Cue.PERIOD, f"this {last[1]}")
-        if context.settle(period.text, [f"all of {period.value}", f"{period.value} up to the same day"]):
+        if context.settle(
+            period.text, [f"all of {period.value}", f"{period.value} up to the same day"]
+        ):
             clause.swap(period, dated(period, f"{now.value}, one period earlier", context))
         clause.swap(opposed, replace(now, start=opposed.start), opposed)
     elif clause.had(Change) and clause.had(Verb.NET_WORTH, Verb.WORTH, Verb.OWED) and not in_rows:
@@ -123,7 +129,9 @@ def _second_period(clause: Clause, period: Term, context: Context) -> None:
             clause.swap(period, before, versus, period)
     elif clause.had(Change.UP, Change.DOWN) and days.unit and not in_rows:
         if not clause.had(*OPPOSING) and period.prep not in (Prep.FROM, Prep.ON):
-            before = dated(period.meaning(Cue.PERIOD), f"{period.value}, one period earlier", context)
+            before = dated(
+                period.meaning(Cue.PERIOD), f"{period.value}, one period earlier", context
+            )
             context.note(f"{period.text} is set against the period before it")
             clause.swap(period, before, versus, period)
 
@@ -132,10 +140,17 @@ def cut(clause: Clause, kinds: tuple[Kind, ...] = ()) -> Sides:
     """The sides, at the words that oppose them, else between the terms that differ."""
     terms = clause.terms
     cuts = [term for term in among(terms[1:-1], *OPPOSING)] if not kinds else []
-    if not cuts:
-        for values in [among(terms, *kinds)] if kinds else _differing(terms):
-            if cuts := _between(terms, values):
-                break
+    opposed = _cut_at(terms, cuts)
+    if opposed and differ_alike(opposed):
+        return opposed
+    for values in [among(terms, *kinds)] if kinds else _differing(terms):
+        listed = _cut_at(terms, _between(terms, values))
+        if listed and (not opposed or (differ_alike(listed) and among(opposed[-1], Mark.PAUSE))):
+            return listed
+    return opposed
+
+
+def _cut_at(terms: list[Term], cuts: list[Term]) -> Sides:
     if not cuts:
         return []
     edges = [0, *(terms.index(term) for term in cuts), len(terms)]
@@ -154,7 +169,10 @@ def _differing(terms: list[Term]) -> Sides:
     found = [list(values.values()) for values in slots.values() if len(values) > 1]
     unlike = [t for t in terms if t.is_a(Cue.NAME, *PAIRED) and not is_vague(t)]
     named = among(unlike, Cue.NAME)
-    return [*found, *([named] if len(named) == 2 else [unlike] if len(unlike) == 2 and named else [])]
+    return [
+        *found,
+        *([named] if len(named) == 2 else [unlike] if len(unlike) == 2 and named else []),
+    ]
 
 
 def _between(terms: list[Term], values: list[Term]) -> list[Term]:
@@ -165,7 +183,10 @@ def _between(terms: list[Term], values: list[Term]) -> list[Term]:
             cuts.append(joints[-1])
         elif beside := [t for t in between if t.prep is Prep.WITH and t.phrase != first.phrase]:
             cuts.append(beside[0])
-        elif second.prep in (Prep.WITH, Prep.TO, Prep.FROM, Prep.ON) and first.phrase != second.phrase:
+        elif (
+            second.prep in (Prep.WITH, Prep.TO, Prep.FROM, Prep.ON)
+            and first.phrase != second.phrase
+        ):
             cuts.append(next(term for term in terms if term.phrase == second.phrase))
         elif second.is_a(Cue.PERIOD) and among(terms, Change, Compare):
             cuts.append(second)
@@ -178,7 +199,10 @@ def completed(sides: Sides, own_kinds: tuple[Kind, ...] = ()) -> Sides:
     if not all(own):
         unfit(*(term for side in sides for term in side[:1]))
     everything = [term for side in sides for term in side]
-    return [without(everything, (t for other in own if other is not mine for t in other)) for mine in own]
+    return [
+        without(everything, (t for other in own if other is not mine for t in other))
+        for mine in own
+    ]
 
 
 def differ_alike(sides: Sides) -> set[Hashable]:
@@ -186,7 +210,9 @@ def differ_alike(sides: Sides) -> set[Hashable]:
     values = [{(slot_of(t), _value(t)) for t in side if slot_of(t)} for side in sides]
     common = set.intersection(*({slot for slot, _ in side} for side in values))
     return {
-        slot for slot in common if len({frozenset(v for s, v in side if s == slot) for side in values}) > 1
+        slot
+        for slot in common
+        if len({frozenset(v for s, v in side if s == slot) for side in values}) > 1
     }
 
 
@@ -205,14 +231,21 @@ def _own(sides: Sides) -> Sides:
             unfit(*vague)
         if one_sided := [t for t in among(sides[-1], Stat.AVERAGE) if not among(sides[0], Stat)]:
             unfit(*one_sided)
-        nearest = [among(sides[0], Cue.NAME, Verb)[-1:], *(among(s, Cue.NAME, Verb)[:1] for s in sides[1:])]
+        nearest = [
+            among(sides[0], Cue.NAME, Verb)[-1:],
+            *(among(s, Cue.NAME, Verb)[:1] for s in sides[1:]),
+        ]
         return [
             [t for t in among(side, Cue.NAME, Verb) if any(t.phrase == n.phrase for n in near)]
             for side, near in zip(sides, nearest, strict=True)
         ]
     if Cue.PERIOD not in differing:
         for mine, side in zip(own[:-1], sides, strict=False):  # "A at X against B"
-            mine += [t for t in among(side[side.index(mine[-1]) :], Cue.NAME) if t not in mine and t.prep is Prep.AT]
+            mine += [
+                t
+                for t in among(side[side.index(mine[-1]) :], Cue.NAME)
+                if t not in mine and t.prep is Prep.AT
+            ]
     return own
 
 

@@ -97,10 +97,14 @@ def _unpaired(clause: Clause, context: Context) -> Unpaired:
 
 def _days_to_settle(clause: Clause, context: Context) -> DaysToSettle:
     cue = clause.take(Ask.DURATION)[0]
-    if not clause.had(Row.INVOICE, Row.BILL, Cue.NAME) + clause.hinted(Hint.CUSTOMER, Hint.SUPPLIER):
+    if not clause.had(Row.INVOICE, Row.BILL, Cue.NAME) + clause.hinted(
+        Hint.CUSTOMER, Hint.SUPPLIER
+    ):
         unfit(cue)
     average = bool(clause.take(Stat.AVERAGE))
-    clause.take(Verb.SETTLED, Verb.PAID, Verb.EARNED, Since.UNTIL, Since.AFTER, Unit.DAY, Row.PAYMENT)
+    clause.take(
+        Verb.SETTLED, Verb.PAID, Verb.EARNED, Since.UNTIL, Since.AFTER, Unit.DAY, Row.PAYMENT
+    )
     query = read_query([*clause, cue.meaning(Row.INVOICE)], context)
     if query.measure not in (Measure.DEBITS, Measure.CREDITS):
         unfit(cue)

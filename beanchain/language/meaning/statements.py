@@ -61,7 +61,9 @@ def _statuses(clause: Clause) -> tuple[Status, ...]:
         return ("only_in_ledger" if _statement_lacks(clause) else "only_in_statement", *also)
     if differing:
         return ("amount_differs",)
-    if clause.take(Change, Cue.BOUND, Compare, Cue.THAN, Cue.VERSUS, Cue.COMPARISON, Join.MINUS, Cue.BETWEEN):
+    if clause.take(
+        Change, Cue.BOUND, Compare, Cue.THAN, Cue.VERSUS, Cue.COMPARISON, Join.MINUS, Cue.BETWEEN
+    ):
         return ()
     if not matched:
         unfit(*clause.had(Bank.STATEMENT))

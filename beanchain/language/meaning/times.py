@@ -62,14 +62,16 @@ def join_years(clause: Clause, context: Context) -> None:
         clause.swap(first, in_year_of(first, last, context))
         clause.swap(last, in_year_of(last, first, context))
     for negation in clause.free(Cue.NOT) if periods else ():
-        inner = (in_year_of(t, periods[0], context) if t.is_a(Cue.PERIOD) else t for t in negation.inner)
+        inner = (
+            in_year_of(t, periods[0], context) if t.is_a(Cue.PERIOD) else t for t in negation.inner
+        )
         clause.swap(negation, replace(negation, inner=tuple(inner)))
 
 
 def read_period(clause: Clause, context: Context, level: bool) -> tuple[str | None, list[Filter]]:
     """The query's period in words, and filters for any further ones."""
     said = [_bounded(term, clause, context) for term in clause.take(Cue.PERIOD)]
-    periods = list({context.days(term.value): term for term in said}.values())
+    periods = list({str(context.days(term.value)): term for term in said}.values())
     if len(periods) > 1:
         periods = [term for term in periods if term.value.lower() != english.TODAY]
     filters: list[Filter] = []

@@ -26,7 +26,6 @@ class BuiltinPlanner(StepwisePlanner):
 
     def __init__(self, question: str, workspace: Workspace, choose: Chooser | None = None) -> None:
         self.unread = False  # it declined because of the wording, and not because of the ledger
-        self.has_asked = False  # a person was asked which of several meanings a name has
         self._question, self._workspace, self._choose = question, workspace, choose
         self._others: Iterable[q.Question] = ()  # to offer; worked out only if they are wanted
 
@@ -80,7 +79,6 @@ class BuiltinPlanner(StepwisePlanner):
             try:
                 return reader.readings(chosen)
             except Ambiguous as ambiguity:
-                self.has_asked = self._choose is not None
                 picked = self._choose(ambiguity.words, ambiguity.options) if self._choose else None
                 if picked is None:
                     self._others = meanings(reader, ambiguity)

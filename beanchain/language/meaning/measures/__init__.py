@@ -17,7 +17,9 @@ __all__ = ["Measured", "read_measure"]
 def read_measure(clause: Clause, context: Context, default: Measure | None = None) -> Measured:
     """`default` is the measure of a neighbouring query, for a clause that has none."""
     for given in clause.take(Cue.MEASURE):
-        if not [verb for verb in clause.free(Verb) if verb.prep]:  # "as a share of income" has its own
+        if not [
+            verb for verb in clause.free(Verb) if verb.prep
+        ]:  # "as a share of income" has its own
             clause.take(Verb)
             measure = Measure(given.value)
             return Measured(measure, roots=SHEET if measure is Measure.BALANCE else ())

@@ -32,7 +32,14 @@ from beanchain.language.terms import NOUNS, Kind, Unfit
 from beanchain.query.measures import Measure
 
 _OF_KIND = {"expenses": Measure.SPENT, "income": Measure.EARNED}
-_ROWS: tuple[Kind, ...] = (Row.TRANSACTION, Row.OCCASION, Row.PAYMENT, Stat.LIST, Stat.COUNT, Ask.WHEN)
+_ROWS: tuple[Kind, ...] = (
+    Row.TRANSACTION,
+    Row.OCCASION,
+    Row.PAYMENT,
+    Stat.LIST,
+    Stat.COUNT,
+    Ask.WHEN,
+)
 
 
 def implied(cues: Cues) -> Measured:
@@ -98,7 +105,11 @@ def _of_holders(cues: Cues) -> Measure:
         return Measure.MOVEMENT
     if clause.had(*_ROWS) and not clause.had(Noun.HOLDING):
         return Measure.MOVEMENT
-    if spans and not in_rows and not clause.had(Stat.AVERAGE, Cue.LIMIT, Sign, Cue.VERSUS, Ask.WHAT):
+    if (
+        spans
+        and not in_rows
+        and not clause.had(Stat.AVERAGE, Cue.LIMIT, Sign, Cue.VERSUS, Ask.WHAT)
+    ):
         raise Unfit(
             f"That may ask for the balance at the end of {spans[0].text}, or for what moved in it.",
             'Add "balance", "movement" or "spent".',

@@ -69,7 +69,9 @@ def _side(cues: Cues) -> Role | None:
             return sides[0]
     ours = cues.said & {Verb.RECEIVABLE, Verb.INVOICED} and Verb.BILLED_US not in cues.said
     customers = clause.hinted(Hint.CUSTOMER)
-    if customers and not any(clause.precedes(t, Noun.PAYEE) for t in clause.had(Verb.OWED) if t.verbal):
+    if customers and not any(
+        clause.precedes(t, Noun.PAYEE) for t in clause.had(Verb.OWED) if t.verbal
+    ):
         return Role.RECEIVABLE
     if clause.hinted(Hint.SUPPLIER) or (cues.said & {Verb.BILLED_US, Verb.OWED} and not ours):
         return Role.PAYABLE

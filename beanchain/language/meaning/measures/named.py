@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from beanchain.books import Role
 from beanchain.books.naming import is_under
+from beanchain.books.words import name_stems
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, GROUPING, HOLDINGS, SHEET, best_links
@@ -12,7 +13,8 @@ from beanchain.language.terms import Term, Unfit, unfit
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Accounts, Alongside, Filter
 
-_SET_ASIDE = ("hsa", "retirement")  # what goes there is a deduction, though it is cash
+# What pay puts into these is a deduction, though they hold cash.
+_SET_ASIDE = frozenset({"hsa", "fsa", "401k", "ira", "pension"})
 _PLAIN = {
     Verb.GAIN: Measure.GAIN,
     Verb.COST_BASIS: Measure.COST_BASIS,
@@ -45,7 +47,7 @@ def of_pay(cues: Cues) -> Measured | None:
     if cues.main is not Verb.TAKE_HOME and not (paid and cues.clause.take(Cue.NET)):
         return None
     cash = cues.context.catalog.books.having(Role.CASH)
-    spendable = [name for name in cash if not cues.accounts.is_a(name, *_SET_ASIDE)]
+    spendable = [name for name in cash if not _SET_ASIDE & set(name_stems(name))]
     if not salaries or not spendable:
         raise Unfit("This ledger has no account for a salary or for cash.", "Name the accounts.")
     sources = [replace(term, links=tuple(of_salary(term))) for term in paid]
