@@ -31,25 +31,28 @@ def phrases(text: str) -> Iterator[str]:
 class Phrasebook:
     """Finds the keys of a file that list a phrase.
 
-    Phrases are filed by their first two letters, and stemmed only when such a word is looked up:
-    a command meets a few dozen of several thousand.
+    Phrases are filed by their first two letters, and spelled out and stemmed only when such a word
+    is looked up: a command meets a few dozen of several thousand.
     """
 
     def __init__(self, lists: Mapping[str, str]) -> None:
         self._filed: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._found: dict[Words, list[tuple[str, str]]] = defaultdict(list)
         for key, text in lists.items():
-            for phrase in phrases(text):
-                start = phrase[:2] if phrase.isascii() else fold(phrase)[:2]
-                self._filed[_drawer(start)].append((key, phrase))
+            for pattern in filter(None, map(str.strip, text.split(","))):
+                for phrase in (pattern,) if pattern[:2].isalpha() else phrases(pattern):
+                    start = phrase[:2] if phrase.isascii() else fold(phrase)[:2]
+                    self._filed[_drawer(start)].append((key, phrase))
 
     def find(self, words: Words) -> list[tuple[str, str]]:
         """Each key that has a phrase of these stems, with that phrase."""
-        for key, phrase in self._filed.pop(_drawer(words[0]) if words else "", ()):
-            self._found[stems(phrase)].append((key, phrase))
+        for key, pattern in self._filed.pop(_drawer(words[0][:2]) if words else "", ()):
+            for phrase in phrases(pattern):
+                self._found[stems(phrase)].append((key, phrase))
         return self._found.get(words, [])
 
 
+@cache
 def _drawer(word: str) -> str:
     """Stemming turns "ae" into "a", so after a vowel the second letter does not count."""
     return word[:1] if word[:1] in "aou" or not word[1:2].isalnum() else word[:2]

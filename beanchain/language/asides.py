@@ -27,8 +27,10 @@ from beanchain.language.terms import NOUNS, Kind, Term, among
 
 _SUBSTANCE: tuple[Kind, ...] = (Verb, Cue.NAME, Stat, Extreme, Cue.PERIOD)
 _ASKS: tuple[Kind, ...] = (Ask.AMOUNT, Ask.WHICH, Stat.COUNT, Cue.CLAIM)
-_BINDING = {"not", "without", "plain_not", "denial", "left_out", "number", "period", "currency", "bound",
-            "tagged", "including", "leave"}  # fmt: skip
+_BINDING = {
+    "not", "without", "plain_not", "denial", "no", "left_out", "number", "period", "currency",
+    "bound", "tagged", "including", "leave",
+}  # fmt: skip
 _STANDS_ALONE: tuple[Kind, ...] = (
     Cue.PERIOD, Extreme, *NOUNS, State, Verb.NET_WORTH, Verb.OWED, Verb.RECEIVABLE,
 )  # fmt: skip
@@ -124,7 +126,12 @@ def _can_go(clause: Stretch, question: list[Term]) -> bool:
     known, words, terms = names(), _words(clause.text), clause.terms
     now = all(re.match(THE_PRESENT, term.value, re.I) for term in among(terms, Cue.PERIOD))
     binding = _BINDING - {"period"} if now and among(question, Cue.PERIOD) else _BINDING
-    if binding & set(clause.categories) or "n't" in clause.text.lower():
+    families = {category.partition(".")[0] for category in clause.categories}
+    if (
+        binding & families
+        or among(terms, Back.ELSEWHERE, Back.REST)
+        or "n't" in clause.text.lower()
+    ):
         return False
     if (
         among(terms[:1], Since)

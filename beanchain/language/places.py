@@ -15,7 +15,7 @@ _AFTER_A_CLAUSE = {"mark", "courtesy", "stance"}
 _BEFORE_A_RELATIVE = {"name", "noun", "row", "unit", "key", "measure", "period", "blank", "any",
                       "all", "everything"}  # fmt: skip
 _AFTER_A_COMMAND = {"the", "a", "we", "ask", "all", "claim"}
-_DEGREES = {"ask.amount", "extreme", "compare"}
+_BEFORE_MONEY = {"ask.amount", "extreme", "compare", "name", "the"}
 _BEFORE_A_CHANGE = {
     "name",
     "measure",
@@ -45,11 +45,12 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
     objects = {span.start for span in found if span.category in _AFTER_A_COMMAND}
     objects |= {s.start for s in found if s.category == "stat.total" and s.end in things}
 
-    after_a_degree = {span.end for span in found if span.category in _DEGREES}
+    modified = {span.end for span in found if span.category in _BEFORE_MONEY}
     subjects = {span.end for span in found if span.category in _BEFORE_A_CHANGE}
     blanks = {span.start for span in found if span.category == "blank"}
     after_a_thing = {s.end for s in found if s.category in ("name", "noun", "row", "key")} - opens
     that_as_a_relative = {span[1:3] for span in found if span.category == "relative"}
+    joints = {span.start for span in found if span.category in ("join", "versus")}
     relatives = {span[1:3] for span in found if span.category == "relative_word"}
     # Before "the total", "state" is a command and no name.
     commands = {
@@ -73,8 +74,8 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
             return span[1:3] not in that_as_a_relative
         if family == "ask" and span.start in after_a_noun:
             return span[1:3] not in relatives
-        if sense is Verb.INFLOW and span.start in after_a_degree:  # "the most money in May"
-            return span.start not in blanks
+        if sense is Verb.INFLOW and span.start in modified:  # "the most money in May"
+            return span.start not in blanks or span.end in joints
         if family == "change" and spans.has(span.start, span.end, "particle"):
             return span.start in subjects  # "is fuel up", and not "what did we put up"
         return not (family in ("name", "key") and span[1:3] in commands)

@@ -12,6 +12,7 @@ from beanchain.language import labels
 from beanchain.language.amounts import MULTIPLES, read_number
 from beanchain.language.chart import SPAN_COST, Item
 from beanchain.language.context import Context
+from beanchain.language.en.periods import ARTICLE
 from beanchain.language.lexicon import Entry, english
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.places import placed
@@ -162,7 +163,7 @@ class Spans:
             accounts = set(re.findall(r"\b\d{4}\b", phrase)) & set(self.linker.accounts.numbers)
             if token.kind == "number" or all(self._is_near(int(digits)) for digits in accounts):
                 term = replace(
-                    self.term(Cue.PERIOD, index, last), value=phrase.removeprefix("the ")
+                    self.term(Cue.PERIOD, index, last), value=re.sub(ARTICLE, "", phrase)
                 )
                 term = replace(term, definite=term.value != phrase)
                 yield self.span("period", index, last, term)

@@ -13,7 +13,9 @@ _ANYWHERE = ("not", "never", "twice", "half", "other", "before", "after", "down"
 _GAP = re.compile(r"(?<=[a-z]) (?=[A-Za-z])")
 _SPENDING = re.compile(r"\b(?:spend|spent|spending)\b", re.I)
 # After these verbs, a particle says nothing new: "add up", "break down".
-_WITH_A_PARTICLE = re.compile(r"\b(?:add|total|sum|split|break|broken|tally|divide|drill)", re.I)
+_WITH_A_PARTICLE = re.compile(
+    r"\b(?:add|total|sum|split|break|broken|tally|divide|drill|open)", re.I
+)
 
 
 def added_word(books: Books, chance: Random) -> Change:

@@ -1,18 +1,21 @@
 """The rules of English phrases. A question is a row of `Phrase`s, in any order.
 
-A symbol in lower case is a key of words.toml, or its part before the dot, or one that spans.py
-finds in the text: name, label, key, text, period, number, currency, mark. The rules are pure, so
-their order does not matter. A cost makes a reading give way to one without it.
+A symbol in lower case is a category of words.toml, or one that spans.py finds in the text: name,
+label, key, text, period, number, currency, mark. The rules are pure, so their order does not
+matter. A cost makes a reading give way to one without it.
 """
 
 from beanchain.language import actions as do
+from beanchain.language import scopes
+from beanchain.language.actions import of_parts
 from beanchain.language.chart import Rule
-from beanchain.language.senses import Ask, Cue, Prep, Role, Row, Unit
+from beanchain.language.senses import Ask, Cue, Prep, Role, Row, Stat, Unit
 from beanchain.language.terms import NOUNS
 
 # fmt: off
 NAMES = [
-    Rule("Name", "name|numbered_series"),
+    Rule("Name", "name|numbered_series|Search"),
+    # tagged oslo; the Oslo trip; the trip to Oslo in 2024
     Rule("Name", "tagged|noun.tag mark.pause? the? label", do.labelled),
     Rule("Name", "tagged|noun.tag label join label", do.labelled),
     Rule("Name", "label noun.tag|tagged|noun.trip", do.labelled),
@@ -20,77 +23,79 @@ NAMES = [
     Rule("Name", "label period noun.trip?", do.dated_label, -1),
     Rule("Name", "period label noun.trip?", do.dated_label, -1),
     Rule("Name", "noun.trip prep.to|prep.in label prep.in? period", do.dated_label, -1),
+    # no. 1200; starting with 6; the 6000 series; class 6; 6000 to 6999
     Rule("Name", "numero|series name", do.by_number),
     Rule("Name", "starting_with number", do.numbered, -1),
     Rule("Name", "number series", do.series, -1),
     Rule("Name", "account_class number", do.series, -1),
     Rule("Name", "account_number prep.to|since.until account_number", do.numbered, -1),
     Rule("Name", "between account_number join.and account_number", do.numbered),
-    Rule("Name", "Search"),
+    # mentioning paint; paint in the description; payees containing oak
     Rule("Search", "text.narration|text.anywhere text", do.searched),
     Rule("Search", "text.narration? text in_text", do.searched),
     Rule("Search", "noun.payee relative? text.narration|text.anywhere text", do.searched, -1),
 ]
 
 NOUN_PHRASES = [
-    Rule("Head", "Name|key|noun|row|measure|blank|stat.total|stat.average|stat.median"),
-    Rule("Head", "days|state|bookkeeping|units|directive|bank.statement|bank.differing|stat.share|stat.ratio"),
+    # pending 2024 fuel purchases
+    Rule("Head", "Name|key|noun|row|measure|blank|days|state|bookkeeping|units|directive"),
+    Rule("Head", "stat.total|stat.average|stat.median|stat.share|stat.ratio"),
+    Rule("Head", "bank.statement|bank.differing"),
     Rule("Modifier", "Head|period|distinct|individual|gross|net|now|ever|tax|tagged|back.period"),
     Rule("Modifier", "Ly|currency|so_far|verb.open|together|sign"),
     Rule("Nominal", "Head|unit"),
     Rule("Nominal", "Modifier Nominal", do.compound),
+    # repair work; full list; phone and power costs; average bill; above-average bill
+    Rule("Nominal", "Name vague"),
+    Rule("Nominal", "whole Nominal", do.not_of_a_name),
     Rule("Nominal", "Name|period|stat.total|stat.average Conjunction Nominal", cost=1),
+    Rule("Nominal", "Name and_other Name"),
     Rule("Nominal", "stat.average|stat.median Nominal", do.role(Role.AVERAGED, *NOUNS), -1),
-    Rule("Ly", "ly", do.role(Role.LY)),
+    Rule("Nominal", "bound stat.average Nominal"),
     Rule("Conjunction", "mark.pause? join.and|join.or|join.also", do.last),
-
+    # second largest; three largest; top 3; top 3 dearest; last year's dearest month; three months
     Rule("Top", "nth? extreme whole?"),
     Rule("Top", "number extreme", do.how_many),
     Rule("Top", "extreme number", do.how_many),
-    Rule("Top", "extreme.top number? extreme", lambda _, n, end: do.how_many(n, end)),
+    Rule("Top", "extreme.top number? extreme", of_parts(do.how_many, 1, 2)),
     Rule("Ranked", "period|back.period|individual|whole? Top Nominal?", do.ranked),
     Rule("Counted", "number Nominal", do.so_many),
     Rule("Bare", "Nominal|Ranked|Counted"),
-    Rule("Thing", "Bare|period|currency|back|everything|previous|now|ever|so_far|any|all|ask.what"),
-    Rule("Thing", "the|their Bare|period|previous", do.definite),
+    # A determiner needs its noun.
+    Rule("the", "the whole"),
+    Rule("their", "their whole"),
+    Rule("a", "a whole"),
+    Rule("Thing", "Bare|Each|period|currency|back|everything|previous|now|ever|so_far"),
+    Rule("Thing", "any|all|ask.what"),
+    Rule("Thing", "the|their|ourselves Bare|period|previous", do.definite),
     Rule("Thing", "back.thing Bare", do.definite, 1),
+    Rule("Thing", "the verb", cost=5),
+    Rule("Thing", "the compare Nominal", do.the_greater),
     Rule("Thing", "a Bare"),
     Rule("Thing", "a Nominal", do.grouping(Role.ANY, Unit, Row), -1),
-    Rule("Thing", "any prep.of? the? Nominal", lambda a, _, __, n: do.role(Role.ANY)(a, n), -1),
+    Rule("Thing", "any prep.of? the? Nominal", of_parts(do.role(Role.ANY), 0, 3), -1),
     Rule("Thing", "all the? Bare", do.role(Role.ALL), -1),
     Rule("Thing", "all|any the? Bare|period"),
-    Rule("Thing", "Each"),
-    Rule("Things", "Thing"),
-    Rule("Things", "List"),
+    Rule("Things", "Thing|List"),
     Rule("List", "Thing Conjunction Things"),
     Rule("List", "Thing comma List"),
+    # So does a preposition, unless it is stranded: "what did we spend most on".
     Rule("Place", "prep Things", do.governed),
     Rule("Place", "by Things", do.under(Prep.BY), 1),
     Rule("Place", "under Things", do.under(Prep.IN), 1),
     Rule("Place", "over Things", do.under(Prep.ACROSS), 1),
+    Rule("Place", "about Things", do.concerning, 3),
+    Rule("Place", "between the|their? Nominal|Counted", do.across, 2),
+    Rule("Place", "per period", do.last),
     Rule("Phrase", "Things|Place"),
     Rule("Phrase", "prep we", do.nothing, 1),
     Rule("Phrase", "stranded", cost=3),
-    Rule("Thing", "the numero", do.after_the, 1),
-    Rule("Thing", "the verb", cost=5),
-    Rule("Thing", "ourselves Bare", do.definite),
-    Rule("Nominal", "Name vague"),
-    Rule("Thing", "the compare Nominal", do.the_greater),
-    Rule("Place", "between the|their? Nominal|Counted", do.across, 2),
-    Rule("Place", "per period", do.last),
-    Rule("Phrase", "noun.account prep.for", do.nothing, 3),
-    Rule("the", "the whole"),
-    Rule("their", "their whole"),
-    Rule("a", "a whole"),
-    Rule("Nominal", "whole Nominal", do.not_of_a_name),
-    Rule("Nominal", "Name and_other Name"),
-    Rule("Nominal", "bound stat.average Nominal"),
-    Rule("Place", "about Things", do.concerning, 3),
 ]
 
 SHAPES = [
+    # by month and payee; per car; each month; a month; shop by shop; payee by year; monthly
     Rule("Axes", "Nominal"),
-    Rule("Axes", "Nominal Conjunction|comma by|per? Axes", do.axes),
+    Rule("Axes", "Nominal Conjunction|comma by|per? Axes", of_parts(None, 0, 1, 3)),
     Rule("Phrase", "by the|their? Axes", do.grouping(Role.BY, *NOUNS)),
     Rule("Phrase", "split_by the|their? Axes", do.role(Role.BY)),
     Rule("Phrase", "per Axes", do.grouping(Role.PER)),
@@ -102,102 +107,116 @@ SHAPES = [
     Rule("Phrase", "noun|key|unit|name by noun|key|unit|name", do.one_by_one, -2),
     Rule("Phrase", "noun|key|unit by|cross|versus noun|key|unit", do.crossed, 1),
     Rule("Phrase", "cross Nominal", do.grouping(Role.BY)),
+    Rule("Ly", "ly", do.role(Role.LY)),
     Rule("Phrase", "Ly"),
+    Rule("Phrase", "prep.on? a Ly basis", of_parts(None, 2)),
+    # which shops; what month; at which
     Rule("Which", "ask.which the|all? Nominal|Counted", do.role(Role.WHICH), -1),
     Rule("Which", "ask.what Nominal|Counted", do.role(Role.WHICH, *NOUNS), -1),
     Rule("Phrase", "Which"),
     Rule("Phrase", "prep Which|ask.which|ask.who|ask.amount", do.governed),
+    # how many clients; how many of the bills; the number; how many euros
     Rule("Count", "stat.count the|whole? Nominal", do.role(Role.COUNTED), -1),
-    Rule("Count", "stat.count prep.of the? Nominal", lambda c, _, __, n: do.role(Role.COUNTED)(c, n), -1),
+    Rule("Count", "stat.count prep.of the? Nominal", of_parts(do.role(Role.COUNTED), 0, 3), -1),
     Rule("Count", "stat.count"),
-    Rule("Thing", "the? Count"),
-    Rule("Thing", "the? Top Count"),
-    Rule("Thing", "the|a|whole? Ly? stat.list|stat.running|stat.pivot|stat.breakdown|stat.trend|axis|report"),
-    Rule("Thing", "the|a? currency|stat.share? change|comparison|edge|compare|factor"),
+    Rule("Thing", "the? Top? Count"),
+    Rule("Thing", "the numero", of_parts(do.meaning(Stat.COUNT), 1), 1),
+    Rule("Phrase", "mark.pause numero", of_parts(do.meaning(Stat.COUNT), 1)),
     Rule("Thing", "stat.count currency", do.meaning(Ask.AMOUNT), -2),
-    Rule("Phrase", "mark.pause numero", lambda mark, word: mark + do.after_the((), word)),
+    # a monthly breakdown; the dollar change
+    Rule("Layout", "stat.list|stat.running|stat.pivot|stat.breakdown|stat.trend|axis|report"),
+    Rule("Thing", "the|a|whole? Ly? Layout"),
+    Rule("Thing", "the|a? currency|stat.share? change|comparison|edge|compare|factor"),
 ]
 
 AMOUNTS = [
+    # $50; twice; three visits
     Rule("Amount", "currency|sign_of_money? number currency?", do.money),
     Rule("Times", "times", do.times),
     Rule("Times", "number Nominal", do.times),
+    # over $50; 50 or more; 3 or more visits; between 10 and 20; past the 100 mark; only once
     Rule("Limit", "bound Amount|Times", do.limit),
-    Rule("Limit", "Amount|Times postbound", do.limit_after),
-    Rule("Limit", "number postbound Nominal", lambda n, b, noun: (t := do.times(n, noun)) and do.limit(b, t)),
+    Rule("Limit", "Amount|Times postbound", of_parts(do.limit, 1, 0)),
+    Rule("Limit", "number postbound Nominal", do.limit_inside),
     Rule("Limit", "between Amount join.and Amount", do.between),
     Rule("Limit", "prep.from? Amount prep.to Amount", do.between),
+    Rule("Limit", "bound the Amount threshold", of_parts(do.limit, 0, 2)),
     Rule("Limit", "up_to Amount", do.bounded("<=")),
     Rule("Limit", "extreme.top Amount", do.bounded(">"), 2),
     Rule("Limit", "than Amount|Times", do.bounded("than"), -1),
-    Rule("Limit", "times", lambda count: do.bounded("=")(do.times(count)), 1),
+    Rule("Limit", "times", do.just_so_often, 1),
     Rule("Limit", "only|exactly Times|Amount", do.bounded("=")),
-    Rule("Limit", "Times only", lambda count, _: do.bounded("=")(count)),
+    Rule("Limit", "Times only", of_parts(do.bounded("="), 0)),
     Rule("Thing", "Limit"),
-    Rule("Thing", "Amount", cost=2),
     Rule("Thing", "Limit each", do.of_rows),
+    Rule("Thing", "Amount", cost=2),
+    # over 60 days old; three times as much as; 10% of
     Rule("Phrase", "bound number unit.day old?", do.age, -2),
     Rule("Factor", "number occasions", do.factor),
     Rule("Factor", "times", do.factor),
     Rule("Phrase", "Factor compare.same|ask.what", cost=-2),
     Rule("Phrase", "number percent prep.of", do.percent_of, 6),
-    Rule("Phrase", "as", do.meaning(Cue.THAN), 3),
-    Rule("Limit", "bound the Amount threshold", lambda bound, _, amount, __: do.limit(bound, amount)),
+    Rule("Phrase", "as", cost=3),
 ]
 
-NEGATION = [
+SCOPES = [
     Rule("Choice", "Things|Place|Places"),
     Rule("Places", "Place Conjunction Place|Places"),
+    Rule("Narrowing", "Place|Name|Limit|state"),
     Rule("Link", "relative|aux|light|we|verb.paid|verb.spent|verb.got|verb.earned|denominated"),
     Rule("Link", "Link Link"),
-    Rule("Phrase", "not|plain_not Link? Choice", do.negated),
-    Rule("Phrase", "not|plain_not|join.minus Thing Link? now? Place|Name|Limit|state", do.narrowed_and_negated),
-    Rule("Phrase", "not Thing Place", do.described_and_negated, 2),
-    Rule("Phrase", "join.minus Things", do.negated_after, 3),
-    Rule("Phrase", "join.minus List", do.negated_after),
-    Rule("Phrase", "prep.with? Things aux? left_out", lambda _, things, *__: do.negated(things), 1),
-    Rule("Phrase", "leave Things particle.out|particle.aside", do.negated),
-    Rule("Phrase", "leave Things prep.in", lambda _, things, __: do.included(things)),
-    Rule("Phrase", "denial Link? Place|Name|Limit|state", do.denied, 1),
-    Rule("Phrase", "prep.with? no|not a|any? Nominal", do.lacking, -3),
+    # not at Acme; except the ones that were tagged x; except fuel at Acme; non-fuel
+    Rule("not", "without", cost=1),
+    Rule("Phrase", "not|plain_not Link? Choice", scopes.negated),
+    Rule("Phrase", "not|plain_not|join.minus Thing Link? now? Narrowing", scopes.narrowed),
+    Rule("Phrase", "not Thing Place", scopes.described, 2),
+    Rule("Phrase", "without Link? Choice", scopes.without_any, -1),
+    Rule("Phrase", "join.minus Things", of_parts(scopes.negated, 1), 3),
+    Rule("Phrase", "join.minus List", of_parts(scopes.negated, 1)),
+    Rule("Head", "non name|state|key", scopes.non),
+    # with fuel left out; leave fuel out; with no payee; without the biggest one
+    Rule("Phrase", "prep.with? Things aux? left_out", of_parts(scopes.negated, 1), 1),
+    Rule("Phrase", "leave Things particle.out|particle.aside", scopes.negated),
+    Rule("Phrase", "prep.with? no|not a|any? Nominal", scopes.lacking, -3),
+    Rule("Phrase", "not|plain_not|join.minus the Ranked", scopes.all_but_the_top),
+    # wasn't paid by card; neither fuel nor parking. Or the whole sentence is denied.
+    Rule("Phrase", "denial Link? Narrowing", scopes.denied, 1),
+    Rule("Phrase", "denial.passive Things", scopes.denied, 2),
+    Rule("Phrase", "neither Choice", scopes.denied),
     Rule("Phrase", "prep.with? no", do.last, 1),
     Rule("Phrase", "denial"),
-    Rule("Phrase", "bare_not", cost=5),
-    Rule("Phrase", "including Choice", do.included),
-    Rule("Phrase", "prep.with? Things included", lambda _, things, __: do.included(things), 1),
-    Rule("Phrase", "plain_not only Choice", lambda _, __, choice: do.included(choice), -1),
-    Rule("Phrase", "only Choice", do.only),
-    Rule("Phrase", "only Thing Link? Place|Name|Limit|state", do.only, 1),
-    Rule("Phrase", "Thing only|alone", do.only, 3),
-    Rule("Phrase", "only", cost=3),
-    Rule("Modifier", "non name|state|key", do.non),
-    Rule("Head", "non name|state|key", do.non),
-    Rule("Phrase", "denial.passive Things", do.denied, 2),
-    Rule("Phrase", "not|plain_not|join.minus the Ranked", do.all_but_the_top),
-    Rule("Phrase", "without Link? Choice", do.without_any, -1),
-    Rule("not", "without", cost=1),
-    Rule("Phrase", "neither Choice", do.denied),
     Rule("Phrase", "neither", cost=2),
-    Rule("Thing", "the only Nominal", do.the_only),
+    Rule("Phrase", "bare_not", cost=5),
+    # including fuel; fuel included; leave fuel in; not just fuel
+    Rule("Phrase", "including Choice", scopes.included),
+    Rule("Phrase", "prep.with? Things included", of_parts(scopes.included, 1), 1),
+    Rule("Phrase", "leave Things prep.in", of_parts(scopes.included, 1)),
+    Rule("Phrase", "plain_not only Choice", of_parts(scopes.included, 2), -1),
+    # only at Acme; only the ones tagged x; fuel alone; the only shop
+    Rule("Phrase", "only Choice", scopes.only),
+    Rule("Phrase", "only Thing Link? Narrowing", scopes.only, 1),
+    Rule("Phrase", "Thing only|alone", scopes.only, 3),
+    Rule("Thing", "the only Nominal", scopes.the_only),
+    Rule("Phrase", "only", cost=3),
 ]
 
 SENTENCES = [
     # Words that carry tense, person or a manner of asking, and nothing that selects or adds up.
     Rule("Phrase", "we|aux|light|stance|courtesy|request|source|ourselves"),
     Rule("Phrase", "prep source|ourselves", do.nothing, 1),
+    Rule("Phrase", "noun.account prep.for", do.nothing, 3),
     Rule("Phrase", "as Things", do.last, 1),
-    Rule("Phrase", "a Ly basis", lambda _, ly, __: ly),
-    Rule("Phrase", "prep.on a Ly basis", lambda _, __, ly, ___: ly),
+    # Words that are a phrase by themselves. Each has a term, which the reading must use.
     Rule("Phrase", "ask|verb|stat|order|join|mark|change|compare|sign|tax|since|bank|beyond"),
     Rule("Phrase", "always|each|together|lifelong|convert|denominated|roughly|than|bound|between"),
     Rule("Phrase", "versus|claim|inverted|habit|relative|tagged|particle|takes|likewise|ever"),
     Rule("Phrase", "gross|net|individual|distinct|exactly", cost=1),
-    Rule("Phrase", "relative_word", do.relative),
-    Rule("Phrase", "prep relative_word", lambda _, word: do.relative(word)),
-    Rule("Phrase", "the? speaker hearsay", lambda *parts: do.meaning(Cue.CLAIM)(parts[-1]), -1),
-    Rule("Phrase", "hearsay", do.meaning(Cue.CLAIM), 2),
-    Rule("Phrase", "ask.when aux the? Nominal ceasing", lambda when, _, __, noun, end: when + noun + end),
+    # the months in which; my brother says; when did the charges stop
+    Rule("Phrase", "prep? relative_word", of_parts(do.relative, 1)),
+    Rule("Phrase", "the? speaker hearsay", do.last, -1),
+    Rule("Phrase", "hearsay", cost=2),
+    Rule("Phrase", "ask.when aux the? Nominal ceasing"),
 ]
 # fmt: on
 
-RULES = [*NAMES, *NOUN_PHRASES, *SHAPES, *AMOUNTS, *NEGATION, *SENTENCES]
+RULES = [*NAMES, *NOUN_PHRASES, *SHAPES, *AMOUNTS, *SCOPES, *SENTENCES]

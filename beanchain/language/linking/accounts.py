@@ -54,12 +54,14 @@ def _literal_senses(words: Words) -> set[str]:
     return _forms("".join(words)).union(code.lower() for code in vocabulary().currencies(words))
 
 
+@cache
 def _senses(words: Words) -> frozenset[str]:
     known = vocabulary()
     concepts = known.concepts(words) or known.concepts(("".join(words),))
     return concepts.union(_literal_senses(words))
 
 
+@cache
 def _asked_senses(words: Words) -> frozenset[str]:
     return frozenset(words) if vocabulary().listed("names_only", *words) else _senses(words)
 
@@ -77,6 +79,11 @@ def _part(name: str, full_forms: tuple[tuple[str, Words], ...] = ()) -> Part:
     spare |= {len(words) - 1} if vocabulary().listed("generic_endings", words[-1]) else set()
     needed = tuple(i for i in range(len(words)) if i not in spare)
     return Part(tuple(map(frozenset, senses)), needed or (0,), frozenset().union(*senses))
+
+
+@cache
+def _levies_income_tax(part: str) -> bool:
+    return any(vocabulary().listed("levies_income_tax", word) for word in part_words(part))
 
 
 class AccountIndex:
@@ -159,12 +166,11 @@ class AccountIndex:
         return list(map(self._last_part, lineage(name)))
 
     def _last_part(self, name: str) -> Part:
-        part = _part(leaf(name), tuple(self._shortened.get(name, {}).items()))
-        parent = name.rpartition(":")[0]
-        levied = any(
-            vocabulary().listed("levies_income_tax", word) for word in part_words(leaf(name))
-        )
-        if levied and len(part.needed) == 1 and self.is_a(parent, "tax"):  # Taxes:Federal
+        parent, _, last = name.rpartition(":")
+        part = _part(last, tuple(self._shortened.get(name, {}).items()))
+        if (
+            _levies_income_tax(last) and len(part.needed) == 1 and self.is_a(parent, "tax")
+        ):  # Taxes:Federal
             return replace(part, senses=part.senses | {"=income_tax"})
         return part
 

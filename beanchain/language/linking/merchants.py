@@ -32,7 +32,7 @@ class _Lines:
     """One text with a line a name: searching it is faster than indexing ten thousand names."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self.text = fold("\n".join(name.replace("\n", " ") for name in names))
+        self.text = fold("\0".join(names).replace("\n", " ").replace("\0", "\n"))
         self._skeleton = _skeleton(self.text.replace(" and ", " "))
 
     def having(self, words: Words) -> Iterator[int]:
@@ -43,6 +43,7 @@ class _Lines:
         pattern = r"[ es]{0,3}?(?:and )?".join(map(re.escape, letters)).replace("y", "[yi]")
         if not is_unspaced(letters):  # from a word's start; the look back keeps the search quick
             pattern = pattern.replace(letters[0], rf"{letters[0]}(?<!\w.)", 1)
+            pattern += r"\w{0,4}\b"  # to a word's end, but for what stemming took off
         line, position, last = 0, 0, -1
         for match in re.finditer(pattern, self.text):
             line += self.text.count("\n", position, match.start())

@@ -65,10 +65,12 @@ def read_claim(terms: list[Term], context: Context) -> q.Verdict | None:
     clause = Clause(without(terms, [*clause.had(Cue.CLAIM, Cue.INVERTED), *denials]))
     if not without(clause, clause.had(Mark)):
         unfit(*terms)
-    for reader in (_settled, _compared, _tested, _exclusive, _identified, _exists):
-        if verdict := reader(clause, context):
-            return replace(verdict, rows=_OPPOSITE[verdict.rows]) if denials else verdict
-    unfit(*terms)
+    if (tied := clause.playing(Role.ONLY)) and clause.had(Cue.LIMIT, Cue.THAN, Cue.BOUND, Extreme):
+        unfit(*tied)
+    readers = (_settled, _compared, _tested, _exclusive, _identified)
+    found = next(filter(None, (reader(clause, context) for reader in readers)), None)
+    verdict = found or _exists(clause, context)
+    return replace(verdict, rows=_OPPOSITE[verdict.rows]) if denials else verdict
 
 
 def _some_lack_it(clause: Clause, context: Context) -> q.Verdict | None:

@@ -1,5 +1,6 @@
 """Several figures in one answer: compared, added, or just side by side."""
 
+from itertools import pairwise
 from typing import Literal
 
 from msgspec.structs import replace
@@ -60,7 +61,7 @@ def read_comparison(terms: list[Term], context: Context) -> Comparison | None:
         return replace(comparison, outcome=winner)
     if added and not queries[0].measure.level:
         return replace(comparison, outcome="sum")
-    if len(queries) > 2 or len({(q.counts, q.measure.level) for q in queries}) > 1 and not cues:
+    if len(queries) > 2 or (len({(q.counts, q.measure.level) for q in queries}) > 1 and not cues):
         return comparison
     if clause.had(Stat.RATIO, Join.OVER) or _asks_how_many_times(clause):
         return replace(comparison, sides=tuple(said), outcome="ratio")
@@ -117,7 +118,7 @@ def _statistics(clause: Clause, context: Context) -> Comparison | None:
     cues = clause.had(*STATISTICS)
     joined = [
         (first, second)
-        for first, second in zip(cues, cues[1:], strict=False)
+        for first, second in pairwise(cues)
         if first.sense is not second.sense
         and among(
             [t for t in clause.later(first) if t in clause.earlier(second)], Join.AND, Mark.PAUSE
@@ -145,7 +146,7 @@ def _second_question_as_a_total(clause: Clause) -> None:
     asks = [
         t
         for t in clause.had(Ask.AMOUNT, Ask.WHAT)
-        if clause.follows(t, Join.AND) or counts and clause.follows(counts[0], Join.AND)
+        if clause.follows(t, Join.AND) or (counts and clause.follows(counts[0], Join.AND))
     ]
     if len(counts) == 1 and asks and not clause.had(Extreme, Stat.AVERAGE, Ask.WHICH, Ask.WHO):
         if asks[0].is_a(Ask.AMOUNT) or not clause.had(Stat.TOTAL):
@@ -249,7 +250,7 @@ def _is_side_by_side(clause: Clause) -> bool:
 
 
 def _is_a_sum(clause: Clause) -> bool:
-    """ "In 2023 and 2024" may want each or their sum, and gets both. So does "A, B: both totals"."""
+    """ "In 2023 and 2024" may want each or their sum, and gets both."""
     if clause.playing(*GROUPING, Role.WHICH) or clause.had(Extreme, Stat.LIST, Stat.SHARE, Ask.WHO):
         return False
     if _joins(clause, clause.had(Cue.PERIOD), Join.AND, Join.ALSO):

@@ -181,7 +181,7 @@ def _whole_ledger(query: Query, clause: Clause) -> list[Term]:
 
 @_check
 def _only_of_groups(query: Query, clause: Clause) -> list[Term]:
-    """ "Which shops did we only pay in cash" asks about all their payments, and not for a filter."""
+    """ "Which shops did we only pay in cash" asks about all of their payments."""
     asked = clause.playing(Role.WHICH) or clause.had(Ask.WHO, Ask.WHERE) or query.tally
     tied = [t for t in clause.playing(Role.ONLY) if not among(clause.earlier(t), Mark)]
     return tied if asked and not query.rank else []

@@ -76,7 +76,7 @@ def edited(last: q.Question, said: list[Term], context: Context) -> q.Question:
         clause = Clause(terms)
         if period := _period(getattr(last, "period", None), False, clause, context):
             return replace(last, period=period.value) if not list(clause) else unfit(*terms)
-    unfit(*terms)
+    return unfit(*terms)
 
 
 def _plain_edit(query: q.Query, terms: list[Term], context: Context) -> q.Query:
@@ -146,7 +146,7 @@ def _moved(old: str, cue: Term, context: Context) -> str:
         except Declined:
             continue
         return moved
-    unfit(cue)
+    return unfit(cue)
 
 
 def _in_the_same_year(new: Term, old: Term, context: Context) -> Term:

@@ -23,8 +23,8 @@ from beanchain.language.senses import (
 from beanchain.language.terms import HEADS, Clause, Kind, Term, among, without
 
 _CONTENT: tuple[Kind, ...] = (
-    Cue.NAME, Extreme, Stat.COUNT, Stat.AVERAGE, Stat.MEDIAN, Stat.SHARE, Stat.BREAKDOWN, Stat.TREND,
-    Ask.DURATION, Cue.UNITS,
+    Cue.NAME, Extreme, Stat.COUNT, Stat.AVERAGE, Stat.MEDIAN, Stat.SHARE, Stat.BREAKDOWN,
+    Stat.TREND, Ask.DURATION, Cue.UNITS,
 )  # fmt: skip
 
 
@@ -52,7 +52,7 @@ def _event(clause: Clause) -> list[Term]:
     for day in clause.had(Unit.DAY):  # "on the day the bonus came in"
         inner = _until_the_clause_ends(clause, day)
         placed = day.prep is Prep.ON or clause.follows(day, Cue.EDGE)
-        ranks_days = day.role is Role.RANKED or clause.precedes(day, Cue.RELATIVE)
+        ranks_days = day.role is Role.RANKED or bool(clause.precedes(day, Cue.RELATIVE))
         ranks_days = ranks_days or any(
             cue.prep is not Prep.OF and not clause.beside(cue, Row, Cue.NAME)
             for cue in among(inner, Extreme)
@@ -124,7 +124,7 @@ def _description(clause: Clause) -> list[Term]:
 def _described(clause: Clause, cue: Term) -> Term | None:
     """A noun, then a clause about it that holds the superlative."""
     for noun in reversed(clause.earlier(cue)):
-        if noun.is_a(Mark, Ask.AMOUNT, Stat.SHARE) or noun.role is Role.WHICH and not noun.prep:
+        if noun.is_a(Mark, Ask.AMOUNT, Stat.SHARE) or (noun.role is Role.WHICH and not noun.prep):
             break
         described = clause.precedes(noun, Cue.RELATIVE, Verb) or cue.prep is Prep.WITH
         if noun.phrase != cue.phrase and (noun.definite or noun.role is Role.WHICH):

@@ -3,7 +3,7 @@
 from beanchain.language.meaning.names import account_kinds
 from beanchain.language.meaning.shapes import Shape
 from beanchain.language.senses import Ask, Cue, Hint, Role, Row, Stat, State, Verb
-from beanchain.language.terms import Clause, Kind, Term
+from beanchain.language.terms import Clause, Kind
 from beanchain.query.dimensions import TRANSACTION
 
 _EVENTS: tuple[Kind, ...] = (Verb.REFUNDS, Verb.SPENT, Verb.TRANSFER, Verb.INFLOW, Verb.OUTFLOW)
@@ -30,31 +30,45 @@ def _has_no_verb(clause: Clause) -> bool:
 
 
 def _asks_for_rows(clause: Clause) -> bool:
+    return _names_rows(clause) or _shows_things(clause) or _picks_out_events(clause)
+
+
+def _names_rows(clause: Clause) -> bool:
+    """ "Fuel transactions", "all the receipts", "pending ones"."""
     nouns = [term for term in clause.had(Row) if term.plural]
-    events = [term for term in clause.had(*_EVENTS) if term.plural]
-    shown = clause.had(Ask.SHOW, Ask.FIND)
+    if clause.had(State.DUPLICATE) or any(term.is_a(Row.TRANSACTION) for term in nouns):
+        return True
+    if any(Hint.RECEIPT in term.hints for term in nouns) and not clause.had(Verb.SPENT, Ask.WHAT):
+        return True
+    if nouns and clause.had(Ask.SHOW, Ask.FIND, Ask.WHICH, Cue.ALL, Cue.ANY):
+        return True
+    if clause.had(State.PENDING, State.FUTURE) and _has_no_verb(clause):
+        return True
+    return bool(clause.had(Row) and clause.had(Cue.EACH))
+
+
+def _shows_things(clause: Clause) -> bool:
+    """ "Everything at Acme", "show all repairs", "find the expense for the sofa"."""
     labelled = any(not account_kinds(name) for name in clause.had(Cue.NAME))
+    several = [term for term in clause.had(Cue.NAME) if term.role in (Role.ALL, Role.EVERY)]
     everything = clause.had(Cue.EVERYTHING)
-    several = [t for t in clause.had(Cue.NAME) if t.role in (Role.ALL, Role.EVERY)]
-    receipts = [term for term in nouns if Hint.RECEIPT in term.hints]
-    return any((
-        clause.had(State.DUPLICATE),
-        any(term.is_a(Row.TRANSACTION) for term in nouns),
-        receipts and not clause.had(Verb.SPENT, Ask.WHAT),
-        any(clause.follows(term, Cue.EACH, Cue.ALL) for term in clause.had(*_EVENTS) if not term.plural and clause.had(Cue.EACH)),
-        (nouns or clause.had(Row)) and clause.had(Cue.EACH),
-        nouns and (shown or clause.had(Ask.WHICH, Cue.ALL, Cue.ANY)),
-        clause.had(State.PENDING, State.FUTURE) and _has_no_verb(clause),
-        labelled and clause.had(Ask.FIND),
-        everything and labelled and _has_no_verb(clause) and not clause.had(Cue.NOT, Ask.WHAT),
-        shown and labelled and any(t.definite and t.words == ("expense",) and not t.plural for t in clause.had(Verb.SPENT)),
-        shown and (everything or any(term.plural for term in several) or (events and labelled)),
-        any(term.role is Role.EVERY for term in several),
-        any(clause.follows(term, Ask.WHAT, Ask.WHICH, Cue.ANY) and _opens(term, clause) for term in events),
-        clause.had(Ask.WHAT) and any(Hint.BUYING in t.hints for t in clause.had(Verb.PAID) if t.verbal),
-    ))  # fmt: skip
+    if (labelled and clause.had(Ask.FIND)) or any(term.role is Role.EVERY for term in several):
+        return True
+    if everything and labelled and _has_no_verb(clause) and not clause.had(Cue.NOT, Ask.WHAT):
+        return True
+    if not clause.had(Ask.SHOW, Ask.FIND):
+        return False
+    events = [
+        t for t in clause.had(*_EVENTS) if t.plural or (t.definite and t.words == ("expense",))
+    ]
+    return bool(everything or any(term.plural for term in several) or (events and labelled))
 
 
-def _opens(term: Term, clause: Clause) -> bool:
-    """ "Which refunds", as against "what were the refunds"."""
-    return clause.earlier(term)[-1].touches(term)
+def _picks_out_events(clause: Clause) -> bool:
+    """ "Which refunds", "each transfer", "what did we buy"."""
+    for term in clause.had(*_EVENTS):
+        asking = clause.follows(term, Ask.WHAT, Ask.WHICH, Cue.ANY)
+        if clause.follows(term, Cue.EACH) or (term.plural and asking and asking.touches(term)):
+            return True
+    bought = any(term.verbal for term in clause.hinted(Hint.BUYING))
+    return bought and bool(clause.had(Ask.WHAT))

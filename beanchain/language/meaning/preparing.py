@@ -192,7 +192,7 @@ def _more_of_two(clause: Clause, term: Term, context: Context) -> None:
     periods = among(clause.later(term), Cue.PERIOD)
     listed = len(periods) > 1 and not among(clause.later(term), Mark.PAUSE)
     if not compares and not listed and not clause.follows(term, Ask.AMOUNT):
-        nouns = [t for t in among(clause.earlier(term), Noun, Unit, Cue.NAME, Ask.WHO, Ask.WHERE)]
+        nouns = among(clause.earlier(term), Noun, Unit, Cue.NAME, Ask.WHO, Ask.WHERE)
         if any(t.definite or t.role is Role.WHICH or t.is_a(Ask) for t in nouns):
             clause.swap(
                 term, term.meaning(Extreme.MOST if term.is_a(Compare.MORE) else Extreme.LEAST)
@@ -351,3 +351,10 @@ def _before_now(clause: Clause, term: Term, context: Context) -> None:
         if (grain or level) and not clause.had(Cue.LIKEWISE, Join) and clause.had(Verb, Cue.NAME):
             now = f"this {grain}" if grain else "today"
             clause.swap(term, replace(term, sense=Cue.PERIOD, value=f"{now}, a year earlier"))
+
+
+@_settles(Change.UP, Change.DOWN)
+def _a_second_direction(clause: Clause, term: Term, context: Context) -> None:
+    """A bare "up" beside "change" or "more" is no part of either."""
+    if term.words in (("up",), ("down",)) and len(clause.had(Change, Compare)) > 1:
+        unfit(term)

@@ -7,6 +7,7 @@ from math import prod
 from msgspec.structs import replace
 
 from beanchain.books import Bookkeeping
+from beanchain.books.vocabulary import names
 from beanchain.language.context import Context
 from beanchain.language.linking.evidence import footprint
 from beanchain.language.meaning import shapes
@@ -66,6 +67,7 @@ _SAID_BY_ANY_QUERY: tuple[Kind, ...] = (
     Prep, Mark, Join.AND, Join.BUT,
 )  # fmt: skip
 _UNWELCOME = (Measure.SPENT, Measure.OWED, Measure.PAYABLE)  # of these, less is better
+_NET = (Measure.SPENT, Measure.PROFIT, Measure.MOVEMENT, Measure.BALANCE, Measure.GAIN)
 _BOOKKEEPING = {
     "closing": (Bookkeeping.CLOSING.value, Bookkeeping.CARRY_OVER.value),
     "split": (Bookkeeping.SPLIT.value,),
@@ -113,7 +115,9 @@ def read_query(terms: Iterable[Term], context: Context, default: Measure | None 
         groups=groups,
         count=shape.count and placed(shape.count, filters),
         summary=shape.summary and replace(shape.summary, per=placed(shape.summary.per, filters)),
-        times=prod((term.number or 1 for term in clause.take(Cue.FACTOR)), start=Decimal(1)),
+        times=prod(
+            (term.number or Decimal(1) for term in clause.take(Cue.FACTOR)), start=Decimal(1)
+        ),
         having=tuple(shape.having),
         rank=_rank(shape, measure, filters),
         currency=None if shape.count else currency,
@@ -142,24 +146,18 @@ def require_all_used(clause: Clause) -> None:
 def _before_refunds(measure: Measure, clause: Clause) -> Measure:
     """Spending is net of refunds, and income is recorded before deductions."""
     if measure is Measure.SPENT and clause.free(Cue.GROSS) and not clause.had(Cue.NET):
-        salaries = (name for name in clause.had(Cue.NAME) if "=salary" in _concepts(name))
+        salaries = (
+            name for name in clause.had(Cue.NAME) if "=salary" in names().concepts(name.words)
+        )
         gross = clause.take(Cue.GROSS)
         if any(salaries):
             return measure
         return Measure.PURCHASES if gross[0].words == ("gross",) else unfit(*gross)
     if measure is Measure.EARNED:
         clause.take(Cue.GROSS)
-    if measure in (Measure.SPENT, Measure.PROFIT, Measure.MOVEMENT, Measure.BALANCE, Measure.GAIN):
-        clause.take(Cue.NET)
-    elif measure is Measure.EARNED and clause.had(Cue.NAME, Cue.FILTER):
+    if measure in _NET or (measure is Measure.EARNED and clause.had(Cue.NAME, Cue.FILTER)):
         clause.take(Cue.NET)
     return measure
-
-
-def _concepts(name: Term) -> frozenset[str]:
-    from beanchain.books.vocabulary import names
-
-    return names().concepts(name.words)
 
 
 def selects(clause: Clause, currency: Term) -> bool:

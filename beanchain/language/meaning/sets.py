@@ -5,12 +5,12 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from beanchain.books.naming import is_under
-from beanchain.language.actions import OPPOSITE
 from beanchain.language.context import Context
 from beanchain.language.meaning.names import best_links
 from beanchain.language.meaning.queries import read_query
 from beanchain.language.meaning.sides import slot_of
 from beanchain.language.meaning.times import in_year_of
+from beanchain.language.scopes import OPPOSITE
 from beanchain.language.senses import (
     Ask,
     Cue,
@@ -61,9 +61,8 @@ def spell_out_lack(clause: Clause, asked: Term) -> None:
     """A month "without fuel" has none. Spending "without fuel" has all the rest."""
     for cue in clause.playing(Role.LACKED):
         of_the_noun = asked.role in (Role.WHICH, Role.COUNTED, Role.ANY) or asked.is_a(Unit)
-        if of_the_noun and asked.start < cue.start and not clause.had(Verb, Cue.NAME, Cue.LIMIT):
-            clause.swap(cue, cue.meaning(Cue.DENIAL), *cue.inner)
-        elif of_the_noun and among(cue.inner, Verb, Row, Cue.ANY):
+        nothing_else = asked.start < cue.start and not clause.had(Verb, Cue.NAME, Cue.LIMIT)
+        if of_the_noun and (nothing_else or among(cue.inner, Verb, Row, Cue.ANY)):
             clause.swap(cue, cue.meaning(Cue.DENIAL), *cue.inner)
 
 

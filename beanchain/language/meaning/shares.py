@@ -64,7 +64,7 @@ def _whole(clause: Clause, cues: list[Term]) -> list[Term]:
     opening = [
         t
         for t in of
-        if not without(clause.earlier(t), [*clause.beside(t, *_ANY), *clause.had(Ask.AMOUNT)])
+        if not without(clause.earlier(t), [*clause.beside(t, *_ANY), *clause.had(Ask.AMOUNT, Mark)])
     ]
     later = [
         term

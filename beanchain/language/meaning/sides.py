@@ -79,7 +79,7 @@ def spell_out_periods(clause: Clause, context: Context) -> None:
             clause.swap(cue, cue.meaning(Change.ANY))
         elif len(periods) == 1:
             earlier = dated(cue, moved_back(periods[0].value, cue), context)
-            opposed = among(clause.earlier(cue)[-1:], *OPPOSING, Join)
+            opposed = clause.follows(cue, *OPPOSING, Join)
             clause.swap(cue, *([] if opposed else [cue.meaning(Cue.VERSUS)]), earlier)
         else:
             unfit(cue)
@@ -139,7 +139,7 @@ def _second_period(clause: Clause, period: Term, context: Context) -> None:
 def cut(clause: Clause, kinds: tuple[Kind, ...] = ()) -> Sides:
     """The sides, at the words that oppose them, else between the terms that differ."""
     terms = clause.terms
-    cuts = [term for term in among(terms[1:-1], *OPPOSING)] if not kinds else []
+    cuts = [] if kinds else among(terms[1:-1], *OPPOSING)
     opposed = _cut_at(terms, cuts)
     if opposed and differ_alike(opposed):
         return opposed

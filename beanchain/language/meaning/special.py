@@ -67,7 +67,9 @@ def _report(clause: Clause, context: Context) -> Figure:
     report = _REPORTS[cue.value]
     join_years(clause, context)
     period, others = read_period(clause, context, level=report is BalanceSheet)
-    codes = [term.value for term in clause.take(Cue.CURRENCY)] or [context.catalog.home_currency]
+    codes = [term.value for term in clause.take(Cue.CURRENCY)] or [
+        context.catalog.home_currency or ""
+    ]
     if report is IncomeStatement:  # it has a column for each month anyway
         clause.use(*among(clause.playing(*GROUPING), Unit.MONTH))
     require_all_used(clause)

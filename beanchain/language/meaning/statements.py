@@ -35,8 +35,9 @@ def against_statement(clause: Clause, context: Context) -> AgainstStatement:
     summed = clause.had(Ask.AMOUNT) or totals or not statuses
     clause.take(Bank.STATEMENT, Verb, Stat.LIST, Cue.EACH, Ask.WHERE, Back, Cue.DISTINCT)
     require_all_used(clause)
-    result = "count" if counted else "sum" if summed else "rows"
-    return AgainstStatement(table, account, period, statuses, result)
+    return AgainstStatement(
+        table, account, period, statuses, "count" if counted else "sum" if summed else "rows"
+    )
 
 
 def _account(clause: Clause, context: Context) -> str | None:

@@ -54,7 +54,7 @@ def _implied_by_prepositions(cues: Cues) -> bool:
 
 
 def _with_no_account(cues: Cues) -> Measured | None:
-    if cues.names:
+    if cues.names and cues.main is not Verb.REPAID:
         return None  # "contributed to charity"
     if cues.verb(Hint.OF_THE_LEDGER) and cues.main in (Verb.INFLOW, Verb.OUTFLOW):
         return Measured(Measure.EARNED if cues.main is Verb.INFLOW else Measure.SPENT)
