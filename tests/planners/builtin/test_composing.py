@@ -2,7 +2,7 @@
 
 import pytest
 
-from beanchain.planners.builtin import follow_up, mentions
+from beanchain.planners.builtin import mentions
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,15 @@ from beanchain.planners.builtin import follow_up, mentions
         ("how much of March's leisure was sailing, as a percentage", ["300.00 EUR 325.00 92.31"]),
         ("groceries vs restaurants in February", ["50.00 90.00 EUR -40.00"]),
         ("in the month with the highest grocery spend, what did restaurants cost", ["90.00 EUR"]),
+        ("half of February's groceries", ["25.00 EUR"]),
+        ("which months of Q1 had no groceries", ["2025-01 0.00 EUR", "2025-03 0.00 EUR"]),
+        ("which payees did we pay more than once", ["Corner Larder 2"]),
+        ("February spending without the biggest one", ["50.00 EUR"]),
+        ("take-home pay in January", ["2400.00 EUR"]),
+        ("gross pay in January", ["3000.00 EUR"]),
+        ("Hi! Could you tell me what groceries cost in February? Thanks!", ["50.00 EUR"]),
+        ("groceries in February Thanks!", ["50.00 EUR"]),
+        ("We like Corner Larder. What did food cost elsewhere in February?", ["90.00 EUR"]),
         ("second biggest category in March", ["Expenses:Car 200.00 EUR"]),
         ("list future-dated expenses", ["2025-12-01 Corner Larder Goose, ordered ahead 70.00 EUR"]),
     ],
@@ -46,25 +55,21 @@ def test_the_answer(ask, question, rows):
         ("is the card under 200?", True),
         ("we never paid Northcover, right?", False),
         ("was there any purchase over 500 in March?", False),
+        ("is food spending up in February?", True),
+        ("is food spending down in February?", False),
+        ("did we go to Corner Larder only once?", False),
+        ("did we go to Harbour Club only once?", True),
+        ("did we buy only groceries at Corner Larder?", True),
+        ("do we always pay for groceries by card?", False),
+        ("was all our food in February bought at Corner Larder?", False),
+        ("was there a month in Q1 without any groceries?", True),
+        ("were no grocery purchases over 45?", True),
+        ("did we shop at neither Corner Larder nor Northcover in March?", False),
         ("was leisure our biggest category in March?", True),
     ],
 )
 def test_the_verdict(ask, question, verdict):
     assert ask(question).answer.verdict is verdict
-
-
-@pytest.mark.parametrize(
-    ("text", "whole"),
-    [
-        ("and last year?", "groceries, last year"),
-        ("by month", "groceries in March, by month"),
-        ("what about restaurants", "in March, restaurants"),
-        ("only over 50", "groceries in March, only over 50"),
-        ("how much did we earn", None),
-    ],
-)
-def test_a_follow_up_changes_the_last_question(small, text, whole):
-    assert follow_up("groceries in March", text, small()) == whole
 
 
 def test_mentions_are_found_in_a_question_that_is_not_understood(small):
@@ -75,3 +80,29 @@ def test_mentions_are_found_in_a_question_that_is_not_understood(small):
         ("negation", ()),
         ("tag", ("birthday",)),
     ]
+
+
+@pytest.mark.parametrize(
+    ("question", "reading"),
+    [
+        ("income statement for Q1", "Income statement by month, Q1"),
+        ("show me the balance sheet as at 28 February", "Balance sheet, as at 28 February"),
+        ("cash flow statement for March", "Cash flow statement, March"),
+    ],
+)
+def test_a_standard_report_can_be_asked_for(ask, question, reading):
+    assert ask(question).reading.startswith(reading)
+
+
+@pytest.mark.parametrize("name", ["Other", "Books", "Help", "General"])
+def test_the_ledgers_names_come_before_everyday_words(ask, books, name):
+    workspace = books(f"""
+2025-01-05 * "Stall"
+  Expenses:{name}  7.00 EUR
+  Expenses:Fuel  50.00 EUR
+  Assets:Giro
+""")
+    for question in (f"how much did we spend on our {name.lower()}", f"{name.lower()} in January"):
+        assert [" ".join(map(str, row)) for row in ask(question, on=workspace).answer.rows] == [
+            "7.00 EUR"
+        ]

@@ -5,6 +5,9 @@ from decimal import Decimal
 
 import pytest
 
+from beanchain.evaluate.variants.meaning import with_a_word
+from beanchain.planners import choice
+
 
 def amounts(trail):
     assert trail.status == "answered", trail.reason
@@ -58,6 +61,11 @@ def test_a_reading_that_is_not_literal_is_stated(ask, question, figure, stated):
         ("what did that one cost?", "that one"),
         ("show everything flagged with", "flagged with"),
         ("", "no question"),
+        ("delete the last grocery transaction", "change the ledger"),
+        ("add a 14 EUR lunch on the card", "change the ledger"),
+        ("do we still pay for sailing?", "still"),
+        ("did we spend about 50 on groceries?", "about"),
+        ("food and " * 40, "too long"),
     ],
 )
 def test_doubt_declines(ask, question, said):
@@ -104,3 +112,57 @@ def test_any_run_of_words_is_answered_or_declined(ask):
     rng = random.Random(2)
     statuses = [ask(" ".join(rng.choices(words, k=rng.randint(1, 8)))).status for _ in range(600)]
     assert set(statuses) == {"answered", "declined"}
+
+
+ANSWERED = [
+    "how much did we spend on groceries in February",
+    "what did we spend at Corner Larder last quarter",
+    "list restaurant transactions in March",
+    "which payee did we pay the most in February",
+    "how many times did we go to Corner Larder",
+    "average monthly spending on food this year",
+    "what is the balance of the giro",
+    "spending by category in March",
+    "did we buy groceries at Corner Larder in February",
+    "did we spend more on food in March than in February",
+    "is there any spending on sailing",
+]
+
+
+@pytest.mark.parametrize("question", ANSWERED)
+def test_one_more_word_that_matters_changes_the_query_or_declines(ask, question):
+    plain, chance = ask(question), random.Random(question)
+    yes_or_no = plain.answer.verdict is not None
+    varied = {with_a_word(question, yes_or_no, chance) for _ in range(40)}
+    assert len(varied) > 20
+    assert [text for text in sorted(varied) if ask(text).query == plain.query] == []
+
+
+@pytest.mark.parametrize(
+    ("question", "first"),
+    [
+        ("insurance in March", "Net expenses in Expenses:Car:Insurance, March"),
+        ("organic groceries in February", "Net expenses in Expenses:Food:Groceries, February"),
+        ("is grocery spending up?", "Net expenses in Expenses:Food:Groceries, this year"),
+        ("what can I ask?", "Net expenses by category, 2025"),
+    ],
+)
+def test_a_refusal_offers_what_can_be_asked(small, question, first):
+    workspace = small()
+    trail = choice.ask(workspace, question)
+    assert trail.status == "declined"
+    assert trail.suggestions[0].startswith(first)
+    assert len(trail.suggestions) <= 3
+    assert all(choice.ask(workspace, text).reading == text for text in trail.suggestions)
+
+
+def test_a_name_is_offered_only_for_a_likely_slip(small):
+    unknown = choice.ask(small(), "what is our runway")
+    assert (unknown.suggestions, "Did you mean" in unknown.hint) == ((), False)
+    assert (
+        'Did you mean "larder"?' in choice.ask(small(), "what did we spend at Corner Larger").hint
+    )
+
+
+def test_help_shows_questions_with_the_ledgers_own_names(ask):
+    assert "how much did I spend on groceries in 2025?" in ask("help").reason
