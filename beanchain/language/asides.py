@@ -17,6 +17,7 @@ from beanchain.language.senses import (
     Cue,
     Extreme,
     Hint,
+    Noun,
     Prep,
     Since,
     Stat,
@@ -53,17 +54,9 @@ class Aside(NamedTuple):
 
 def set_aside(cut: Cut) -> tuple[str, list[Aside]]:
     """The text without its small talk."""
-    text, longest = cut.text, cut.longest()
-    cuts = {0, len(text), *(match.end() for match in re.finditer(CLAUSE_BOUNDARY, text))}
-    cuts -= {at for at in cuts for first, last, _ in longest if first < at < last}
-    if len(cuts) == 2:
+    text, clauses = cut.text, _clauses(cut)
+    if len(clauses) < 2:
         return text, []
-    clauses = []
-    for start, end in pairwise(sorted(cuts)):
-        own = [span for first, _, span in longest if start <= first < end]
-        terms = [term for span in own if span for term in span.terms]
-        categories = [span.category for span in own if span]
-        clauses.append(Stretch(text[start:end], terms, categories, own.count(None)))
     remarks = [clause for clause in clauses if _is_remark(clause)]
     question = [term for clause in clauses if clause not in remarks for term in clause.terms]
     if not among(question, *_SUBSTANCE):
@@ -71,6 +64,19 @@ def set_aside(cut: Cut) -> tuple[str, list[Aside]]:
     spare = [clause for clause in remarks if _can_go(clause, question)]
     kept = "".join(clause.text for clause in clauses if clause not in spare).strip(" ,:;-")
     return kept, [Aside(c.text.strip(" ,:;-()"), _names(c.terms)) for c in spare]
+
+
+def _clauses(cut: Cut) -> list[Stretch]:
+    text, longest = cut.text, cut.longest()
+    cuts = {0, len(text), *(match.end() for match in re.finditer(CLAUSE_BOUNDARY, text))}
+    cuts -= {at for at in cuts for first, last, _ in longest if first < at < last}
+    clauses = []
+    for start, end in pairwise(sorted(cuts)):
+        own = [span for first, _, span in longest if start <= first < end]
+        terms = [term for span in own if span for term in span.terms]
+        categories = [span.category for span in own if span]
+        clauses.append(Stretch(text[start:end], terms, categories, own.count(None)))
+    return clauses
 
 
 def _words(text: str) -> Words:
@@ -168,3 +174,16 @@ def _is_proper(name: Term, clause: Stretch) -> bool:
     marked = name.text[0].isupper() and not clause.text.lstrip().startswith(name.text)
     fits = any(link.fit >= Fit.SYNONYM for link in name.links)
     return not names().concepts(name.words) and (marked or fits)
+
+
+def doubtful_remark(cut: Cut) -> str | None:
+    """A statement before the question that names something. It may narrow the question, or not."""
+    clauses = _clauses(cut)
+    if any(among(clause.terms, Cue.CLAIM, Cue.INVERTED, Back) for clause in clauses):
+        return None
+    for clause, later in pairwise(clauses):
+        stated = clause.text.rstrip().endswith(".") and _is_remark(clause)
+        if stated and among(later.terms, *_ASKS, Ask.WHAT) and among(later.terms, Verb):
+            if among(clause.terms, Cue.NAME, Noun) and not among(clause.terms, Ask, Extreme):
+                return clause.text.strip()
+    return None

@@ -79,6 +79,16 @@ def covers(spans: Sequence[Item], length: int, grammar: Grammar) -> list[Cover]:
     return best[0]
 
 
+def outside_phrases(spans: Sequence[Item], length: int, grammar: Grammar) -> list[int]:
+    """The tokens that no phrase takes in."""
+    chart, outside = _Chart(grammar, length), set(range(length))
+    for start in reversed(range(length)):
+        chart.fill(start, [span for span in spans if span.start == start])
+        for phrase in chart.items[start].get(PHRASE, ()):
+            outside -= set(range(start, phrase.end))
+    return sorted(outside)
+
+
 def _cheapest(ways: list[Cover]) -> list[Cover]:
     kept: dict[Terms, Cover] = {}
     for way in sorted(ways, key=lambda way: way.cost):

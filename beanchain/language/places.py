@@ -51,6 +51,9 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
     after_a_thing = {s.end for s in found if s.category in ("name", "noun", "row", "key")} - opens
     that_as_a_relative = {span[1:3] for span in found if span.category == "relative"}
     joints = {span.start for span in found if span.category in ("join", "versus")}
+    years = {span[1:3] for span in found if span.category == "period"}
+    bounded = {s.end for s in found if s.category in ("bound", "than", "exactly", "currency")}
+    currencies = {span.start for span in found if span.category in ("currency", "series")}
     relatives = {span[1:3] for span in found if span.category == "relative_word"}
     # Before "the total", "state" is a command and no name.
     commands = {
@@ -66,6 +69,8 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
             return span.start in opens or span.end in closes
         if sense is Beyond.EDIT:
             return span.start in opens
+        if family == "number" and span[1:3] in years:  # unless it is plainly an amount
+            return span.start in bounded or span.end in currencies
         if family == "relative_word":
             return span.start in after_a_noun
         if family == "relative":

@@ -5,8 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from beanchain.errors import Declined
-from beanchain.language.asides import set_aside
-from beanchain.language.chart import Cover, Grammar, Item, TooLong, covers
+from beanchain.language.asides import doubtful_remark, set_aside
+from beanchain.language.chart import Cover, Grammar, Item, TooLong, covers, outside_phrases
 from beanchain.language.context import Ambiguous, Choices, Context
 from beanchain.language.cuts import Cut
 from beanchain.language.en.rules import RULES
@@ -16,7 +16,7 @@ from beanchain.language.meaning.preparing import prepared
 from beanchain.language.pointing import with_antecedents
 from beanchain.language.refusals import unexplained
 from beanchain.language.senses import Mark
-from beanchain.language.terms import Term, Unfit, among
+from beanchain.language.terms import Term, Unfit, Unread, among
 from beanchain.language.tokens import tidy, tokens
 from beanchain.language.typos import mend
 from beanchain.language.weights import weighed
@@ -65,7 +65,11 @@ class Reader:
     def readings(self, chosen: Choices | None = None) -> list[Reading]:
         """The best reading, and any other that is as good. Raises `Declined` if there is none."""
         if not (parses := self.parses()):
-            raise unexplained(self.cut, self._context)
+            stuck = outside_phrases(self.cut.spans, len(self.cut.tokens), grammar())
+            raise unexplained(self.cut, stuck, self._context)
+        if remark := doubtful_remark(self.cut):
+            reason = f'I cannot tell whether "{remark}" narrows the question.'
+            raise Unread(reason, "Ask it in one sentence.")
         found: dict[Question, Reading] = {}
         objection: Unfit | None = None
         limit = parses[0].cost + _WORSE_BY_AT_MOST

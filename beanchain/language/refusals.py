@@ -21,7 +21,7 @@ def asks_for_help(question: str) -> bool:
     return re.fullmatch(HELP, " ".join(fold(question).split())) is not None
 
 
-def unexplained(cut: Cut, context: Context) -> Declined:
+def unexplained(cut: Cut, stuck: list[int], context: Context) -> Declined:
     found, unknown = cut.spans, cut.unknown()
     for span in found:
         if (
@@ -31,7 +31,8 @@ def unexplained(cut: Cut, context: Context) -> Declined:
         ):
             return refuse(span.terms[0])
     if not unknown:
-        return Unread("I cannot tell how the words of the question fit together.",
+        words = " or ".join(f'"{words}"' for words in _phrases([cut.tokens[i] for i in stuck]))
+        return Unread(f"I cannot tell how {words or 'one part'} fits the rest of the question.",
                       'Ask for one figure at a time. For examples, ask "help".')  # fmt: skip
     quoted = " or ".join(f'"{words}"' for words in _phrases(unknown))
     slips = filter(

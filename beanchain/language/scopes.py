@@ -109,3 +109,8 @@ def only(*parts: Terms) -> Terms | None:
 def the_only(_: Terms, word: Terms, noun: Terms) -> Terms:
     """ "The only shop" says that its subject has no rival."""
     return (replace(word[0], definite=True), *(t for t in noun if not t.is_a(Noun, Row)))
+
+
+def only_those(word: Terms, noun: Terms, *parts: Terms) -> Terms | None:
+    """ "Only the ones at X". In "only fuel at X", it is the fuel that has no rival."""
+    return None if among(noun, *CHOOSING) else only(word, noun, *parts)

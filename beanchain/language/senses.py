@@ -82,6 +82,8 @@ class Hint(Sense):
     ALSO_A_PAYEE = "a name that is a word for payees too, as an account Clients is"
     DEEPER = "a breakdown of the last answer"
     STILL = "it has not stopped"
+    OF_MANY = "before a plural, it is about their number"
+    AFTER_TAX = "only pay has such a figure"
     IN_FULL = "of a debt: all of it"
     PASSIVE = "got paid, which its subject may be the one to do"
     OF_THE_LEDGER = "money in or out, which needs no account"
@@ -196,6 +198,7 @@ class Compare(Sense):
     MORE = "more"
     LESS = "less"
     SAME = "as much"
+    EQUAL = "the same"
 
 
 class State(Sense):

@@ -46,7 +46,12 @@ def test_every_phrase_is_found_by_its_words():
     "word", "only not up down gross net twice other else elsewhere before once half all".split()
 )
 def test_a_word_that_matters_never_stands_alone_without_a_sense(word):
-    alone = {s for rule in RULES if rule.category == PHRASE for s in rule.pattern.split("|")}
+    alone = {
+        s
+        for rule in RULES
+        if rule.category == PHRASE and " " not in rule.pattern
+        for s in rule.pattern.split("|")
+    }
     entries = english().entries((word,), word)
     assert [entry for entry in entries if not entry.terms and alone & set(entry.categories)] == []
 

@@ -95,6 +95,13 @@ def test_a_conversation_follows_edits_to_the_ledger(start, ledger):
     assert shell.exit_code() == 0
 
 
+def test_one_key_picks_a_suggestion(start, ledger):
+    ask = start("ask", ledger, "organic food this year", "-q")
+    ask.wait_for(r"1  Net expenses in Expenses:Food, this year.*Enter for none:$")
+    ask.type("1", r"92\.50 USD")
+    assert ask.exit_code() == 0
+
+
 def test_tab_completes_accounts_payees_tags_and_commands(start, ledger):
     shell = start("shell", ledger)
     shell.type("Expenses:F\t", "> Expenses:Food$")

@@ -42,7 +42,7 @@ NOUN_PHRASES = [
     Rule("Head", "stat.total|stat.average|stat.median|stat.share|stat.ratio"),
     Rule("Head", "bank.statement|bank.differing"),
     Rule("Modifier", "Head|period|distinct|individual|gross|net|now|ever|tax|tagged|back.period"),
-    Rule("Modifier", "Ly|currency|so_far|verb.open|together|sign"),
+    Rule("Modifier", "Ly|currency|so_far|verb.open|sign"),
     Rule("Nominal", "Head|unit"),
     Rule("Nominal", "Modifier Nominal", do.compound),
     # repair work; full list; phone and power costs; average bill; above-average bill
@@ -141,6 +141,7 @@ AMOUNTS = [
     Rule("Limit", "between Amount join.and Amount", do.between),
     Rule("Limit", "prep.from? Amount prep.to Amount", do.between),
     Rule("Limit", "bound the Amount threshold", of_parts(do.limit, 0, 2)),
+    Rule("Limit", "reaching Amount", do.bounded(">=")),
     Rule("Limit", "up_to Amount", do.bounded("<=")),
     Rule("Limit", "extreme.top Amount", do.bounded(">"), 2),
     Rule("Limit", "than Amount|Times", do.bounded("than"), -1),
@@ -167,7 +168,8 @@ SCOPES = [
     Rule("Link", "Link Link"),
     # not at Acme; except the ones that were tagged x; except fuel at Acme; non-fuel
     Rule("not", "without", cost=1),
-    Rule("Phrase", "not|plain_not Link? Choice", scopes.negated),
+    Rule("Phrase", "not Link? Choice", scopes.negated),
+    Rule("Phrase", "plain_not Choice", scopes.negated),
     Rule("Phrase", "not|plain_not|join.minus Thing Link? now? Narrowing", scopes.narrowed),
     Rule("Phrase", "not Thing Place", scopes.described, 2),
     Rule("Phrase", "without Link? Choice", scopes.without_any, -1),
@@ -181,6 +183,7 @@ SCOPES = [
     Rule("Phrase", "not|plain_not|join.minus the Ranked", scopes.all_but_the_top),
     # wasn't paid by card; neither fuel nor parking. Or the whole sentence is denied.
     Rule("Phrase", "denial Link? Narrowing", scopes.denied, 1),
+    Rule("Phrase", "plain_not Link Choice", scopes.denied),
     Rule("Phrase", "denial.passive Things", scopes.denied, 2),
     Rule("Phrase", "neither Choice", scopes.denied),
     Rule("Phrase", "prep.with? no", do.last, 1),
@@ -194,7 +197,7 @@ SCOPES = [
     Rule("Phrase", "plain_not only Choice", of_parts(scopes.included, 2), -1),
     # only at Acme; only the ones tagged x; fuel alone; the only shop
     Rule("Phrase", "only Choice", scopes.only),
-    Rule("Phrase", "only Thing Link? Narrowing", scopes.only, 1),
+    Rule("Phrase", "only Thing Link? Narrowing", scopes.only_those, 1),
     Rule("Phrase", "Thing only|alone", scopes.only, 3),
     Rule("Thing", "the only Nominal", scopes.the_only),
     Rule("Phrase", "only", cost=3),
@@ -208,8 +211,8 @@ SENTENCES = [
     Rule("Phrase", "as Things", do.last, 1),
     # Words that are a phrase by themselves. Each has a term, which the reading must use.
     Rule("Phrase", "ask|verb|stat|order|join|mark|change|compare|sign|tax|since|bank|beyond"),
-    Rule("Phrase", "always|each|together|lifelong|convert|denominated|roughly|than|bound|between"),
-    Rule("Phrase", "versus|claim|inverted|habit|relative|tagged|particle|takes|likewise|ever"),
+    Rule("Phrase", "always|each|lifelong|convert|denominated|roughly|than|bound|between"),
+    Rule("Phrase", "versus|claim|inverted|habit|relative|tagged|particle|likewise|ever"),
     Rule("Phrase", "gross|net|individual|distinct|exactly", cost=1),
     # the months in which; my brother says; when did the charges stop
     Rule("Phrase", "prep? relative_word", of_parts(do.relative, 1)),

@@ -161,6 +161,7 @@ def _operator(clause: Clause) -> str:
     said = {term.value for term in clause.had(Cue.BOUND)}
     said |= {">" for _ in clause.had(Compare.MORE, Change.UP)}
     said |= {"<" for _ in clause.had(Compare.LESS, Change.DOWN)}
+    said |= {"=" for _ in clause.had(Compare.EQUAL)}
     if not said and clause.had(Compare.SAME):
         said = {">="}
     return (
@@ -174,6 +175,10 @@ def _tested(clause: Clause, context: Context) -> q.Verdict | None:
         return None
     if cleared := [cue for term in terms if (cue := clause.follows(term, State.CLEARED))]:
         unfit(*cleared)  # "I cleared 500" is about no flag
+    if placed := [
+        t for t in among(terms, Cue.NUMBER) if t.prep in (Prep.IN, Prep.ON, Prep.FROM, Prep.BY)
+    ]:
+        unfit(*placed)
     tests = tuple(map(threshold, terms))
     rest = Clause(without(clause, [*terms, *clause.had(Cue.ALWAYS, Cue.EACH)]))
     every = bool(_every(clause))
@@ -265,7 +270,11 @@ def _exclusive(clause: Clause, context: Context) -> q.Verdict | None:
     others = without(
         clause, [*tied, *among(cues, Cue.ALWAYS, Cue.ONLY), *clause.had(Join.AND, Join.OR)]
     )
-    inner = [part for term in tied for part in (term, term.meaning(Join.OR))][:-1]
+    inner = [
+        t
+        for t in clause
+        if t in tied or (t.is_a(Join) and tied[0].start < t.start < tied[-1].start)
+    ]
     negation = replace(tied[0].meaning(Cue.NOT), inner=tuple(inner))
     figure = read_figure([*others, negation], context)
     if not isinstance(figure, q.Query) or figure.measure.level or figure.rank or figure.summary:
@@ -307,6 +316,9 @@ def _exists(clause: Clause, context: Context) -> q.Verdict:
     odd += without(_every(clause), every) if not every else []
     odd += clause.had(Cue.ALL) if not every and len(clause.had(Cue.NAME)) > 1 else []
     odd += clause.had(Join.AND) if len(clause.had(Cue.NAME)) > 1 else []
+    odd += (
+        among(every, Noun) if isinstance(figure, q.Query) and not figure.measure.level else []
+    )  # one with none has no row
     if isinstance(figure, q.Comparison | q.Share) or odd:
         unfit(*(odd or clause.terms[:1]))
     if not isinstance(figure, q.Query):

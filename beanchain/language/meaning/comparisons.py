@@ -266,7 +266,10 @@ def _is_a_sum(clause: Clause) -> bool:
             {slot_of(t) for t in among(side, Cue.NAME)}
             for side in (clause.earlier(joint), clause.later(joint))
         )
-        if len(before & after) > 1:
+        twice = among(clause.earlier(joint), Verb.BALANCE) and among(
+            clause.later(joint), Verb.BALANCE
+        )
+        if len(before & after) > 1 or (before & after and twice):
             return True
     both = clause.hinted(Hint.BOTH) or any(term.plural for term in clause.had(Stat.TOTAL))
     listed = _joins(clause, names, Join) and clause.had(Stat.TOTAL)
@@ -275,6 +278,8 @@ def _is_a_sum(clause: Clause) -> bool:
 
 def _winner(clause: Clause) -> Literal["", "higher", "lower"]:
     """ "Which cost more, A or B?" asks for one of the sides."""
+    if same := clause.had(Compare.EQUAL, Compare.SAME):
+        return "" if not clause.had(Ask.WHICH, Ask.WHO, Ask.WHERE) else unfit(*same)
     asks = clause.had(Ask.WHICH, Ask.WHO) and clause.had(Compare) and not clause.playing(Role.WHICH)
     if not (asks or (clause.had(Join.OR) and clause.had(Compare, Extreme))):
         return ""

@@ -5,6 +5,8 @@ Every word may have found a place and the reading still be wrong. These checks r
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from beanchain.language.meaning.names import GROUPING
 from beanchain.language.senses import (
     Ask,
@@ -21,6 +23,7 @@ from beanchain.language.senses import (
     Row,
     Sign,
     Stat,
+    State,
     Verb,
 )
 from beanchain.language.terms import NOUNS, Clause, Term, among, unfit, without
@@ -254,3 +257,11 @@ def _converted_of_a_count(query: Query, clause: Clause) -> list[Term]:
         if not query.currency and not query.measure.valuation and not clause.had(Cue.FILTER)
         else []
     )
+
+
+@_check
+def _lost_flag(query: Query, clause: Clause) -> list[Term]:
+    """A shell may swallow the mark in "flagged with !"."""
+    last = without(clause.terms, clause.had(Mark))[-1]
+    flagged = clause.follows(last, State.PENDING, Cue.TAGGED) if last.is_a(Prep.WITH) else None
+    return [replace(last, text=f"{flagged.text} {last.text}")] if flagged else []

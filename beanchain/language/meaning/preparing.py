@@ -358,3 +358,22 @@ def _a_second_direction(clause: Clause, term: Term, context: Context) -> None:
     """A bare "up" beside "change" or "more" is no part of either."""
     if term.words in (("up",), ("down",)) and len(clause.had(Change, Compare)) > 1:
         unfit(term)
+
+
+@_settles(Extreme, Compare)
+def _most_of_many(clause: Clause, term: Term, context: Context) -> None:
+    """ "The most visits" and "fewer purchases" count them."""
+    if Hint.OF_MANY not in term.hints or clause.had(Stat.COUNT):
+        return
+    later = [t for t in clause.later(term) if t.start > term.start][:3]
+    nouns = [t for t in later if t.phrase == later[0].phrase and t.is_a(Row) and t.plural]
+    if nouns and term.touches(later[0]) and not clause.had(Ask.AMOUNT) and not among(later, Prep):
+        clause.swap(term, term, replace(term.meaning(Stat.COUNT), prep=term.prep))
+
+
+@_settles(Verb.BALANCE)
+def _left_an_account(clause: Clause, term: Term, context: Context) -> None:
+    """What "left checking" went out of it."""
+    name = clause.precedes(term, Cue.NAME)
+    if term.words == ("left",) and name and not name.prep:
+        clause.swap(term, replace(term, sense=Verb.OUTFLOW, hints=()))

@@ -17,6 +17,7 @@ from beanchain.language.meaning.filters import read_filters
 from beanchain.language.meaning.listing import listing
 from beanchain.language.meaning.measures import read_measure
 from beanchain.language.meaning.names import FLOWS, HOLDINGS
+from beanchain.language.meaning.preparing import refuse
 from beanchain.language.meaning.ranking import rank
 from beanchain.language.meaning.shapes import CATEGORY, SUBCATEGORY, Shape
 from beanchain.language.meaning.times import join_years, read_period
@@ -24,6 +25,7 @@ from beanchain.language.meaning.trips import the_trip
 from beanchain.language.senses import (
     Ask,
     Back,
+    Beyond,
     Cue,
     Extreme,
     Hint,
@@ -145,6 +147,9 @@ def require_all_used(clause: Clause) -> None:
 
 def _before_refunds(measure: Measure, clause: Clause) -> Measure:
     """Spending is net of refunds, and income is recorded before deductions."""
+    for term in clause.hinted(Hint.AFTER_TAX):
+        if clause.is_free(term):
+            raise refuse(term.meaning(Beyond.RULE))
     if measure is Measure.SPENT and clause.free(Cue.GROSS) and not clause.had(Cue.NET):
         salaries = (
             name for name in clause.had(Cue.NAME) if "=salary" in names().concepts(name.words)

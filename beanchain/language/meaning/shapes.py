@@ -171,6 +171,8 @@ def average(shape: Shape) -> None:
     if per is None and not rate:  # "in a month", "for a visit"
         units = [t for t in clause.free(Unit) if t.role is Role.ANY]
         per = shape.dimension(units[0]) if units else None
+    if per is None and len(clause.had(Cue.PERIOD)) > 1 and not clause.had(Row):
+        unfit(*cues)  # "the average of May and June" is of the two months, and not of a purchase
     median = any(cue.is_a(Stat.MEDIAN) for cue in cues)
     shape.summary = Summary(per or TRANSACTION, "median" if median else "average")
     return None
@@ -294,6 +296,11 @@ def plural_nouns(shape: Shape) -> None:
             found = shape.dimension(noun) or unfit(noun)
             shape.cued += [(Role.BY, found)] if shape.focus else []
             shape.focus = shape.focus or found
+    several = (
+        any(term.plural for term in clause.had(Verb.BALANCE)) and len(clause.had(Cue.NAME)) > 1
+    )
+    if several and not shape.groups and not clause.had(Stat, Cue.TOGETHER):  # "A and B balances"
+        shape.focus = ACCOUNT
     if clause.take(Stat.TREND) and not any(group.is_time for group in shape.groups):
         shape.cued.append((Role.BY, Dimension(By.MONTH)))
     if clause.take(Stat.BREAKDOWN) and not shape.groups and not shape.summary:

@@ -105,7 +105,7 @@ def moved_back(phrase: str, cue: Term) -> str:
 def _second_period(clause: Clause, period: Term, context: Context) -> None:
     versus, days = period.meaning(Cue.VERSUS), context.days(period.value)
     names = clause.had(Cue.NAME)
-    changes = clause.had(Change) or (clause.had(Cue.COMPARISON) and len(names) < 2)
+    changes = clause.had(Change, Compare.EQUAL) or (clause.had(Cue.COMPARISON) and len(names) < 2)
     in_rows = clause.playing(Role.LY, Role.EACH) or clause.had(Stat.TREND)
     opposed = (
         None if among(clause.later(period), Cue.NAME, Verb) else clause.follows(period, *OPPOSING)
@@ -122,7 +122,11 @@ def _second_period(clause: Clause, period: Term, context: Context) -> None:
         ):
             clause.swap(period, dated(period, f"{now.value}, one period earlier", context))
         clause.swap(opposed, replace(now, start=opposed.start), opposed)
-    elif clause.had(Change) and clause.had(Verb.NET_WORTH, Verb.WORTH, Verb.OWED) and not in_rows:
+    elif (
+        clause.had(Change)
+        and clause.had(Verb.NET_WORTH, Verb.WORTH, Verb.OWED, Verb.BALANCE)
+        and not in_rows
+    ):
         inner = period.value.lower().removeprefix("since ")  # what it was before, against the end
         if context.days(inner).unit and not clause.playing(Role.BY):
             before = dated(period.meaning(Cue.PERIOD), f"before {inner}", context)

@@ -1,6 +1,6 @@
 """Figures that are not a sum of postings: prices, days to pay, unpaired legs, directives."""
 
-from typing import cast
+from typing import cast, get_args
 
 from msgspec.structs import replace
 
@@ -18,6 +18,7 @@ from beanchain.language.senses import (
     Extreme,
     Hint,
     Noun,
+    Previous,
     Row,
     Since,
     Stat,
@@ -25,10 +26,10 @@ from beanchain.language.senses import (
     Unit,
     Verb,
 )
-from beanchain.language.terms import Clause, Term, among, unfit
+from beanchain.language.terms import Clause, Term, unfit
 from beanchain.query.dimensions import TRANSACTION
 from beanchain.query.measures import Measure
-from beanchain.query.statements import BalanceSheet, CashFlow, IncomeStatement
+from beanchain.query.statements import Against, BalanceSheet, CashFlow, Columns, IncomeStatement
 from beanchain.query.tree import (
     DaysToSettle,
     Directive,
@@ -62,20 +63,29 @@ def read_special(terms: list[Term], context: Context) -> Figure | None:
 
 
 def _report(clause: Clause, context: Context) -> Figure:
-    """A standard report takes a period and a currency, and nothing else."""
+    """A standard report takes a period, a currency and its columns, and no filter."""
     cue = clause.take(Cue.REPORT)[0]
     report = _REPORTS[cue.value]
     join_years(clause, context)
+    units = [
+        unit
+        for unit in clause.free(Unit)
+        if unit.role in GROUPING and unit.sense.value in get_args(Columns)
+    ]
+    earlier = clause.free(Previous)[:1] if clause.had(Cue.VERSUS, Cue.COMPARISON) else []
+    clause.use(*units[:1], *earlier, *(clause.free(Cue.VERSUS, Cue.COMPARISON) if earlier else ()))
+    against: Against = "none"
+    if earlier:
+        against = "year before" if earlier[0].is_a(Previous.YEAR) else "period before"
     period, others = read_period(clause, context, level=report is BalanceSheet)
     codes = [term.value for term in clause.take(Cue.CURRENCY)] or [
         context.catalog.home_currency or ""
     ]
-    if report is IncomeStatement:  # it has a column for each month anyway
-        clause.use(*among(clause.playing(*GROUPING), Unit.MONTH))
     require_all_used(clause)
     if others or len(codes) > 1 or not codes[0]:
         unfit(cue)
-    return report(codes[0], period)
+    by = cast(Columns, units[0].sense.value if units else "none")
+    return report(codes[0], period, by=by, against=against)
 
 
 def _directives(clause: Clause, context: Context) -> Directives:

@@ -49,6 +49,9 @@ def ends_of(term: Term, context: Context) -> list[Term]:
 def join_years(clause: Clause, context: Context) -> None:
     """Give a year that stands apart ("In 2023, how much in March?") to the periods without one."""
     periods = clause.free(Cue.PERIOD)
+    for term in periods[1:]:  # "in 2024, except at X in May" may leave out just X's May
+        if (cue := clause.follows(term, Cue.NOT)) and periods[0].start < cue.start:
+            unfit(term)
     years = [term for term in periods if context.days(term.value).unit == "year"]
     if len(years) == 1:
         moved = {t: in_year_of(t, years[0], context) for t in periods if t is not years[0]}

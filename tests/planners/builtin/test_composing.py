@@ -36,6 +36,7 @@ from beanchain.planners.builtin import mentions
         ("Hi! Could you tell me what groceries cost in February? Thanks!", ["50.00 EUR"]),
         ("groceries in February Thanks!", ["50.00 EUR"]),
         ("We like Corner Larder. What did food cost elsewhere in February?", ["90.00 EUR"]),
+        ("which payee had the most purchases", ["Corner Larder 2"]),
         ("second biggest category in March", ["Expenses:Car 200.00 EUR"]),
         ("list future-dated expenses", ["2025-12-01 Corner Larder Goose, ordered ahead 70.00 EUR"]),
     ],
@@ -85,8 +86,9 @@ def test_mentions_are_found_in_a_question_that_is_not_understood(small):
 @pytest.mark.parametrize(
     ("question", "reading"),
     [
-        ("income statement for Q1", "Income statement by month, Q1"),
+        ("income statement for Q1", "Income statement, Q1"),
         ("show me the balance sheet as at 28 February", "Balance sheet, as at 28 February"),
+        ("quarterly income statement for 2025", "Income statement by quarter, 2025"),
         ("cash flow statement for March", "Cash flow statement, March"),
     ],
 )

@@ -159,9 +159,7 @@ def test_a_refusal_offers_what_can_be_asked(small, question, first):
 def test_a_name_is_offered_only_for_a_likely_slip(small):
     unknown = choice.ask(small(), "what is our runway")
     assert (unknown.suggestions, "Did you mean" in unknown.hint) == ((), False)
-    assert (
-        'Did you mean "larder"?' in choice.ask(small(), "what did we spend at Corner Larger").hint
-    )
+    assert 'Did you mean "sailing"?' in choice.ask(small(), "what did we spend on soiling").hint
 
 
 def test_help_shows_questions_with_the_ledgers_own_names(ask):
