@@ -157,7 +157,7 @@ def governed(prep: Terms, *parts: Terms) -> Terms | None:
     """A preposition marks the terms of its noun phrase."""
     sense, noun = prep[0].sense, joined(parts)
     assert isinstance(sense, Prep)
-    if sense is Prep.USING and not noun:
+    if sense is Prep.USING and (not noun or noun[0].is_a(Extreme)):
         return None
     hints = prep[0].hints
     return tuple(

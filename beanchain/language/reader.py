@@ -24,7 +24,7 @@ from beanchain.query.tree import Question
 
 Interpreter = Callable[[list[Term], Context], Question]
 _MOST_TOKENS = 70
-_WORSE_BY_AT_MOST = 9  # less than one more span: a parse that cuts a known phrase is only a guess
+_WORSE_BY_AT_MOST = 4  # a word in its second sense, or two loose phrases; any more is a guess
 _MOST_OPTIONS_TRIED = 4
 
 
