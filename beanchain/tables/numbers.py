@@ -36,6 +36,9 @@ _SHAPES = {
 _LOOKALIKES = str.maketrans("−–—‒‐’‘`´", "-----''''")
 _YEN_BACKSLASH = re.compile(r"^(-?)\\")  # Shift JIS has the yen sign in the backslash's place
 _NO_CENTS = re.compile(r"(?<=[0-9])([.,])--?(?![0-9])")
+_MANY_DECIMALS = re.compile(r"(-?[0-9]{1,9})([.,])([0-9]{9,20})")
+_FLOAT_DIGITS = range(15, 18)
+_FLOAT_NOISE = Decimal("1e-9")
 _SIDES = {"cr": 1, "c": 1, "h": 1, "dr": -1, "db": -1, "d": -1, "s": -1, "od": -1}
 
 
@@ -82,6 +85,19 @@ def read_number(text: str) -> Number | None:
     text = _YEN_BACKSLASH.sub(r"\1¥", text)
     parts = _PARTS.fullmatch(_NO_CENTS.sub(r"\g<1>00", text.removeprefix("'")))
     return _from_parts(parts) if parts else None
+
+
+def without_float_noise(text: str) -> str:
+    """A program that counts in binary fractions writes 78.60 as 78.59999999999999."""
+    found = _MANY_DECIMALS.fullmatch(text)
+    if found is None:
+        return text
+    whole, mark, fraction = found.groups()
+    written = Decimal(f"{whole}.{fraction}")
+    meant = round(written, 2)
+    if len(written.as_tuple().digits) in _FLOAT_DIGITS and 0 < abs(written - meant) < _FLOAT_NOISE:
+        return str(meant).replace(".", mark)
+    return text
 
 
 def possible_marks(numbers: Iterable[Number]) -> set[Mark]:

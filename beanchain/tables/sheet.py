@@ -10,6 +10,7 @@ from math import isfinite
 
 from beanchain.errors import Problem
 from beanchain.tables.grid import MOST_COLUMNS, PADDING, Record
+from beanchain.tables.numbers import without_float_noise
 from beanchain.tables.words import quoted
 
 Value = str | bool | int | float | date | time | timedelta
@@ -54,7 +55,8 @@ def _decimal_mark(rows: Sequence[Sequence[Value]]) -> str:
 def _text(value: Value, mark: str) -> str:
     match value:
         case str():
-            return unicodedata.normalize("NFC", value).replace("\xa0", " ").strip(PADDING)
+            text = unicodedata.normalize("NFC", value).replace("\xa0", " ").strip(PADDING)
+            return without_float_noise(text)
         case bool():
             return "TRUE" if value else "FALSE"
         case float() if isfinite(value):

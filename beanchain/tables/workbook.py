@@ -17,6 +17,7 @@ from beanchain import limits
 from beanchain.errors import Problem
 from beanchain.tables.grid import too_many_cells
 from beanchain.tables.sheet import Sheet, sheet_of
+from beanchain.tables.xls_size import xls_area
 
 _WORKBOOK_PARTS = ("xl/workbook.xml", "xl/workbook.bin", "content.xml")
 _PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)([0-9]+)["']""")
@@ -28,7 +29,11 @@ _WITHOUT_VALUE = re.compile(rb' t="e"|value-type="error"|</f>(?:<v ?/>|<v></v>)?
 
 def read_workbook(data: bytes, name: str) -> tuple[list[Sheet], list[str]]:
     """The visible sheets that have anything in them, and warnings."""
-    blank = sum(len(_WITHOUT_VALUE.findall(part)) for part in _checked_parts(data, name))
+    if data.startswith(b"PK"):
+        blank = sum(len(_WITHOUT_VALUE.findall(part)) for part in _checked_parts(data, name))
+    else:
+        blank = 0
+        _check_xls(data, name)
     try:
         sheets = [sheet for sheet in _sheets(data, name) if sheet.rows]
     except PasswordError:
@@ -56,10 +61,17 @@ def _sheets(data: bytes, name: str) -> Iterator[Sheet]:
             yield sheet_of(name, about.name, sheet.to_python(skip_empty_area=False))
 
 
+def _check_xls(data: bytes, name: str) -> None:
+    try:
+        area = xls_area(data)
+    except ValueError as error:
+        raise _damaged(name) from error
+    if area > limits.TABLE_CELLS:
+        raise too_many_cells(name)
+
+
 def _checked_parts(data: bytes, name: str) -> Iterator[bytes]:
     """The XML in a zip archive, each part checked to be of a size that can be loaded."""
-    if not data.startswith(b"PK"):
-        return
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         members = archive.infolist()

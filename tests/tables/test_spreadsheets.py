@@ -121,3 +121,15 @@ def test_an_archive_is_not_unpacked_beyond_the_limit(read, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 2**20)
     with pytest.raises(Problem, match="unpacks to over 1 MiB"):
         read(zipped({"xl/workbook.xml": " " * 2**21}))
+
+
+def test_a_binary_fraction_that_was_saved_as_text_has_its_cents(load):
+    rows = [["item", "price"], ["Tea", "78.59999999999999"], ["Bun", "0.30000000000000004"]]
+    assert [row[-1] for row in load(xlsx({"S": rows}))[1]] == [Decimal("78.6"), Decimal("0.3")]
+
+
+def test_an_xls_file_is_measured_before_it_is_loaded(load, monkeypatch):
+    monkeypatch.setattr("beanchain.limits.TABLE_CELLS", 5)
+    monkeypatch.delattr("beanchain.tables.workbook.CalamineWorkbook")
+    with pytest.raises(Problem, match="cells"):
+        load(FILES["xls"])
