@@ -73,6 +73,12 @@ class Book:
             ORDER BY max(date) DESC, 2, 1 LIMIT {most}"""
         )
 
+    def payers(self) -> set[str]:
+        """The merchants from which the account has only ever received money."""
+        rows = f"{self._rows(date.min, date.max)} AND merchant NOTNULL"
+        found = self.database.query(f"SELECT merchant {rows} GROUP BY 1 HAVING min(number) > 0")
+        return {merchant for (merchant,) in found}
+
     def inner_transfers(self, start: date, end: date) -> list[int]:
         """The transactions that move nothing, or only within the account: no bank sees them."""
         inner = "GROUP BY txn_id HAVING sum(number) = 0"
@@ -128,7 +134,8 @@ def guess_account(database: Database, catalog: Catalog, statement: Statement) ->
 
 def ledger_account(database: Database, catalog: Catalog, account: Account) -> LedgerAccount:
     held = tuple(_held(database, catalog, account))
-    return LedgerAccount(account.name, held, is_debt=account.kind == "liabilities")
+    is_debt = account.kind == "liabilities"
+    return LedgerAccount(account.name, held, is_debt, tuple(account.meta.values()))
 
 
 def open_book(

@@ -38,10 +38,16 @@ class Options:
             try:
                 _parsed(key, text)
             except Problem as problem:
-                flag = _FLAGS.get(key) or f"--{key.replace('_', '-')}"
-                raise Misuse(f"{flag} {problem.reason}", problem.hint) from None
+                raise Misuse(f"{self.flag(key)} {problem.reason}", problem.hint) from None
         if self.start and self.end and self.start > self.end:
             raise Misuse(f"--from {self.start} is after --to {self.end}.", "Swap them.")
+
+    @staticmethod
+    def flag(key: str) -> str:
+        return _FLAGS.get(key) or f"--{key.replace('_', '-')}"
+
+    def with_given(self, key: str, text: str) -> Self:
+        return replace(self, given={**self.given, key: text})
 
     def over(self, account: str, meta: Mapping[str, str]) -> tuple[Self, list[str]]:
         """These options laid over the account's, and a warning for each key that looks mistyped."""

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from beanchain.errors import Misuse
 from beanchain.ops import AddColumn, Match, Operation, Rename, SelectColumn, SelectRow
-from beanchain.reconcile.account import Book, find_account, guess_account, ledger_account, open_book
+from beanchain.reconcile.account import Book, find_account, guess_account
+from beanchain.reconcile.choices import DraftReader
 from beanchain.reconcile.merchants import with_merchants
 from beanchain.reconcile.options import Options
-from beanchain.reconcile.period import Period, find_period, span, within
+from beanchain.reconcile.period import Period, find_period
 from beanchain.reconcile.signs import with_ledger_signs
 from beanchain.store import literal
 from beanchain.tables import Statement, read_draft, store_statement
@@ -75,9 +76,7 @@ def pairing(
     else:
         found = find_account(catalog, account)
     options, warnings = options.over(found.name, found.meta)
-    draft = read_draft(path, options.reading, ledger_account(database, catalog, found))
-    span(within(draft, options.start, options.end))  # refuses dates that no arithmetic should meet
-    book = open_book(database, catalog, found, draft, options.reading.currency)
+    draft, book = DraftReader(database, catalog, found, path).read(options)
     statement = with_merchants(with_ledger_signs(draft, book, options), book)
     period = find_period(statement, book, options.window)
     database.drop(STATEMENT_TABLE)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from beanchain.errors import Problem
 from beanchain.reconcile.account import Book
 from beanchain.reconcile.doubts import with_doubt_settled
+from beanchain.reconcile.merchants import with_merchants
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.period import DAY, span, within
 from beanchain.tables import Signs, Statement
@@ -20,6 +21,9 @@ _NEARLY_ALL = 0.8
 _FEW_LINES = 2
 _REVERSED = "Its signs are reversed to the ledger's"
 _REPAYMENT = re.compile(r"(?i)payment.{0,20}thank|\brefund\b|还款|退款|退货")
+_RECEIPT = re.compile(
+    r"(?i)\b(?:deposit|dividend|interest(?! charge)|transfer from|gutschrift|habenzinsen)\b|利息"
+)
 _NAME_THE_DIRECTION = "If a column says in or out, name it with --column direction=HEADING."
 
 
@@ -77,8 +81,8 @@ def _by_evidence(statement: Statement, book: Book, window: int) -> Statement:
             statement = _noted(statement.with_signs_reversed(), note, warn=not undirected)
     elif doubtful and as_written <= turned:
         statement = _by_repayments(statement) or _by_habit(statement, book)
-    elif undirected and turned < 2 and _is_unproven_income(statement, as_written):
-        statement = _as_income(statement, book)
+    elif undirected and turned < 2 and _is_nearly_all_positive(statement):
+        statement = _as_income_or_spending(statement, book, as_written)
     return _with_one_sign_checked(statement, book, window) if undirected else statement
 
 
@@ -122,15 +126,37 @@ def _sign_of_balances(statement: Statement, book: Book) -> int:
     return (change == statement.movements) - (change == -statement.movements)
 
 
-def _is_unproven_income(statement: Statement, booked: int) -> bool:
-    """Whether nearly every line is positive, and neither the balance nor the ledger bears it out.
+def _is_nearly_all_positive(statement: Statement) -> bool:
+    return sum(line.amount > 0 for line in statement.lines) >= len(statement.lines) * _NEARLY_ALL
 
-    In a file with no signs at all, one line that is `booked` as income says little of the others.
+
+def _as_income_or_spending(statement: Statement, book: Book, booked: int) -> Statement:
+    """`booked` counts the lines that the ledger has as they are written.
+
+    In a file with no signs at all, one line that is booked as income says little of the others.
     """
-    count, positive = len(statement.lines), sum(line.amount > 0 for line in statement.lines)
-    enough = booked * 2 >= count if positive == count else booked > 0
-    proven = enough or (statement.adds_up and not statement.faults)
-    return positive >= count * _NEARLY_ALL and not proven
+    one_sign = all(line.amount > 0 for line in statement.lines)
+    needed = (len(statement.lines) + 1) // 2 if one_sign else 1
+    if booked >= needed:
+        return statement
+    if statement.adds_up and not statement.faults:
+        if statement.balances_negated and not booked:
+            note = f"{_REVERSED}, as its balance falls with each positive amount."
+            return _noted(statement.with_signs_reversed(), note, warn=True)
+        return statement
+    return statement if _sign_of_balances(statement, book) > 0 else _as_income(statement, book)
+
+
+def _are_all_receipts(statement: Statement, book: Book) -> bool:
+    """Whether each positive line says that it is one, or is like the account's earlier ones."""
+    payers, ever = book.payers(), book.amounts(date.min, date.max)
+    return all(
+        line.merchant in payers
+        or _RECEIPT.search(line.description)
+        or (ever[line.amount] and not ever[-line.amount])
+        for line in with_merchants(statement, book).lines
+        if line.amount > 0
+    )
 
 
 def _as_income(statement: Statement, book: Book) -> Statement:
@@ -142,7 +168,7 @@ def _as_income(statement: Statement, book: Book) -> Statement:
     hint = f"{_NAME_THE_DIRECTION} If not, give {flags}." if one_sign else f"Give {flags}."
     usual = _usual_sign(book.amounts(date.min, date.max)) > 0
     plausible = len(statement.lines) <= _FEW_LINES and statement.signs is not Signs.UNHEADED
-    if not (usual or plausible):
+    if not (usual or plausible or _are_all_receipts(statement, book)):
         raise Problem(reason, hint)
     warning = f"{reason} A positive amount is read as money in."
     return replace(statement, warnings=(*statement.warnings, warning))

@@ -8,6 +8,7 @@ from beanchain.tables.statement import (
     Signs,
     Statement,
     StatementOptions,
+    Undecided,
     read_draft,
     read_statement,
 )
@@ -20,6 +21,7 @@ __all__ = [
     "Signs",
     "Statement",
     "StatementOptions",
+    "Undecided",
     "load_statement",
     "load_table",
     "read_draft",

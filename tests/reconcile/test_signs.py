@@ -141,3 +141,35 @@ def test_a_missing_dividend_is_not_reconciled(check, spend):
     assert [(row.status, row.statement_amount) for row in result.leftovers] == [
         ("only_in_statement", 33)
     ]
+
+
+def test_a_closing_balance_bears_out_deposits_that_are_partly_booked(check, spend):
+    ledger = spend(OLD, BOTH[1])
+    assert amounts(check(ledger, "Closing balance,125.75\n" + BARE)) == ["3.50", "20.00", "2.25"]
+
+
+def test_lines_like_earlier_receipts_are_money_in(check, spend):
+    spent = ("2025-01-05 -1.00 Shop", "2025-01-06 -2.00 Shop")
+    ledger = spend(*spent, "2025-02-01 7.00 Alder", "2025-02-02 20.00 Other")
+    result = check(ledger, BARE.replace("CEDAR", "INTEREST"))
+    assert amounts(result) == ["3.50", "20.00", "2.25"]
+    with pytest.raises(Problem, match="no negative amount"):
+        check(ledger, BARE)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Opening balance,80.00\nClosing balance,54.25\n" + BARE,
+        "Date,Text,Amount,Balance\n"
+        + "".join(f"2025-03-1{n},SHOP,3.50,{80 - n * 3.5:.2f}\n" for n in range(4))
+        + "2025-03-15,WAGES,-20.00,89.50\n",
+    ],
+)
+def test_amounts_by_which_an_assets_balance_falls_are_money_out(check, spend, statement):
+    assert amounts(check(spend(OLD), statement))[0] == "-3.50"
+
+
+def test_a_direction_that_is_told_outlasts_what_the_ledger_settles(check, spend):
+    text = ofx(bank_line("DEBIT", "3.50", 14), bank_line("XFER", "20.00", 15))
+    assert amounts(check(spend(BOTH[0]), text, directions="XFER=out")) == ["-3.50", "-20.00"]

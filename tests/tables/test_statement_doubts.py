@@ -158,3 +158,21 @@ def test_the_other_side_is_kept_under_a_heading_that_is_not_known(read, heading,
     lines = [f"2025-10-0{n},{name},Ref {n},-{n}.50\n" for n, name in enumerate(names, 1)]
     statement = read(f"Date,{heading},Description,Amount\n" + "".join(lines))
     assert statement.lines[0].description == first
+
+
+def test_the_running_balance_shows_the_order_of_day_and_month(read):
+    rows = ["05/01/2025,A,-1.00,99.00", "03/04/2025,B,-2.00,97.00", "04/09/2025,C,-4.00,93.00"]
+    statement = read("\n".join(["Date,Text,Amount,Balance", *rows]))
+    assert [line.date.month for line in statement.lines] == [1, 4, 9]
+    with pytest.raises(Problem, match="--date-order"):
+        read("\n".join(["Date,Text,Amount", *(row[:-6] for row in rows)]))
+
+
+def test_of_two_columns_without_headings_the_negative_one_is_money_out(read):
+    statement = read("2025-03-14,A,5.00,\n2025-03-15,B,6.00,\n2025-03-16,C,,-2.00\n")
+    assert [line.amount for line in statement.lines] == [5, 6, -2]
+
+
+def test_a_binary_fraction_is_read_as_the_cents_that_were_meant(read):
+    statement = read("Date,Amount\n2025-03-14,-78.59999999999999\n2025-03-15,0.000000000125\n")
+    assert [f"{line.amount:f}" for line in statement.lines] == ["-78.60", "0.000000000125"]

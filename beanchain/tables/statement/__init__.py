@@ -7,6 +7,7 @@ from beanchain.tables.statement.model import (
     Signs,
     Statement,
     StatementOptions,
+    Undecided,
 )
 from beanchain.tables.statement.reading import read_draft, read_statement
 
@@ -17,6 +18,7 @@ __all__ = [
     "Signs",
     "Statement",
     "StatementOptions",
+    "Undecided",
     "read_draft",
     "read_statement",
 ]

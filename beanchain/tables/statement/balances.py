@@ -36,6 +36,7 @@ class Run:
     closing: Decimal | None = None
     steps: int = 0
     broken: Line | None = None
+    negated: bool = False  # the balances add up only with their signs turned
 
     @property
     def proven(self) -> bool:
@@ -65,7 +66,7 @@ def follow_balance(lines: list[Line]) -> Run:
         by_date = sorted(in_file_order, key=lambda line: line.posted)
         for run in (_line_by_line(by_date, backwards), _line_by_line(in_file_order, backwards)):
             if run.broken is None:
-                return run
+                return replace(run, negated=signed is owed)
             runs.append(run)
     by_day = (_day_by_day(run) for run in runs[::4])
     return next(filter(None, by_day), None) or max(runs, key=lambda run: run.steps)
@@ -105,7 +106,12 @@ def _with_ends(
         (1, -1), (openings + loose)[:50], (loose + closings)[-50:]
     ):
         if opening is not closing and sign * (closing.amount - opening.amount) == movements:
-            return replace(statement, opening=sign * opening.amount, closing=sign * closing.amount)
+            return replace(
+                statement,
+                opening=sign * opening.amount,
+                closing=sign * closing.amount,
+                balances_negated=sign < 0,
+            )
     first = min(openings, key=lambda figure: figure.day or date.max, default=None)
     last = max(closings, key=lambda figure: figure.day or date.min, default=None)
     return replace(

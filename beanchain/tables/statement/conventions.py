@@ -8,6 +8,7 @@ from beanchain.errors import Problem
 from beanchain.tables.currencies import PLACES
 from beanchain.tables.dates import ORDER_NAMES, ORDERS, Day, Order
 from beanchain.tables.numbers import MARK_NAMES, MARKS, Mark, Number, possible_marks
+from beanchain.tables.statement.model import Undecided
 from beanchain.tables.words import quoted
 
 # Each distinct cell with its readings, and the first line that has it.
@@ -45,12 +46,14 @@ def date_order(
         (item for item in cells.items() if len({*map(item[1][1].value, orders)}) > 1),
         next(iter(cells.items())),
     )
-    raise Problem(
+    raise Undecided(
         f"{quoted(text)} on line {line} of {name} could be "
         f"{' or '.join(str(day.value(order)) for order in orders)}, and no other date settles it.",
         "Give "
         + " or ".join(f"--date-order {order} ({ORDER_NAMES[order]})" for order in orders)
         + ".",
+        "date_order",
+        orders,
     )
 
 
@@ -95,9 +98,11 @@ def undecided_mark(cells: Numbers, name: str) -> Problem:
         if number.ambiguous
     )
     example = next(examples, f"A balance in {name} has two readings")
-    return Problem(
+    return Undecided(
         f"{example}, and no other figure settles it.",
         "Give --decimal-mark point or --decimal-mark comma.",
+        "decimal_mark",
+        ("point", "comma"),
     )
 
 

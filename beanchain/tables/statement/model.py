@@ -30,12 +30,21 @@ class StatementOptions:
     sheet: str | None = None
 
 
+class Undecided(Problem):
+    """The file can be read in several ways. `answers` are the values of `option` that pick one."""
+
+    def __init__(self, reason: str, hint: str, option: str, answers: Sequence[str]) -> None:
+        super().__init__(reason, hint)
+        self.option, self.answers = option, answers
+
+
 class LedgerAccount(NamedTuple):
     """The account that a statement is read for, which settles what a file leaves open."""
 
     name: str | None = None
     currencies: tuple[str, ...] = ()
     is_debt: bool = False
+    metadata: tuple[str, ...] = ()  # the values on its `open` line, which may give its number
 
 
 class Line(NamedTuple):
@@ -82,6 +91,7 @@ class Statement:
     """Lines are oldest first. Balances move with the amounts: opening + amounts = closing.
 
     `balances_signed` is false when nothing shows whether a balance counts money held or owed.
+    `balances_negated` is true when the printed ones move against the amounts.
     `currency` may be a shared sign such as "$". `faults` are where the file contradicts itself.
     """
 
@@ -94,6 +104,7 @@ class Statement:
     closing: Decimal | None = None
     signs: Signs = Signs.AS_WRITTEN
     balances_signed: bool = True
+    balances_negated: bool = False
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     faults: tuple[str, ...] = ()

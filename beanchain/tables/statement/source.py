@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from beanchain.errors import Problem
 from beanchain.tables.currencies import SIGNS
-from beanchain.tables.statement.model import LedgerAccount, StatementOptions
+from beanchain.tables.statement.model import LedgerAccount, StatementOptions, Undecided
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,10 @@ class Source:
         if len(accounts) == 1:
             return next(iter(accounts))
         wanted = self.options.bank_account
+        noted = set(map(_compact, self.account.metadata)) - {""}
+        named = [account for account in accounts if _compact(account) in noted]
+        if wanted is None and len(named) == 1:
+            return named[0]
         ending = _compact(wanted or "")
         found = [account for account in accounts if _compact(account) == ending != ""]
         found = found or [account for account in accounts if _compact(account).endswith(ending)]
@@ -30,7 +34,8 @@ class Source:
             reason = f"{self.name} holds several accounts: {names}."
         else:
             reason = f"{self.name} has no account that ends in {wanted}, only {names}."
-        raise Problem(reason, "Choose one with --bank-account and its last digits or letters.")
+        hint = "Choose one with --bank-account and its last digits or letters."
+        raise Undecided(reason, hint, "bank_account", sorted(found))
 
     def choose_currency(self, marks: Collection[str]) -> str:
         """The one that --currency names, else the only one that the ledger's account holds."""

@@ -39,8 +39,11 @@ def sign_doubt(
     doubted = set(group)
 
     def settle(turned: Collection[int]) -> Statement:
-        lines = (line for line, _ in typed)
-        return build([_turned(line) if turned and line in doubted else line for line in lines])
+        lines = [
+            Typed(_turned(line) if turned and line in doubted else line, kind)
+            for line, kind in typed
+        ]
+        return build(as_told(lines, source))
 
     spending = [each for each in outgoing if each.kind in _SPENDING]
     kinds = sorted({kind for _, kind in outgoing})

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from beanchain.errors import Problem
 from beanchain.tables.grid import Record
-from beanchain.tables.numbers import Mark, Number, read_number
+from beanchain.tables.numbers import Mark, Number, read_number, without_float_noise
 from beanchain.tables.statement.descriptions import BLANKS
 from beanchain.tables.statement.model import Signs
 from beanchain.tables.statement.tabular.columns import MONEY_ROLES, Columns
@@ -102,6 +102,9 @@ class Figures:
     def _has_no_minus(self, index: int) -> bool:
         return not any("-" in row.cell(index) for row in self._rows)
 
+    def _is_negative(self, index: int, mark: Mark) -> bool:
+        return mostly_negative([_value(number, mark) for number in self._numbers[index]])
+
     def _take_turns(self, one: int, other: int) -> bool:
         """Whether each row has a figure in just one of the two columns."""
         pairs = zip(self._numbers[one], self._numbers[other], strict=True)
@@ -110,12 +113,15 @@ class Figures:
     def _from_unnamed_sides(
         self, one: int, other: int, balance: int | None, mark: Mark, director: Director
     ) -> Amounts:
-        """The balance falls with money out. Without one, that is taken to be the fuller column."""
+        """Money out is where the balance falls; else the negative column; else the fuller one."""
         balances = self._balances(balance, mark)
         amounts = self._from_two_columns(one, other, mark)
         values = amounts.values
         shown = signs_by_balance(values, balances, director.newest_first)
         fit = sum(sign if value > 0 else -sign for sign, value in zip(shown, values, strict=True))
+        minuses = [self._is_negative(index, mark) for index in (one, other)]
+        if not fit and minuses[0] != minuses[1]:
+            fit = 1 if minuses[0] else -1
         # Most banks put money out first, and most lines are money out.
         usual = mostly_negative(values)
         if fit < 0 or not (fit or usual):
@@ -200,7 +206,7 @@ class Figures:
                 numbers.append(self.cells[cell][1])
             elif cell.lower() in BLANKS:
                 numbers.append(None)
-            elif (number := read_number(cell)) and not number.percent:
+            elif (number := read_number(without_float_noise(cell))) and not number.percent:
                 self.cells[cell] = (row.line, number)
                 numbers.append(number)
             elif needed or any(map(str.isdigit, cell)):

@@ -1,16 +1,20 @@
 """Each row's dates, with day and month in the one order that fits the whole file."""
 
-from datetime import date
+from datetime import date, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 from beanchain.tables.dates import ORDERS, Day, Order, read_bare_day
 from beanchain.tables.grid import Record
 from beanchain.tables.statement import conventions
+from beanchain.tables.statement.model import Statement
 from beanchain.tables.statement.source import Source
 from beanchain.tables.statement.tabular.columns import DATE_ROLES, Columns
 
 # The day a row was booked, and its own date.
 Dates = tuple[date, date] | None
+
+_LATEST_BOOKING = timedelta(days=21)
 
 
 class Days(NamedTuple):
@@ -40,6 +44,19 @@ def read_days(rows: list[Record], columns: Columns, around: list[Day], source: S
 
     matters = not all(day.dmy == day.mdy == day.ymd for _, day in cells.values())
     return Days(list(map(dates_of, rows)), order, matters)
+
+
+def in_step_with_balance(readings: list[Statement]) -> Statement | None:
+    """Of one file read in each order, the only one whose dates follow its running balance."""
+
+    def longest_step_back(statement: Statement) -> timedelta:
+        steps = (before.posted - after.posted for before, after in pairwise(statement.lines))
+        return max([timedelta(), *steps])
+
+    if not all(each.adds_up and each.balances_signed and not each.faults for each in readings):
+        return None
+    possible = [each for each in readings if longest_step_back(each) <= _LATEST_BOOKING]
+    return possible[0] if len(possible) == 1 and not longest_step_back(possible[0]) else None
 
 
 def _order(

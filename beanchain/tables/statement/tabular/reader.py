@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from beanchain.errors import Problem
 from beanchain.tables.currencies import SIGNS, resolve
-from beanchain.tables.dates import ORDER_NAMES
+from beanchain.tables.dates import ORDER_NAMES, ORDERS
 from beanchain.tables.grid import Grid, Record
 from beanchain.tables.numbers import MARK_NAMES, Mark
 from beanchain.tables.statement import conventions
@@ -18,7 +18,14 @@ from beanchain.tables.statement.balances import (
     newest_first,
     with_stated,
 )
-from beanchain.tables.statement.model import Line, SignDoubt, Signs, Statement, sound_period
+from beanchain.tables.statement.model import (
+    Line,
+    SignDoubt,
+    Signs,
+    Statement,
+    Undecided,
+    sound_period,
+)
 from beanchain.tables.statement.source import Source
 from beanchain.tables.statement.tabular.amounts import Amounts, Figures, signed
 from beanchain.tables.statement.tabular.columns import (
@@ -26,7 +33,7 @@ from beanchain.tables.statement.tabular.columns import (
     Columns,
     find_columns,
 )
-from beanchain.tables.statement.tabular.days import Dates, read_days
+from beanchain.tables.statement.tabular.days import Dates, in_step_with_balance, read_days
 from beanchain.tables.statement.tabular.describer import Describer
 from beanchain.tables.statement.tabular.directions import Director
 from beanchain.tables.statement.tabular.header import split_at_header
@@ -52,6 +59,25 @@ class _Reading:
 
 def read_grid(grid: Grid, source: Source, notes: list[str], warnings: list[str]) -> Statement:
     """`notes` and `warnings` are those about the file as a whole."""
+    try:
+        return _read_grid(grid, source, notes, warnings)
+    except Undecided as question:
+        if question.option != "date_order":
+            raise
+        readings = []
+        for order in ORDERS:
+            if order in question.answers:
+                told = replace(source, options=replace(source.options, date_order=order))
+                try:
+                    readings.append(_read_grid(grid, told, notes, warnings))
+                except Problem:
+                    raise question from None
+        if statement := in_step_with_balance(readings):
+            return statement
+        raise
+
+
+def _read_grid(grid: Grid, source: Source, notes: list[str], warnings: list[str]) -> Statement:
     records = list(grid.records())
     if not records:
         raise Problem(f"{grid.name} has nothing but separators.", "Export it again.")
@@ -118,6 +144,7 @@ class _Reader:
             run.closing,
             reading.amounts.signs,
             balances_signed=run.steps > 0,
+            balances_negated=run.negated,
             notes=(*self.notes, *self._notes(reading)),
             warnings=(*self.warnings, *self._warnings(reading)),
             faults=tuple(self._faults(run)),
@@ -165,10 +192,12 @@ class _Reader:
             raise conventions.undecided_mark(self.figures.cells, self.name)
         if not best:
             candidates = self.columns.all("amount") or self.columns.unnamed
-            raise Problem(
+            raise Undecided(
                 f"The amounts in {self.name} could be in "
                 f"{' or '.join(map(self.columns.name, candidates))}.",
                 "Choose with --column amount=HEADING, or --column debit=… --column credit=….",
+                "columns",
+                [f"amount={index + 1}" for index in candidates],
             )
         return best[0]
 
