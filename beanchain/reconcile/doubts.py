@@ -30,6 +30,7 @@ def with_doubt_settled(statement: Statement, book: Book, window: int) -> Stateme
     for posting in book.postings(earliest, max(days) + timedelta(window)):
         booked[posting.amount].append(posting.date)
     shown = [_sign_as_booked(group, booked, window) if group else 1 for group in doubt.groups]
+    shown = _by_shared_marks(shown, doubt.marks) if doubt.marks else shown
     turned: Sequence[int] | None = [at for at, sign in enumerate(shown) if sign < 0]
     if not all(shown):
         turned = _by_balance(statement, shown, book, start)
@@ -54,6 +55,20 @@ def _sign_as_booked(lines: Sequence[Line], booked: dict[Decimal, list[date]], wi
     votes = [is_booked(amount, day) - is_booked(-amount, day) for amount, day in distinct]
     kept, turned = votes.count(1), votes.count(-1)
     return (kept > _OUTWEIGHS * turned) - (turned > _OUTWEIGHS * kept)
+
+
+def _by_shared_marks(shown: list[int], marks: Sequence[tuple[str, ...]]) -> list[int]:
+    """An open group has a sign if each of its marks has that one, whichever column counts."""
+    signs_of: defaultdict[tuple[int, str], set[int]] = defaultdict(set)
+    for sign, group in zip(shown, marks, strict=True):
+        for mark in enumerate(group) if sign else ():
+            signs_of[mark].add(sign)
+
+    def implied(group: tuple[str, ...]) -> int:
+        signs = [signs_of[mark] for mark in enumerate(group)]
+        return next((sign for sign in (1, -1) if all(each == {sign} for each in signs)), 0)
+
+    return [sign or implied(group) for sign, group in zip(shown, marks, strict=True)]
 
 
 def _by_balance(

@@ -173,3 +173,13 @@ def test_amounts_by_which_an_assets_balance_falls_are_money_out(check, spend, st
 def test_a_direction_that_is_told_outlasts_what_the_ledger_settles(check, spend):
     text = ofx(bank_line("DEBIT", "3.50", 14), bank_line("XFER", "20.00", 15))
     assert amounts(check(spend(BOTH[0]), text, directions="XFER=out")) == ["-3.50", "-20.00"]
+
+
+def test_marks_that_are_each_booked_one_way_settle_a_new_pair_of_them(check, spend):
+    rows = ["1.00,Ann,Web", "2.00,Bob,Web", "3.00,Ann,Shop", "4.00,Bob,Shop"]
+    statement = "Date,Description,Amount,Who,Where\n"
+    statement += "".join(f"2025-03-14,SHOP {row[0]},{row}\n" for row in rows)
+    booked = [f"2025-03-14 -{number} Shop" for number in (1, 2, 3)]
+    assert amounts(check(spend(*booked), statement)) == ["-1.00", "-2.00", "-3.00", "-4.00"]
+    with pytest.raises(Problem, match="--direction"):
+        check(spend(*booked[:2]), statement)

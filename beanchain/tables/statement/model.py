@@ -77,6 +77,7 @@ class SignDoubt:
     `settle` gives the statement with the groups at the given positions turned round. Where nothing
     shows which to turn, `question` is raised; with none, the signs stay and `warning` is given.
     `answered_by_signs` says that --signs settles it, as no line can differ from the others.
+    `marks` has each group's cell in each column that may be the direction.
     """
 
     groups: tuple[tuple[Line, ...], ...]
@@ -84,6 +85,7 @@ class SignDoubt:
     question: Problem | None = None
     warning: str = ""
     answered_by_signs: bool = False
+    marks: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True)

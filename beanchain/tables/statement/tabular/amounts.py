@@ -41,6 +41,7 @@ class Amounts:
     question: Problem | None = None
     warning: str = ""
     in_two_columns: bool = False
+    marks: tuple[tuple[str, ...], ...] = ()
 
 
 class Figures:
@@ -166,6 +167,7 @@ class Figures:
             sure,
             found.unsettled,
             found.question,
+            marks=found.marks,
         )
 
     def _from_two_columns(self, debit: int | None, credit: int | None, mark: Mark) -> Amounts:

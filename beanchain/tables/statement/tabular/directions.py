@@ -37,6 +37,7 @@ class Directed:
     signed_by: str = ""
     unsettled: Groups = field(default_factory=list)
     question: Problem | None = None
+    marks: tuple[tuple[str, ...], ...] = ()  # those of each unsettled group
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,8 @@ class Director:
             (step or None) if sign is None and size else sign or 0
             for sign, step, size in zip(marked, shown, sizes, strict=True)
         ]
-        groups = _grouped([column] if column.headed or column.told else candidates or [column])
+        deciding = [column] if column.headed or column.told else candidates or [column]
+        groups = _grouped(deciding)
         if candidates:
             _spread(signs, groups)
             _take_the_other_side(signs, column)
@@ -111,6 +113,7 @@ class Director:
             column.name if anchored or unsettled else "the balance",
             unsettled,
             self._question(column, unsettled, candidates[1:]) if unsettled else None,
+            tuple(tuple(each.marks[group[0]] for each in deciding) for group in unsettled),
         )
 
     def _descriptions(self) -> MarkColumn:

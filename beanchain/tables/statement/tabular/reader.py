@@ -165,7 +165,9 @@ class _Reader:
                 settled = replace(settled, source=f"{amounts.source}, but the other way round")
             return self._statement(self._reading(reading.mark, settled))
 
-        return SignDoubt(groups, settle, amounts.question, amounts.warning, amounts.in_two_columns)
+        return SignDoubt(
+            groups, settle, amounts.question, amounts.warning, amounts.in_two_columns, amounts.marks
+        )
 
     def _stated(self, mark: Mark) -> list[Stated]:
         """An export in several currencies has balances for each."""
