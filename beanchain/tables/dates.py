@@ -127,7 +127,9 @@ def days_in(text: str) -> tuple[list[Day], str]:
 
 
 def _unusual_day(text: str) -> Day | None:
-    """A year of an era; digits followed by a time; a day booked "as of" an earlier one."""
+    """A year of an era; colons; digits followed by a time; a day booked "as of" an earlier one."""
+    if re.fullmatch(r"[0-9]{4}:[0-9]{2}:[0-9]{2}", text):
+        return read_day(text.replace(":", "-"))
     if _TAIWANESE.fullmatch(text):
         text = f"民國{text}"
     if era := _ERA_YEAR.match(text):

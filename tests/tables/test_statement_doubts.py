@@ -176,3 +176,35 @@ def test_of_two_columns_without_headings_the_negative_one_is_money_out(read):
 def test_a_binary_fraction_is_read_as_the_cents_that_were_meant(read):
     statement = read("Date,Amount\n2025-03-14,-78.59999999999999\n2025-03-15,0.000000000125\n")
     assert [f"{line.amount:f}" for line in statement.lines] == ["-78.60", "0.000000000125"]
+
+
+def test_a_line_that_is_missing_from_the_first_day_is_a_fault(read):
+    rows = ["14,A,-1.00,99.00", "14,B,-2.00,90.00", "15,C,-4.00,86.00", "16,D,-6.00,80.00"]
+    statement = read("Date,Text,Amount,Balance\n" + "".join(f"2025-03-{row}\n" for row in rows))
+    assert statement.opening == 100
+    assert "balance on line 3" in statement.faults[0]
+
+
+def test_a_balance_that_runs_against_the_dates_brings_a_warning(read):
+    rows = ["16,A,-1.00,99.00", "15,B,-2.00,97.00", "14,C,-4.00,93.00"]
+    statement = read("Date,Text,Amount,Balance\n" + "".join(f"2025-03-{row}\n" for row in rows))
+    assert "from its latest line to its earliest" in statement.warnings[0]
+
+
+def test_a_row_with_no_booking_date_may_say_anywhere_that_it_is_pending(read):
+    statement = read(
+        "Transaction date,Booking date,Type,Text,Amount\n2025-03-14,2025-03-15,Card,A,-1.00\n"
+        "2025-03-16,,Pending,B,-2.00\n2025-03-16,,Card,C,-4.00\n"
+    )
+    assert [line.amount for line in statement.lines] == [-1, -4]
+    assert "Left out as not booked: line 3." in statement.notes
+
+
+def test_accounts_that_are_named_above_the_header_are_ones_own(read):
+    rows = "".join(f"2025-03-1{n},5500{n % 2},A,-{n}.00\n" for n in range(1, 5))
+    with pytest.raises(Problem, match="several accounts: 55000, 55001"):
+        read("Accounts,55000 and 55001\nDate,Account number,Text,Amount\n" + rows)
+
+
+def test_a_date_may_have_colons(read):
+    assert str(read("Date,Amount\n2025:03:04,-1.00\n").lines[0].date) == "2025-03-04"

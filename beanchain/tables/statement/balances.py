@@ -1,5 +1,6 @@
 """A statement's opening and closing balances, from its running balance or from their labels."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -197,7 +198,22 @@ def _day_by_day(run: Run) -> Run | None:
     if len(openings) != 1 or len(possible) < 2:
         return None
     opening = openings.pop()
+    first_day = [line for line in run.lines if line.posted == run.lines[0].posted]
+    if not _can_start_from(opening, first_day):
+        return None
     return Run(run.lines, run.newest_first, opening, opening + moved, len(possible) - 1)
+
+
+def _can_start_from(opening: Decimal, lines: list[Line]) -> bool:
+    """Whether a day's balances lead on from `opening`, in some order of its lines.
+
+    Nothing else would show that a line is missing from the first day.
+    """
+    after = [line.balance for line in lines if line.balance is not None]
+    if len(after) < len(lines) or len(set(after)) == 1:
+        return True
+    before = Counter(balance - line.amount for balance, line in zip(after, lines, strict=True))
+    return (before - Counter([opening, *after])).total() == 0
 
 
 def _with_balance_negated(line: Line) -> Line:

@@ -31,6 +31,7 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "fecha, data, tag, day, jour, dia, dag, date time, timestamp, created, dato,"
         "transaktionsdato, transaktionsdag, kopdatum, maksupaiva, paivamaara, data operacji,"
         "data transakcji, datum provedeni, datum transakce, tranzakcio datuma, kuupaev, datums,"
+        "tranzakcio idopontja,"
         "tarih, islem tarihi, дата операции, дата, 交易日期, 交易日, 交易时间, 交易時間,"
         "交易创建时间, 消費日, 日期, 时间, 取引日, お取引日, ご利用日, 利用日, 利用年月日,"
         "ご利用年月日, 取扱日, 年月日, 日付, 日時, 거래일시, 거래일자, 거래일, 이용일, 날짜"
@@ -107,7 +108,7 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
     + terms(
         "currency, ccy, curr, wahrung, whg, devise, monnaie, divisa, moneda, munt, muntsoort,"
         "valuta, moeda, waluta, mena, valiuta, valuutta, devizanem, валюта, 币种, 币别, 货币, 幣別,"
-        "通貨, 통화"
+        "通貨, 통화, penznem"
     ),
     "payee": terms(
         "payee, payee name, merchant, merchant name, counterparty, counter party, partner name,"
@@ -161,7 +162,7 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
     ),
     "account": terms(
         "account number, iban bban, iban auftragskonto, auftragskonto, rekeningnummer, rekening,"
-        "accountnum, numero de compte, account name"
+        "accountnum, numero de compte, account name, szamlaszam"
     ),
 }
 

@@ -41,7 +41,7 @@ _NOT_BOOKED = frozenset(
         "in behandeling, in afwachting, autorizzato, non contabilizzato, in attesa, annullato,"
         "pendente, oczekujaca, blokada, blokace, в обработке, отклонено, reserverat, reserveret,"
         "reservert, 交易关闭, 交易失败, 支付失败, 已关闭, 已取消, 等待付款, 处理中, 未入账,"
-        "未確定, 取消, 処理中, 失敗"
+        "未確定, 取消, 処理中, 失敗, fuggo tetel"
     )
 )
 

@@ -120,7 +120,9 @@ class _Reader:
     def __post_init__(self) -> None:
         self.name, self.options = self.source.name, self.source.options
         self.all_records = sorted([*self.rows.transactions, *self.pending])
-        self.in_account = one_account(self.all_records, self.columns, self.source)
+        self.in_account = one_account(
+            self.all_records, self.columns, self.summary.preamble, self.source
+        )
         self.records, self.currency = one_currency(self.in_account, self.columns, self.source)
         self.days = read_days(self.records, self.columns, self.summary.days, self.source)
         self.figures = Figures(self.records, self.columns, self.name)
@@ -299,6 +301,11 @@ class _Reader:
             yield (
                 f"{self.name} has several accounts under {heading}, and all are read. "
                 "If they are your own, choose one with --bank-account."
+            )
+        if run.proven and newest_first([line.posted for line in run.lines]):
+            yield (
+                f"The running balance in {self.name} goes from its latest line to its earliest, "
+                "so the opening and closing balances may be wrong. Check the dates."
             )
         if self.rows.without_amount:
             lines = listed(row.line for row in self.rows.without_amount)

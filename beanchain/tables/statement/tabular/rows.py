@@ -38,6 +38,7 @@ class _Sorter:
         self.amounts = columns.all("amount", "debit", "credit") or columns.unnamed
         self.texts = columns.all(*TEXT_ROLES)
         self.states = columns.all("status")
+        self.posted = columns.first("posted")
         header = columns.header.cells if columns.header else None
         self.records = [record for record in records if record.cells != header]
         self.width = len(header) if header else max((len(r.cells) for r in records), default=0)
@@ -49,7 +50,9 @@ class _Sorter:
 
     def sort(self) -> Rows:
         for record in self.records:
-            if self._is_ordinary(record):
+            if self._awaits_booking(record):
+                self.rows.not_booked.append(record)
+            elif self._is_ordinary(record):
                 self.rows.transactions.append(record)
             elif self.states and self._says_not_booked(record, self.states):
                 self.rows.not_booked.append(record)
@@ -60,6 +63,12 @@ class _Sorter:
             else:
                 self._take_undated(record)
         return self.rows
+
+    def _awaits_booking(self, record: Record) -> bool:
+        """Without a booking date, "Pending" in any cell is the row's status."""
+        if self.posted is None or record.cell(self.posted):
+            return False
+        return any(is_not_booked(cell, "") for cell in record.filled) and self._is_priced(record)
 
     def _is_ordinary(self, record: Record) -> bool:
         """A quick test that nearly every row passes."""

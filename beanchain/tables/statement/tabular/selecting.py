@@ -16,15 +16,18 @@ _MOST_OWN_ACCOUNTS = 8
 _BARE_NUMBER = re.compile(r"[-+0-9.,]*")
 
 
-def one_account(rows: list[Record], columns: Columns, source: Source) -> list[Record]:
+def one_account(
+    rows: list[Record], columns: Columns, preamble: str, source: Source
+) -> list[Record]:
     index = columns.first("account")
     accounts = {row.cell(index) for row in rows} if index is not None else {""}
     # The same heading can stand over the other side's numbers, which are many, or have gaps.
     if "" in accounts or not 1 < len(accounts) <= _MOST_OWN_ACCOUNTS:
         return rows
     changes = sum(a.cell(index) != b.cell(index) for a, b in pairwise(rows))
-    wanted = source.options.bank_account
-    if wanted is None and (changes >= len(accounts) or len(rows) < 2 * len(accounts)):
+    in_blocks = changes < len(accounts) and len(rows) >= 2 * len(accounts)
+    announced = all(len(account) > 4 and account in preamble for account in accounts)
+    if source.options.bank_account is None and not (in_blocks or announced):
         return rows
     chosen = source.choose_account(accounts)
     return [row for row in rows if row.cell(index) == chosen]

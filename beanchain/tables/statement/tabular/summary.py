@@ -33,6 +33,7 @@ class Summary:
     start: Day | None = None
     end: Day | None = None
     currency: str | None = None
+    preamble: str = ""  # all the text above the header
 
     @property
     def days(self) -> list[Day]:
@@ -41,7 +42,7 @@ class Summary:
 
 def read_summary(above: list[Record], among: list[Record], columns: Columns) -> Summary:
     """`above` are the rows before the header; `among` the rows after it that move no money."""
-    summary = Summary()
+    summary = Summary(preamble=" ".join(cell for record in above for cell in record.filled))
     for record, below in zip(above, [*above[1:], None], strict=False):
         _read_row(summary, record, below, None)
     for record in among[:_MOST_ROWS]:
