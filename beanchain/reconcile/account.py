@@ -14,6 +14,7 @@ from beanchain.tables.currencies import SIGNS, resolve
 from beanchain.tables.statement.descriptions import CHECK_KEYS
 
 TEXT_KEY = "statement_text"  # the metadata that keeps what the bank wrote
+_LOPSIDED = 0.7
 
 
 class Posting(NamedTuple):
@@ -92,6 +93,15 @@ class Book:
             f" AND currency = {literal(self.currency)}"
             f" AND date BETWEEN {literal(start)} AND {literal(end)}"
         )
+
+
+def usual_sign(amounts: Counter[Decimal]) -> int:
+    """1 or -1 if most of the amounts have that sign, else 0."""
+    total = amounts.total()
+    positive = sum(count for amount, count in amounts.items() if amount > 0)
+    if total < 3:
+        return 0
+    return (positive >= total * _LOPSIDED) - (total - positive >= total * _LOPSIDED)
 
 
 def find_account(catalog: Catalog, wanted: str) -> Account:

@@ -1,13 +1,13 @@
 """Settles from the ledger the signs that a statement leaves open, such as an unknown mark's."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import combinations
 
-from beanchain.reconcile.account import Book
+from beanchain.reconcile.account import Book, usual_sign
 from beanchain.reconcile.period import DAY, span
 from beanchain.tables import Line, Statement
 
@@ -35,6 +35,8 @@ def with_doubt_settled(statement: Statement, book: Book, window: int) -> Stateme
     if not all(shown):
         turned = _by_balance(statement, shown, book, start)
     if turned is None:
+        if doubt.question and doubt.warning and _both_mostly_spend(statement, book):
+            statement = replace(statement, doubt=replace(doubt, question=None))
         return statement.without_doubt()
     settled = doubt.settle(turned)
     if turned and doubt.answered_by_signs:
@@ -43,6 +45,11 @@ def with_doubt_settled(statement: Statement, book: Book, window: int) -> Stateme
         )
         settled = replace(settled, warnings=(*settled.warnings, warning))
     return replace(settled, notes=(*settled.notes, "The ledger shows which lines are money out."))
+
+
+def _both_mostly_spend(statement: Statement, book: Book) -> bool:
+    amounts = Counter(line.amount for line in statement.lines)
+    return usual_sign(amounts) == usual_sign(book.amounts(date.min, date.max)) == -1
 
 
 def _sign_as_booked(lines: Sequence[Line], booked: dict[Decimal, list[date]], window: int) -> int:

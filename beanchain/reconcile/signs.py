@@ -8,15 +8,14 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from beanchain.errors import Problem
-from beanchain.reconcile.account import Book
+from beanchain.reconcile.account import Book, usual_sign
 from beanchain.reconcile.doubts import with_doubt_settled
 from beanchain.reconcile.merchants import with_merchants
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.period import DAY, span, within
 from beanchain.tables import Signs, Statement
-from beanchain.tables.words import listed
+from beanchain.tables.words import folded, listed
 
-_LOPSIDED = 0.7
 _NEARLY_ALL = 0.8
 _FEW_LINES = 2
 _REVERSED = "Its signs are reversed to the ledger's"
@@ -149,9 +148,9 @@ def _as_income_or_spending(statement: Statement, book: Book, booked: int) -> Sta
 
 def _are_all_receipts(statement: Statement, book: Book) -> bool:
     """Whether each positive line says that it is one, or is like the account's earlier ones."""
-    payers, ever = book.payers(), book.amounts(date.min, date.max)
+    payers, ever = set(map(folded, book.payers())), book.amounts(date.min, date.max)
     return all(
-        line.merchant in payers
+        folded(line.merchant or line.party or line.description) in payers
         or _RECEIPT.search(line.description)
         or (ever[line.amount] and not ever[-line.amount])
         for line in with_merchants(statement, book).lines
@@ -166,7 +165,7 @@ def _as_income(statement: Statement, book: Book) -> Statement:
     reason = f"{statement.name} has {how_many}, and the ledger has too few of its lines to tell."
     flags = "--signs normal if a positive amount is money in, --signs reversed if it is money out"
     hint = f"{_NAME_THE_DIRECTION} If not, give {flags}." if one_sign else f"Give {flags}."
-    usual = _usual_sign(book.amounts(date.min, date.max)) > 0
+    usual = usual_sign(book.amounts(date.min, date.max)) > 0
     plausible = len(statement.lines) <= _FEW_LINES and statement.signs is not Signs.UNHEADED
     if not (usual or plausible or _are_all_receipts(statement, book)):
         raise Problem(reason, hint)
@@ -207,7 +206,7 @@ def _by_repayments(statement: Statement) -> Statement | None:
 def _by_habit(statement: Statement, book: Book) -> Statement:
     """With no amount to go by: a card's lines are mostly purchases, and so are its postings."""
     amounts = _amounts(statement)
-    ours, theirs = _usual_sign(amounts), _usual_sign(book.amounts(date.min, date.max))
+    ours, theirs = usual_sign(amounts), usual_sign(book.amounts(date.min, date.max))
     if not ours or not theirs:
         flags = "--signs reversed if charges are positive, --signs normal if they are negative"
         raise Problem(
@@ -221,14 +220,6 @@ def _by_habit(statement: Statement, book: Book) -> Statement:
         f"Its signs {how}, so that most lines go the way most postings do. Set them with --signs."
     )
     return _noted(statement if ours == theirs else statement.with_signs_reversed(), note, warn=True)
-
-
-def _usual_sign(amounts: Counter[Decimal]) -> int:
-    total = amounts.total()
-    positive = sum(count for amount, count in amounts.items() if amount > 0)
-    if total < 3:
-        return 0
-    return (positive >= total * _LOPSIDED) - (total - positive >= total * _LOPSIDED)
 
 
 def _with_balances_as_booked(statement: Statement, book: Book) -> Statement:

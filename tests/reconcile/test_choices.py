@@ -93,3 +93,10 @@ def test_postings_settle_the_column_of_amounts(check, spend):
     statement = "2025-03-04,ALDER,-3.50,812.10\n2025-03-09,BIRCH,-20.00,640.75\n"
     ledger = spend("2025-03-04 -3.50 Alder", "2025-03-09 -20.00 Birch")
     assert amounts(check(ledger, statement)) == ["-3.50", "-20.00"]
+
+
+def test_an_account_is_known_by_the_end_of_its_name(check, spend):
+    names = ["Bank", "Bank", "Savings", "Savings"]
+    rows = "".join(f"2025-03-1{n},{name},A,-{n}.00\n" for n, name in enumerate(names, 1))
+    result = check(spend("2025-02-01 5 Start"), "Date,Account name,Text,Amount\n" + rows)
+    assert amounts(result) == ["-1.00", "-2.00"]

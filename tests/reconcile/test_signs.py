@@ -183,3 +183,12 @@ def test_marks_that_are_each_booked_one_way_settle_a_new_pair_of_them(check, spe
     assert amounts(check(spend(*booked), statement)) == ["-1.00", "-2.00", "-3.00", "-4.00"]
     with pytest.raises(Problem, match="--direction"):
         check(spend(*booked[:2]), statement)
+
+
+def test_the_fuller_column_is_money_out_in_an_account_that_mostly_spends(check, spend):
+    statement = "2025-03-13,WAGES,9.00,\n" + "".join(f"2025-03-14,A,,{n}.50\n" for n in "123")
+    result = check(spend(*["2025-01-05 -1.00 Shop"] * 3), statement)
+    assert amounts(result) == ["9.00", "-1.50", "-2.50", "-3.50"]
+    assert "which column is money out" in result.trail.warnings[0]
+    with pytest.raises(Problem, match="which column is money out"):
+        check(spend(OLD, OLD, OLD), statement)

@@ -76,6 +76,7 @@ class SignDoubt:
 
     `settle` gives the statement with the groups at the given positions turned round. Where nothing
     shows which to turn, `question` is raised; with none, the signs stay and `warning` is given.
+    With both, the warning is enough for an account that mostly spends, as the lines then do.
     `answered_by_signs` says that --signs settles it, as no line can differ from the others.
     `marks` has each group's cell in each column that may be the direction.
     """

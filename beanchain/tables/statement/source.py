@@ -20,7 +20,8 @@ class Source:
         if len(accounts) == 1:
             return next(iter(accounts))
         wanted = self.options.bank_account
-        noted = set(map(_compact, self.account.metadata)) - {""}
+        own_name = (self.account.name or "").rpartition(":")[2]
+        noted = set(map(_compact, (own_name, *self.account.metadata))) - {""}
         named = [account for account in accounts if _compact(account) in noted]
         if wanted is None and len(named) == 1:
             return named[0]
