@@ -14,6 +14,7 @@ from beanchain.tables.currencies import SIGNS, resolve
 from beanchain.tables.statement.descriptions import CHECK_KEYS
 
 TEXT_KEY = "statement_text"  # the metadata that keeps what the bank wrote
+_LOPSIDED = 0.7
 
 
 class Posting(NamedTuple):
@@ -73,6 +74,12 @@ class Book:
             ORDER BY max(date) DESC, 2, 1 LIMIT {most}"""
         )
 
+    def payers(self) -> set[str]:
+        """The merchants from which the account has only ever received money."""
+        rows = f"{self._rows(date.min, date.max)} AND merchant NOTNULL"
+        found = self.database.query(f"SELECT merchant {rows} GROUP BY 1 HAVING min(number) > 0")
+        return {merchant for (merchant,) in found}
+
     def inner_transfers(self, start: date, end: date) -> list[int]:
         """The transactions that move nothing, or only within the account: no bank sees them."""
         inner = "GROUP BY txn_id HAVING sum(number) = 0"
@@ -86,6 +93,15 @@ class Book:
             f" AND currency = {literal(self.currency)}"
             f" AND date BETWEEN {literal(start)} AND {literal(end)}"
         )
+
+
+def usual_sign(amounts: Counter[Decimal]) -> int:
+    """1 or -1 if most of the amounts have that sign, else 0."""
+    total = amounts.total()
+    positive = sum(count for amount, count in amounts.items() if amount > 0)
+    if total < 3:
+        return 0
+    return (positive >= total * _LOPSIDED) - (total - positive >= total * _LOPSIDED)
 
 
 def find_account(catalog: Catalog, wanted: str) -> Account:
@@ -128,7 +144,8 @@ def guess_account(database: Database, catalog: Catalog, statement: Statement) ->
 
 def ledger_account(database: Database, catalog: Catalog, account: Account) -> LedgerAccount:
     held = tuple(_held(database, catalog, account))
-    return LedgerAccount(account.name, held, is_debt=account.kind == "liabilities")
+    is_debt = account.kind == "liabilities"
+    return LedgerAccount(account.name, held, is_debt, tuple(account.meta.values()))
 
 
 def open_book(

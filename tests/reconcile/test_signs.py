@@ -141,3 +141,54 @@ def test_a_missing_dividend_is_not_reconciled(check, spend):
     assert [(row.status, row.statement_amount) for row in result.leftovers] == [
         ("only_in_statement", 33)
     ]
+
+
+def test_a_closing_balance_bears_out_deposits_that_are_partly_booked(check, spend):
+    ledger = spend(OLD, BOTH[1])
+    assert amounts(check(ledger, "Closing balance,125.75\n" + BARE)) == ["3.50", "20.00", "2.25"]
+
+
+def test_lines_like_earlier_receipts_are_money_in(check, spend):
+    spent = ("2025-01-05 -1.00 Shop", "2025-01-06 -2.00 Shop")
+    ledger = spend(*spent, "2025-02-01 7.00 Alder", "2025-02-02 20.00 Other")
+    result = check(ledger, BARE.replace("CEDAR", "INTEREST"))
+    assert amounts(result) == ["3.50", "20.00", "2.25"]
+    with pytest.raises(Problem, match="no negative amount"):
+        check(ledger, BARE)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Opening balance,80.00\nClosing balance,54.25\n" + BARE,
+        "Date,Text,Amount,Balance\n"
+        + "".join(f"2025-03-1{n},SHOP,3.50,{80 - n * 3.5:.2f}\n" for n in range(4))
+        + "2025-03-15,WAGES,-20.00,89.50\n",
+    ],
+)
+def test_amounts_by_which_an_assets_balance_falls_are_money_out(check, spend, statement):
+    assert amounts(check(spend(OLD), statement))[0] == "-3.50"
+
+
+def test_a_direction_that_is_told_outlasts_what_the_ledger_settles(check, spend):
+    text = ofx(bank_line("DEBIT", "3.50", 14), bank_line("XFER", "20.00", 15))
+    assert amounts(check(spend(BOTH[0]), text, directions="XFER=out")) == ["-3.50", "-20.00"]
+
+
+def test_marks_that_are_each_booked_one_way_settle_a_new_pair_of_them(check, spend):
+    rows = ["1.00,Ann,Web", "2.00,Bob,Web", "3.00,Ann,Shop", "4.00,Bob,Shop"]
+    statement = "Date,Description,Amount,Who,Where\n"
+    statement += "".join(f"2025-03-14,SHOP {row[0]},{row}\n" for row in rows)
+    booked = [f"2025-03-14 -{number} Shop" for number in (1, 2, 3)]
+    assert amounts(check(spend(*booked), statement)) == ["-1.00", "-2.00", "-3.00", "-4.00"]
+    with pytest.raises(Problem, match="--direction"):
+        check(spend(*booked[:2]), statement)
+
+
+def test_the_fuller_column_is_money_out_in_an_account_that_mostly_spends(check, spend):
+    statement = "2025-03-13,WAGES,9.00,\n" + "".join(f"2025-03-14,A,,{n}.50\n" for n in "123")
+    result = check(spend(*["2025-01-05 -1.00 Shop"] * 3), statement)
+    assert amounts(result) == ["9.00", "-1.50", "-2.50", "-3.50"]
+    assert "which column is money out" in result.trail.warnings[0]
+    with pytest.raises(Problem, match="which column is money out"):
+        check(spend(OLD, OLD, OLD), statement)

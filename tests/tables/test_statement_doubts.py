@@ -158,3 +158,53 @@ def test_the_other_side_is_kept_under_a_heading_that_is_not_known(read, heading,
     lines = [f"2025-10-0{n},{name},Ref {n},-{n}.50\n" for n, name in enumerate(names, 1)]
     statement = read(f"Date,{heading},Description,Amount\n" + "".join(lines))
     assert statement.lines[0].description == first
+
+
+def test_the_running_balance_shows_the_order_of_day_and_month(read):
+    rows = ["05/01/2025,A,-1.00,99.00", "03/04/2025,B,-2.00,97.00", "04/09/2025,C,-4.00,93.00"]
+    statement = read("\n".join(["Date,Text,Amount,Balance", *rows]))
+    assert [line.date.month for line in statement.lines] == [1, 4, 9]
+    with pytest.raises(Problem, match="--date-order"):
+        read("\n".join(["Date,Text,Amount", *(row[:-6] for row in rows)]))
+
+
+def test_of_two_columns_without_headings_the_negative_one_is_money_out(read):
+    statement = read("2025-03-14,A,5.00,\n2025-03-15,B,6.00,\n2025-03-16,C,,-2.00\n")
+    assert [line.amount for line in statement.lines] == [5, 6, -2]
+
+
+def test_a_binary_fraction_is_read_as_the_cents_that_were_meant(read):
+    statement = read("Date,Amount\n2025-03-14,-78.59999999999999\n2025-03-15,0.000000000125\n")
+    assert [f"{line.amount:f}" for line in statement.lines] == ["-78.60", "0.000000000125"]
+
+
+def test_a_line_that_is_missing_from_the_first_day_is_a_fault(read):
+    rows = ["14,A,-1.00,99.00", "14,B,-2.00,90.00", "15,C,-4.00,86.00", "16,D,-6.00,80.00"]
+    statement = read("Date,Text,Amount,Balance\n" + "".join(f"2025-03-{row}\n" for row in rows))
+    assert statement.opening == 100
+    assert "balance on line 3" in statement.faults[0]
+
+
+def test_a_balance_that_runs_against_the_dates_brings_a_warning(read):
+    rows = ["16,A,-1.00,99.00", "15,B,-2.00,97.00", "14,C,-4.00,93.00"]
+    statement = read("Date,Text,Amount,Balance\n" + "".join(f"2025-03-{row}\n" for row in rows))
+    assert "from its latest line to its earliest" in statement.warnings[0]
+
+
+def test_a_row_with_no_booking_date_may_say_anywhere_that_it_is_pending(read):
+    statement = read(
+        "Transaction date,Booking date,Type,Text,Amount\n2025-03-14,2025-03-15,Card,A,-1.00\n"
+        "2025-03-16,,Pending,B,-2.00\n2025-03-16,,Card,C,-4.00\n"
+    )
+    assert [line.amount for line in statement.lines] == [-1, -4]
+    assert "Left out as not booked: line 3." in statement.notes
+
+
+def test_accounts_that_are_named_above_the_header_are_ones_own(read):
+    rows = "".join(f"2025-03-1{n},5500{n % 2},A,-{n}.00\n" for n in range(1, 5))
+    with pytest.raises(Problem, match="several accounts: 55000, 55001"):
+        read("Accounts,55000 and 55001\nDate,Account number,Text,Amount\n" + rows)
+
+
+def test_a_date_may_have_colons(read):
+    assert str(read("Date,Amount\n2025:03:04,-1.00\n").lines[0].date) == "2025-03-04"

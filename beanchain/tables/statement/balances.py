@@ -1,5 +1,6 @@
 """A statement's opening and closing balances, from its running balance or from their labels."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -36,6 +37,7 @@ class Run:
     closing: Decimal | None = None
     steps: int = 0
     broken: Line | None = None
+    negated: bool = False  # the balances add up only with their signs turned
 
     @property
     def proven(self) -> bool:
@@ -65,7 +67,7 @@ def follow_balance(lines: list[Line]) -> Run:
         by_date = sorted(in_file_order, key=lambda line: line.posted)
         for run in (_line_by_line(by_date, backwards), _line_by_line(in_file_order, backwards)):
             if run.broken is None:
-                return run
+                return replace(run, negated=signed is owed)
             runs.append(run)
     by_day = (_day_by_day(run) for run in runs[::4])
     return next(filter(None, by_day), None) or max(runs, key=lambda run: run.steps)
@@ -105,7 +107,12 @@ def _with_ends(
         (1, -1), (openings + loose)[:50], (loose + closings)[-50:]
     ):
         if opening is not closing and sign * (closing.amount - opening.amount) == movements:
-            return replace(statement, opening=sign * opening.amount, closing=sign * closing.amount)
+            return replace(
+                statement,
+                opening=sign * opening.amount,
+                closing=sign * closing.amount,
+                balances_negated=sign < 0,
+            )
     first = min(openings, key=lambda figure: figure.day or date.max, default=None)
     last = max(closings, key=lambda figure: figure.day or date.min, default=None)
     return replace(
@@ -191,7 +198,22 @@ def _day_by_day(run: Run) -> Run | None:
     if len(openings) != 1 or len(possible) < 2:
         return None
     opening = openings.pop()
+    first_day = [line for line in run.lines if line.posted == run.lines[0].posted]
+    if not _can_start_from(opening, first_day):
+        return None
     return Run(run.lines, run.newest_first, opening, opening + moved, len(possible) - 1)
+
+
+def _can_start_from(opening: Decimal, lines: list[Line]) -> bool:
+    """Whether a day's balances lead on from `opening`, in some order of its lines.
+
+    Nothing else would show that a line is missing from the first day.
+    """
+    after = [line.balance for line in lines if line.balance is not None]
+    if len(after) < len(lines) or len(set(after)) == 1:
+        return True
+    before = Counter(balance - line.amount for balance, line in zip(after, lines, strict=True))
+    return (before - Counter([opening, *after])).total() == 0
 
 
 def _with_balance_negated(line: Line) -> Line:

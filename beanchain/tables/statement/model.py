@@ -30,12 +30,21 @@ class StatementOptions:
     sheet: str | None = None
 
 
+class Undecided(Problem):
+    """The file can be read in several ways. `answers` are the values of `option` that pick one."""
+
+    def __init__(self, reason: str, hint: str, option: str, answers: Sequence[str]) -> None:
+        super().__init__(reason, hint)
+        self.option, self.answers = option, answers
+
+
 class LedgerAccount(NamedTuple):
     """The account that a statement is read for, which settles what a file leaves open."""
 
     name: str | None = None
     currencies: tuple[str, ...] = ()
     is_debt: bool = False
+    metadata: tuple[str, ...] = ()  # the values on its `open` line, which may give its number
 
 
 class Line(NamedTuple):
@@ -67,7 +76,9 @@ class SignDoubt:
 
     `settle` gives the statement with the groups at the given positions turned round. Where nothing
     shows which to turn, `question` is raised; with none, the signs stay and `warning` is given.
+    With both, the warning is enough for an account that mostly spends, as the lines then do.
     `answered_by_signs` says that --signs settles it, as no line can differ from the others.
+    `marks` has each group's cell in each column that may be the direction.
     """
 
     groups: tuple[tuple[Line, ...], ...]
@@ -75,6 +86,7 @@ class SignDoubt:
     question: Problem | None = None
     warning: str = ""
     answered_by_signs: bool = False
+    marks: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,6 +94,7 @@ class Statement:
     """Lines are oldest first. Balances move with the amounts: opening + amounts = closing.
 
     `balances_signed` is false when nothing shows whether a balance counts money held or owed.
+    `balances_negated` is true when the printed ones move against the amounts.
     `currency` may be a shared sign such as "$". `faults` are where the file contradicts itself.
     """
 
@@ -94,6 +107,7 @@ class Statement:
     closing: Decimal | None = None
     signs: Signs = Signs.AS_WRITTEN
     balances_signed: bool = True
+    balances_negated: bool = False
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     faults: tuple[str, ...] = ()
