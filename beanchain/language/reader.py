@@ -13,6 +13,7 @@ from beanchain.language.en.rules import RULES
 from beanchain.language.meaning.claims import read_claim
 from beanchain.language.meaning.figures import read_figure
 from beanchain.language.meaning.preparing import prepared
+from beanchain.language.meaning.topics import read_topic
 from beanchain.language.pointing import with_antecedents
 from beanchain.language.refusals import unexplained
 from beanchain.language.senses import Mark
@@ -39,7 +40,7 @@ def grammar() -> Grammar:
 
 
 def interpret(terms: list[Term], context: Context) -> Question:
-    return read_claim(terms, context) or read_figure(terms, context)
+    return read_topic(terms, context) or read_claim(terms, context) or read_figure(terms, context)
 
 
 class Reader:

@@ -21,6 +21,7 @@ from beanchain.language.spelled_out import written_name
 from beanchain.language.terms import Term
 from beanchain.language.tokens import Token, tokens
 from beanchain.periods import find_period
+from beanchain.query.tree import Around
 
 _GIVES_WAY = 4  # a soft word, beside a name or another meaning
 _BEHIND_THE_GRAMMAR = 7  # a name that is spelled like a firm word of the grammar
@@ -50,6 +51,7 @@ class Spans:
                 *self._currency(index),
                 *self._number(index),
                 *self._names(index),
+                *self._events(index),
             ]
             found += here
             index = max(span.end for span in written) if written else index + 1
@@ -304,6 +306,13 @@ class Spans:
                 yield self.name(first, last, links, cost + bool(key))
             if marks := [link for link in links if link.sort in ("tag", "meta")]:
                 yield self.name(first, last, marks)._replace(category="label")
+
+    def _events(self, first: int) -> Iterator[Item]:
+        for last in self.ends(first) if self.linker.events else ():
+            for event in self.linker.events.get(self.words(first, last), ()):
+                term = self.term(Cue.TOPIC, first, last)
+                term = replace(term, value="event", filter=Around("on", event))
+                yield self.span("topic", first, last, term, cost=-1)
 
     def _owns_each(self, index: int) -> bool:
         """ "Each child's activities" is no account Children:Activities, but a key and a name."""

@@ -1,11 +1,12 @@
 """What a whole parse costs besides its spans and rules: words that the sentence did not want so."""
 
 from beanchain.language.chart import Cover
-from beanchain.language.senses import Ask, Compare, Cue, Extreme, Hint, Noun
+from beanchain.language.senses import Ask, Compare, Cue, Extreme, Hint, Noun, Since, Stat, Unit
 from beanchain.language.terms import among
 
 _KEY_WITH_NO_JOB = 3
 _PAYEES_AS_AN_ACCOUNT = 6
+_EVENT_WITH_NO_DAYS = 30
 
 
 def weighed(parses: list[Cover]) -> list[Cover]:
@@ -25,4 +26,9 @@ def _penalty(parse: Cover) -> int:
     for name in among(terms, Cue.NAME):  # "our top client" is a payee
         if Hint.ALSO_A_PAYEE in name.hints and (ranks or name.role):
             cost += _PAYEES_AS_AN_ACCOUNT
+    of_days = among(terms, Since, Ask.DURATION, Ask.WHEN) or (
+        among(terms, Stat.COUNT) and among(terms, Unit.DAY)
+    )
+    if not of_days and any(topic.value == "event" for topic in among(terms, Cue.TOPIC)):
+        cost += _EVENT_WITH_NO_DAYS  # "spent in Rome" is the trip's tag
     return cost

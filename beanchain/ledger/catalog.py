@@ -41,6 +41,8 @@ class Catalog(Struct, frozen=True):
     currencies: dict[str, int] = {}
     holdings: tuple[str, ...] = ()  # the commodities that are held at cost
     commodity_names: dict[str, str] = {}
+    commodity_keys: tuple[str, ...] = ()  # of their metadata
+    events: tuple[tuple[str, str], ...] = ()  # each type and description once
     meta: dict[str, tuple[str, ...]] = {}  # keys on postings and transactions, with their values
     transactions: int = 0
     first_date: date | None = None
@@ -90,6 +92,7 @@ def survey(
             THEN list_sort(list(DISTINCT e.value) FILTER (e.value IS NOT NULL)) END
         FROM (SELECT unnest(map_entries(meta)) AS e FROM postings) GROUP BY 1 ORDER BY 1"""
     )
+    commodity_keys = rows("SELECT DISTINCT unnest(map_keys(meta)) FROM commodities ORDER BY 1")
     held = rows("SELECT DISTINCT currency FROM postings WHERE cost_currency NOTNULL ORDER BY 1")
     [(transactions, first, last, links)] = rows(
         "SELECT count(*), min(date), max(date), count(*) FILTER (len(links) > 0) FROM transactions"
@@ -109,6 +112,8 @@ def survey(
         currencies=currencies | {name: 0 for name in quoted if name not in currencies},
         holdings=tuple(name for (name,) in held),
         commodity_names=dict(rows("SELECT currency, name FROM commodities WHERE name NOTNULL")),
+        commodity_keys=tuple(key for (key,) in commodity_keys),
+        events=tuple(rows("SELECT DISTINCT type, description FROM events ORDER BY ALL")),
         meta={key: tuple(values or ()) for key, values in meta},
         transactions=transactions,
         first_date=first,

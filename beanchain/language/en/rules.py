@@ -38,7 +38,7 @@ NAMES = [
 
 NOUN_PHRASES = [
     # pending 2024 fuel purchases
-    Rule("Head", "Name|key|noun|row|measure|blank|days|state|bookkeeping|units|directive"),
+    Rule("Head", "Name|key|noun|row|measure|blank|days|state|bookkeeping|units|topic"),
     Rule("Head", "stat.total|stat.average|stat.median|stat.share|stat.ratio"),
     Rule("Head", "bank.statement|bank.differing"),
     Rule("Modifier", "Head|period|distinct|individual|gross|net|now|ever|tax|tagged|back.period"),

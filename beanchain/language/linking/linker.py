@@ -10,12 +10,14 @@ from beanchain.language.linking.accounts import AccountIndex
 from beanchain.language.linking.link import Fit, Link, meta_link, tag_link
 from beanchain.language.linking.merchants import MerchantIndex
 from beanchain.ledger.catalog import Catalog
-from beanchain.query.tree import Accounts, Mentions, OneOf, Place
+from beanchain.query.tree import Accounts, Event, Mentions, OneOf, Place
 from beanchain.store import Database, literal
 from beanchain.store.patterns import escaped
 
 _SHORT_WORD = 4  # a word this short is inside too many others: "tea" in "steam"
 _SIGNS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee"}
+
+_NOT_A_CLASS = ("name", "price", "precision", "export", "quote")  # keys that tools read
 
 
 class Linker:
@@ -117,7 +119,9 @@ class Linker:
     def meta_key(self, words: Words) -> str | None:
         """The metadata key of that name, or of a synonym."""
         known = vocabulary()
-        keys = {key: name_stems(key) for key in (*self.catalog.meta, *self.account_keys)}
+        of_holdings = (key for key in self.catalog.commodity_keys if key not in _NOT_A_CLASS)
+        declared = (*self.catalog.meta, *self.account_keys, *of_holdings)
+        keys = {key: name_stems(key) for key in declared}
         concepts = known.concepts(words)
         alike = (k for k, parts in keys.items() if concepts & known.concepts(parts))
         sorts = [s for s in ("people", "vehicles") if known.listed(s, *words) and words != ("who",)]
@@ -129,6 +133,14 @@ class Linker:
         # An account that has the very word comes before a key that has a synonym of it.
         named = key in keys and any(link.exact and link.kind for link in self.find(words))
         return None if named and not sorts else key
+
+    @cached_property
+    def events(self) -> dict[Words, list[Event]]:
+        """By the words of their descriptions."""
+        found: dict[Words, list[Event]] = {}
+        for name, description in self.catalog.events:
+            found.setdefault(stems(description), []).append(Event(name, description))
+        return found
 
     @cached_property
     def account_keys(self) -> set[str]:

@@ -45,7 +45,7 @@ _ZERO = Decimal(0)
 
 def read_claim(terms: list[Term], context: Context) -> q.Verdict | None:
     clause = Clause(terms)
-    if not _is_claim(clause):
+    if not is_claim(clause):
         return None
     context.claim = True
     if verdict := _some_lack_it(
@@ -92,7 +92,7 @@ def _opens(clause: Clause, denial: Term) -> bool:
     return any(cue.start == denial.start for cue in clause.had(Cue.INVERTED))
 
 
-def _is_claim(clause: Clause) -> bool:
+def is_claim(clause: Clause) -> bool:
     asking = clause.had(Ask.AMOUNT, Ask.WHICH, Ask.WHO, Ask.WHAT, Ask.WHEN, Ask.WHERE, Ask.DURATION)
     if any(not clause.follows(term, Cue.THAN, Cue.BOUND) for term in asking):
         return False

@@ -38,7 +38,7 @@ from beanchain.language.senses import (
 )
 from beanchain.language.terms import Clause, Kind, Term, Terms, Unfit, among, unfit
 from beanchain.query.text import filter_text
-from beanchain.query.tree import Numbered, Place
+from beanchain.query.tree import Around, Numbered, Place
 
 Settle = Callable[[Clause, Term, Context], None]
 _SETTLERS: list[tuple[tuple[Kind, ...], Settle]] = []
@@ -76,6 +76,14 @@ def _beyond_a_ledger(clause: Clause, term: Term, context: Context) -> None:
     if not (term.is_a(Beyond.FUTURE) and clause.had(State.FUTURE)):
         raise refuse(term)
     clause.swap(term)
+
+
+@_settles(Cue.TOPIC)
+def _since_an_event(clause: Clause, term: Term, context: Context) -> None:
+    if isinstance(term.filter, Around) and (since := clause.follows(term, Since)):
+        around = replace(term.filter, relation=since.sense.value)
+        clause.swap(since)
+        clause.swap(term, replace(term.meaning(Cue.FILTER), filter=around))
 
 
 @_settles(Cue.PARTICLE)

@@ -62,8 +62,11 @@ class Shape:
             return self._of_name(noun)
         self.clause.use(noun)
         if noun.is_a(Noun.KEY):
-            on_postings = noun.value in self.context.catalog.meta
-            return Dimension(By.METADATA if on_postings else By.ACCOUNT_METADATA, key=noun.value)
+            if noun.value in self.context.catalog.meta:
+                return Dimension(By.METADATA, key=noun.value)
+            of_accounts = noun.value in self.context.linker.account_keys
+            by = By.ACCOUNT_METADATA if of_accounts else By.HOLDING_METADATA
+            return Dimension(by, key=noun.value)
         return dimension_of(noun)
 
     def _of_name(self, name: Term) -> Dimension | None:

@@ -49,8 +49,7 @@ class Names:
                 keys = {key for account in self._catalog.accounts for key in account.meta}
                 _require("metadata key of an account", [key], keys)
             case Dimension(By.HOLDING_METADATA, _, key):
-                keys = self._column("SELECT unnest(map_keys(meta)) FROM commodities")
-                _require("metadata key of a commodity", [key], keys)
+                _require("metadata key of a commodity", [key], self._catalog.commodity_keys)
         return node
 
     def _column(self, sql: str) -> set[str]:

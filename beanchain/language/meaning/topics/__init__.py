@@ -1,0 +1,23 @@
+"""Figures that one word or phrase asks for by name: a budget, a return, the lots.
+
+Each "topic.…" of the lexicon has its reader here. A reader takes the terms that it has a use for,
+and leaves the names and the period to the reader of plain queries.
+"""
+
+from beanchain.language.context import Context
+from beanchain.language.meaning.topics import budgets, investments, upkeep
+from beanchain.language.meaning.topics.asking import Asking, TopicReader
+from beanchain.language.senses import Cue
+from beanchain.language.terms import Term, among
+from beanchain.query.tree import Question
+
+# Of several topics in a question, the first here is the one that is asked about.
+_READERS: dict[str, TopicReader] = {**budgets.READERS, **investments.READERS, **upkeep.READERS}
+
+
+def read_topic(terms: list[Term], context: Context) -> Question | None:
+    cues = {cue.value: cue for cue in among(terms, Cue.TOPIC)}
+    for topic, reader in _READERS.items():
+        if topic in cues:
+            return reader(Asking(terms, cues[topic], context))
+    return None
