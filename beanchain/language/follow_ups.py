@@ -67,7 +67,7 @@ def _goes_on(clause: Clause) -> bool:
     asks = clause.had(Ask, Cue.INVERTED, Stat.COUNT)
     if terms[0].is_a(Cue.LIKEWISE, Join) or clause.had(Cue.LIKEWISE) or _points_back(clause):
         return True
-    if clause.had(Cue.REPORT, Cue.TOPIC) or (asks and any(verb.verbal for verb in verbs)):
+    if clause.had(Cue.TOPIC) or (asks and any(verb.verbal for verb in verbs)):
         return False
     if terms[0].is_a(*_LEADS) or terms[0].role is Role.ONLY or _drills(clause):
         return not (verbs and asks)

@@ -308,7 +308,6 @@ class Cue(Sense):
     NTH = "second or third"
     DAYS = "days of the week"
     BOOKKEEPING = "closing entries and their like"
-    REPORT = "a ready-made report"
     TOPIC = "a figure that is asked for by name, or a word that only such a figure has a use for"
     NOW = "now"
     SO_FAR = "so far"

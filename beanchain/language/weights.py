@@ -1,12 +1,24 @@
 """What a whole parse costs besides its spans and rules: words that the sentence did not want so."""
 
 from beanchain.language.chart import Cover
-from beanchain.language.senses import Ask, Compare, Cue, Extreme, Hint, Noun, Since, Stat, Unit
-from beanchain.language.terms import among
+from beanchain.language.senses import (
+    Ask,
+    Compare,
+    Cue,
+    Extreme,
+    Hint,
+    Mark,
+    Noun,
+    Since,
+    Stat,
+    Unit,
+)
+from beanchain.language.terms import among, without
 
 _KEY_WITH_NO_JOB = 3
 _PAYEES_AS_AN_ACCOUNT = 6
 _EVENT_WITH_NO_DAYS = 30
+_LAST_AS_AN_ORDER = 15
 
 
 def weighed(parses: list[Cover]) -> list[Cover]:
@@ -26,6 +38,8 @@ def _penalty(parse: Cover) -> int:
     for name in among(terms, Cue.NAME):  # "our top client" is a payee
         if Hint.ALSO_A_PAYEE in name.hints and (ranks or name.role):
             cost += _PAYEES_AS_AN_ACCOUNT
+    if among(terms, Ask.DURATION) and among(without(terms, among(terms, Mark))[-1:], Extreme.LATEST):
+        cost += _LAST_AS_AN_ORDER  # "how long will it last"
     of_days = among(terms, Since, Ask.DURATION, Ask.WHEN) or (
         among(terms, Stat.COUNT) and among(terms, Unit.DAY)
     )

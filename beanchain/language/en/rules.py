@@ -124,7 +124,7 @@ SHAPES = [
     Rule("Phrase", "mark.pause numero", of_parts(do.meaning(Stat.COUNT), 1)),
     Rule("Thing", "stat.count currency", do.meaning(Ask.AMOUNT), -2),
     # a monthly breakdown; the dollar change
-    Rule("Layout", "stat.list|stat.running|stat.pivot|stat.breakdown|stat.trend|axis|report"),
+    Rule("Layout", "stat.list|stat.running|stat.pivot|stat.breakdown|stat.trend|axis"),
     Rule("Thing", "the|a|whole? Ly? Layout"),
     Rule("Thing", "the|a? currency|stat.share? change|comparison|edge|compare|factor"),
 ]

@@ -5,11 +5,12 @@ from msgspec.structs import replace
 from beanchain.books import Role
 from beanchain.books.naming import is_under
 from beanchain.books.words import name_stems
+from beanchain.language.context import Context
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, GROUPING, HOLDINGS, SHEET, best_links
 from beanchain.language.senses import Ask, Cue, Extreme, Hint, Noun, Row, Stat, Verb
-from beanchain.language.terms import Term, Unfit, unfit
+from beanchain.language.terms import Clause, Term, Unfit, unfit
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Accounts, Alongside, Filter
 
@@ -75,6 +76,9 @@ def named(cues: Cues) -> Measured | None:
     if main is Verb.COST_BASIS and cues.verb(Hint.IN_THE_BOOKS) and _is_kept_in_money(cues):
         cues.context.note("book value = the balance, as nothing there is held at cost")
         return Measured(Measure.BALANCE, roots=ASSETS)
+    if main is Verb.REFUNDS:
+        if holdings or any(is_our_return(term, clause, cues.context) for term in cues.terms):
+            unfit(*cues.terms)
     if main in _PLAIN:
         return Measured(_PLAIN[main])
     if main is Verb.GAINED and (holdings or "assets" in cues.kinds):
@@ -89,6 +93,12 @@ def named(cues: Cues) -> Measured | None:
     if main in (Verb.GAINED, Verb.INVESTED, Verb.SETTLED):
         unfit(*cues.terms)
     return None
+
+
+def is_our_return(word: Term, clause: Clause, context: Context) -> bool:
+    """Where there are investments, "my return" is theirs. Goods are "returns", or are named."""
+    singular = word.words == ("return",) and not (word.plural or word.verbal)
+    return singular and bool(context.catalog.holdings) and not clause.had(Cue.NAME, Row)
 
 
 def _is_kept_in_money(cues: Cues) -> bool:

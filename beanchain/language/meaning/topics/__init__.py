@@ -5,17 +5,23 @@ and leaves the names and the period to the reader of plain queries.
 """
 
 from beanchain.language.context import Context
-from beanchain.language.meaning.topics import budgets, investments, upkeep
+from beanchain.language.meaning.topics import budgets, insights, investments, statements, upkeep
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
-from beanchain.language.senses import Cue
+from beanchain.language.senses import Cue, Extreme
 from beanchain.language.terms import Term, among
 from beanchain.query.tree import Question
 
 # Of several topics in a question, the first here is the one that is asked about.
-_READERS: dict[str, TopicReader] = {**budgets.READERS, **investments.READERS, **upkeep.READERS}
+_READERS: dict[str, TopicReader] = {
+    topic: reader
+    for module in (statements, insights, budgets, investments, upkeep)
+    for topic, reader in module.READERS.items()
+}
 
 
 def read_topic(terms: list[Term], context: Context) -> Question | None:
+    if not among(terms, Cue.TOPIC, Extreme) and (implied := insights.implied_topic(terms)):
+        terms = [*terms, implied]
     cues = {cue.value: cue for cue in among(terms, Cue.TOPIC)}
     for topic, reader in _READERS.items():
         if topic in cues:

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from beanchain.errors import Declined
 from beanchain.language.context import Context
 from beanchain.language.meaning.claims import is_claim
-from beanchain.language.meaning.names import best_links
+from beanchain.language.meaning.names import account_kinds, best_links
 from beanchain.language.meaning.queries import read_query
-from beanchain.language.senses import Cue, Noun, Verb
+from beanchain.language.senses import Ask, Cue, Noun, Role, Verb
 from beanchain.language.terms import Clause, Kind, Term, unfit
 from beanchain.query import tree as q
 from beanchain.query.measures import Measure
@@ -42,9 +42,12 @@ class Asking:
 
     def query(self, measure: Measure | None = None) -> q.Query:
         """The rest as a query; with no measure, of the one that its words give, else spending."""
+        if not self.clause.playing(Role.WHICH):  # the topic is what "which" asks for
+            self.drop(Ask.WHICH)
         terms = list(self.clause)
         if measure is None:
-            said = self.clause.had(Verb, Cue.NAME)
+            earning = any(account_kinds(name) == {"income"} for name in self.clause.had(Cue.NAME))
+            said = earning or self.clause.had(Verb)
             return read_query(terms if said else [*terms, self.cue.meaning(Verb.SPENT)], self.context)
         if verbs := self.clause.had(Verb):
             unfit(*verbs)

@@ -23,12 +23,15 @@ def _budget(asking: Asking) -> q.Question:
     under = asking.cue.value == "under_budget" or asking.bounds("<")
     asking.topics("budget")
     compared = asking.topics("actual") + asking.drop(Cue.VERSUS, Cue.COMPARISON, Change.ANY)
-    compared += asking.drop_terms(clause.hinted(Hint.LEFT)) + asking.drop(Verb.HELD, Verb.GOT)
+    compared += asking.drop(Verb.BALANCE, Verb.HELD, Verb.GOT)
     compared += asking.drop(Verb.SPENT, Verb.PAID) + asking.drop_terms(clause.hinted(Hint.USING))
     usual = "this month"
     if not clause.had(Cue.PERIOD):  # "my monthly budget" is that of this month
         for unit in (unit for unit in clause.had(Unit) if unit.role in (Role.LY, Role.RATE, Role.PER)):
             usual = f"this {asking.drop_terms([unit])[0].sense.value}"
+    if other := [verb for verb in clause.had(Verb) if not verb.is_a(Verb.EARNED)]:
+        unfit(*other)
+    compared += [verb for verb in clause.had(Verb) if verb.verbal]
     query = asking.with_period(asking.plain(None, "groups"), usual)
     by_line = [ACCOUNT if group.by is By.CATEGORY else group for group in query.groups]
     if not by_line and not query.filters and not clause.had(Stat.TOTAL, Cue.TOGETHER):

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from beanchain.books.vocabulary import names
+from beanchain.language.meaning.measures.named import is_our_return
 from beanchain.language.meaning.names import GROUPING, best_links
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
 from beanchain.language.senses import Ask, Cue, Noun, Role, Sign, Stat, Unit, Verb
@@ -42,7 +43,7 @@ def _require_investments(asking: Asking) -> None:
 
 
 def _return(asking: Asking) -> q.Question:
-    if asking.cue.value == "return_on":
+    if asking.cue.value == "return_on" and not is_our_return(asking.cue, asking.clause, asking.context):
         _require_investments(asking)
     asking.topics("return", "return_on")
     asking.drop(Verb.GOT, Verb.EARNED, Stat.SHARE)
