@@ -8,9 +8,9 @@ from beanchain.query.lowering.conditions import PARTY, is_among
 from beanchain.query.tree import OneOf, Query
 from beanchain.store import Table, quote
 
-_DECLARED_IN = {
-    By.ACCOUNT_METADATA: ("accounts", "account"),
-    By.HOLDING_METADATA: ("commodities", "currency"),
+_DECLARED_IN = {  # a table, its column, and the column of a posting that is the same
+    By.ACCOUNT_METADATA: ("accounts", "account", "account"),
+    By.HOLDING_METADATA: ("commodities", "currency", "holding"),
 }
 
 
@@ -20,9 +20,9 @@ def with_column(rows: Table, dimension: Dimension, query: Query, bench: Bench) -
     if dimension == PAYEE:
         return (yield from _merchants_as_payees(rows, query, bench)) if of_postings else rows
     if dimension.by in _DECLARED_IN:
-        table, key = _DECLARED_IN[dimension.by]
+        table, its_key, key = _DECLARED_IN[dimension.by]
         declared = yield add(bench.workspace.database.table(table), name, dimension.expression)
-        declared = yield choose(declared, key, name)
+        declared = yield choose(declared, its_key, name, **({key: its_key} if key != its_key else {}))
         if name in rows.names:  # such as a key "role", beside the column of that name
             rows = yield choose(rows, *(other for other in rows.names if other != name))
         rows = yield Join(declared.name, "left", [key], source=rows.name)

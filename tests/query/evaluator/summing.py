@@ -52,7 +52,7 @@ class Summing(Selecting):
             By.LINK: t.links,
             By.METADATA: [p.meta[dimension.key]] if dimension.key in p.meta else [],
             By.ACCOUNT_METADATA: [untidy.OWNERS[p.account]] if p.account in untidy.OWNERS else [],
-            By.HOLDING_METADATA: ["shares"] if p.currency == "FUND" else [],
+            By.HOLDING_METADATA: ["shares"] if p.holding == "FUND" else [],
             By.TERM: [_term(p)] if p.cost else [],
             By.TRANSACTION: [t],
             By.ITEM: [(min(t.links, default=None), t.merchant, p.date)],

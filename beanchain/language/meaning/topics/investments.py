@@ -112,6 +112,8 @@ def _lots_or_sales(asking: Asking) -> q.Question:
 
 
 def _allocation(asking: Asking) -> q.Question:
+    if not asking.context.catalog.holdings:
+        unfit(asking.cue)
     asking.drop(Stat.BREAKDOWN, Stat.SHARE, Verb.WORTH)
     for name in asking.clause.had(Cue.NAME):  # "asset allocation"
         if all(link.kind == "assets" and ":" not in link.label for link in best_links(name)):
