@@ -17,7 +17,7 @@ from beanchain.language.terms import among, without
 
 _KEY_WITH_NO_JOB = 3
 _PAYEES_AS_AN_ACCOUNT = 6
-_EVENT_WITH_NO_DAYS = 30
+_TOPIC_OUT_OF_PLACE = 30
 _LAST_AS_AN_ORDER = 15
 
 
@@ -43,6 +43,9 @@ def _penalty(parse: Cover) -> int:
     of_days = among(terms, Since, Ask.DURATION, Ask.WHEN) or (
         among(terms, Stat.COUNT) and among(terms, Unit.DAY)
     )
-    if not of_days and any(topic.value == "event" for topic in among(terms, Cue.TOPIC)):
-        cost += _EVENT_WITH_NO_DAYS  # "spent in Rome" is the trip's tag
+    topics = {topic.value for topic in among(terms, Cue.TOPIC)}
+    if "event" in topics and not of_days:  # "spent in Rome" is the trip's tag
+        cost += _TOPIC_OUT_OF_PLACE
+    if "broken" in topics and "budget" not in topics:  # "break the costs down"
+        cost += _TOPIC_OUT_OF_PLACE
     return cost

@@ -86,6 +86,14 @@ def _since_an_event(clause: Clause, term: Term, context: Context) -> None:
         clause.swap(term, replace(term.meaning(Cue.FILTER), filter=around))
 
 
+@_settles(Cue.TOPIC)
+def _a_share_of_the_budget(clause: Clause, term: Term, context: Context) -> None:
+    if term.value == "budget" and clause.had(Stat.SHARE):
+        if not context.workspace.database.table("budgets").row_count:
+            context.note(f'this ledger has no budget, so "{term.text}" is what was spent')
+            clause.swap(term, *([] if clause.follows(term, Cue.NAME) else [term.meaning(Verb.SPENT)]))
+
+
 @_settles(Cue.PARTICLE)
 def _particle(clause: Clause, term: Term, context: Context) -> None:
     """ "Down" is a part of "break it down", and of nothing else."""
