@@ -9,7 +9,7 @@ from beanchain.books.vocabulary import concepts_in
 
 _OF_INVESTING = concepts_in("dividends, capital_gains, commissions, brokerage, unrealised")
 _OF_RETURN = _OF_INVESTING | concepts_in("interest, fees")
-_PAY = concepts_in("salary, bonus, share_awards")  # earned by work, though it may come as shares
+_PAY = concepts_in("salary, bonus, share_awards, employer_match")  # even if it comes as shares
 _CODE = re.compile(r"\w+(?:\.\w+)?")
 
 

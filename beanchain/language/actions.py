@@ -288,5 +288,5 @@ def dated_label(*parts: Terms) -> Terms | None:
     """ "Oslo 2024" is the tag that has the year too."""
     terms = joined(parts)
     name, year = among(terms, Cue.NAME)[0], among(terms, Cue.PERIOD)[0]
-    links = tuple(link for link in name.links if year.text in link.label)
-    return (replace(name, links=links),) if links and year.text.isdecimal() else None
+    links = tuple(link for link in name.links if year.value in link.label)
+    return (replace(name, links=links),) if links and year.value.isdecimal() else None

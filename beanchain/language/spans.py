@@ -217,6 +217,8 @@ class Spans:
     def _is_the_ledgers_word(self, first: int, last: int) -> bool:
         """An account "Dues" is meant by "dues", though the grammar has "due"."""
         spelled, words = self.tokens[first].text.lower(), self.words(first, last)
+        if self._stands_as_a_name(first, last):
+            return True
         later = (self.entries(index, index + 1) for index in range(first + 1, last))
         if not all(any("prep" in entry.categories for entry in entries) for entries in later):
             return False
@@ -225,6 +227,16 @@ class Spans:
         a_subject = bool(names().concepts(word))  # then the end of a name will do
         named = (k for k in self.linker.find(word) if k.sort == "account" and ":" in k.label)
         return any((k.exact or a_subject) and k.label.lower().endswith(spelled) for k in named)
+
+    def _stands_as_a_name(self, first: int, last: int) -> bool:
+        """An expense account's very name, after "on" or with a capital: "on type", "for Max"."""
+        if last == first + 2 and self.has(first, first + 1, "prep.on"):  # "on paper"
+            first += 1
+        if not first or last != first + 1 or not self.tokens[first - 1].text.islower():
+            return False
+        placed = self.has(first - 1, first, "prep.on") or self.tokens[first].text.istitle()
+        links = self.linker.find(self.words(first, last)) if placed else ()
+        return any(k.exact and k.kind == "expenses" and ":" in k.label for k in links)
 
     def _is_a_key(self, first: int, last: int) -> bool:
         """Where postings have a key "fund", a fund is one of its values and no holding."""
@@ -286,6 +298,7 @@ class Spans:
             if last == first + 1 and self.tokens[first].kind == "number":
                 links = [link for link in links if link.sort == "account" and len(words[0]) > 2]
             firm, known = self.is_firm(first, last), bool(self.entries(first, last))
+            known = known and not self._is_the_ledgers_word(first, last)
             if key := self.linker.meta_key(words):
                 term = replace(self.term(Noun.KEY, first, last), value=key)
                 cost = _BEHIND_THE_GRAMMAR if firm and key != words[0] else 0

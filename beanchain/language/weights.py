@@ -38,7 +38,9 @@ def _penalty(parse: Cover) -> int:
     for name in among(terms, Cue.NAME):  # "our top client" is a payee
         if Hint.ALSO_A_PAYEE in name.hints and (ranks or name.role):
             cost += _PAYEES_AS_AN_ACCOUNT
-    if among(terms, Ask.DURATION) and among(without(terms, among(terms, Mark))[-1:], Extreme.LATEST):
+    if among(terms, Ask.DURATION) and among(
+        without(terms, among(terms, Mark))[-1:], Extreme.LATEST
+    ):
         cost += _LAST_AS_AN_ORDER  # "how long will it last"
     of_days = among(terms, Since, Ask.DURATION, Ask.WHEN) or (
         among(terms, Stat.COUNT) and among(terms, Unit.DAY)

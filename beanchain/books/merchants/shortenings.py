@@ -36,7 +36,7 @@ def is_contraction(short: str, full: str) -> bool:
         and not full.startswith(short)
         and (full in _COMMON or inner == inner.translate(_NO_VOWELS))
         and (full in _COMMON or len(short) > 3 or short[-1] not in "aeiouy")
-        and short not in _COMMON
+        and (short not in _COMMON or short == short.translate(_NO_VOWELS))
         and _has_letters_of(short, full)
     )
 

@@ -27,7 +27,7 @@ from beanchain.language.senses import (
     Verb,
 )
 from beanchain.language.terms import NOUNS, Clause, Term, among, unfit, without
-from beanchain.query.dimensions import TRANSACTION, By
+from beanchain.query.dimensions import PAYEE, TRANSACTION, By
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Accounts, OneOf, Query, Sized
 
@@ -99,6 +99,14 @@ def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
         if Hint.PERSON in t.hints or t.prep or t.words[0] in ("that", "this", "those")
     ]
     return pronouns + among(without(clause.terms, clause.had(Mark))[-1:], Prep.ON, Prep.AT)
+
+
+@_check
+def _customers_as_shops(query: Query, clause: Clause) -> list[Term]:
+    """The payees of our spending are not our customers."""
+    of_payees = query.measure is Measure.SPENT and PAYEE in query.dimensions and not query.filters
+    asked = [term for term in clause.hinted(Hint.CUSTOMER) if term.plural and not term.prep]
+    return asked if of_payees else []
 
 
 @_check

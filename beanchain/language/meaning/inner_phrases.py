@@ -145,6 +145,8 @@ def _is_set_in(clause: Clause, head: Term, rest: list[Term]) -> bool:
     if asking and not among(rest, Extreme):
         return False
     leads = [term for term in rest if term.start < head.start]
+    if not head.prep and among(leads[-1:], Join.AND) and among(leads, Stat):
+        return False  # "the total and the largest order" are two figures
     if head.prep and head.prep is not Prep.BY and (leads or head.prep is not Prep.OF):
         return True
     if among(rest, Stat.SHARE):

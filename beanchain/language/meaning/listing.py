@@ -19,7 +19,8 @@ def listing(shape: Shape) -> None:
     if shape.groups == [TRANSACTION] and summarised and not shape.rank:
         shape.focus, shape.cued = None, []
     elif not shape.groups and not summarised:
-        picked = shape.sized and _has_no_verb(clause)
+        described = any(t.plural and clause.precedes(t, Cue.RELATIVE) for t in clause.had(Cue.NAME))
+        picked = shape.sized and (_has_no_verb(clause) or (described and clause.had(Ask.SHOW)))
         if told or (not summed and (picked or _asks_for_rows(clause))):
             shape.focus = TRANSACTION
 

@@ -21,6 +21,7 @@ HOLDINGS: tuple[Kind, ...] = ("assets", "liabilities")
 SHEET: tuple[Kind, ...] = (*HOLDINGS, "equity")
 GROUPING = (Role.BY, Role.PER, Role.EACH, Role.EVERY, Role.LY, Role.RATE)
 _WALLETS = (AccountRole.CASH, AccountRole.CARD, AccountRole.INVESTMENT_CASH)
+_AT_A_BROKER = AccountRole.INVESTMENT_CASH
 _SORTS = ("account", "meta", "tag", "link", "commodity", "payee", "narration")
 _OF_LEVELS = (Verb.HELD, Verb.BALANCE, Verb.WORTH, Verb.GAIN, Verb.COST_BASIS)
 _MOSTLY = 0.8
@@ -132,6 +133,11 @@ def _accounts(links: list[Link], term: Term, clause: Clause, context: Context) -
     links = [link for link in dict.fromkeys(links) if link.label not in inside]
     if len(links) < 2 or len({link.kind for link in links}) > 1:
         return links
+    at_brokers = [k for k in links if context.linker.accounts.has_role(k.label, _AT_A_BROKER)]
+    if at_brokers and len(at_brokers) < len(links) and links[0].fit == Fit.SYNONYM:
+        links = [link for link in links if link not in at_brokers]  # "cash on hand" is not there
+        if len(links) == 1:
+            return links
     if names().listed("two_faced", *term.words):  # in "power and gas", the company tells
         others = (k for name in clause.had(Cue.NAME) if name is not term for k in best_links(name))
         parents = {link.label.rpartition(":")[0] for link in others}

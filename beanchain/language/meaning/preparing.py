@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace as changed
+from datetime import timedelta
 from typing import cast
 
 from msgspec.structs import replace
@@ -37,6 +38,7 @@ from beanchain.language.senses import (
     Verb,
 )
 from beanchain.language.terms import Clause, Kind, Term, Terms, Unfit, among, unfit
+from beanchain.query.dating import to_its_end
 from beanchain.query.text import filter_text
 from beanchain.query.tree import Around, Numbered, Place
 
@@ -91,7 +93,9 @@ def _a_share_of_the_budget(clause: Clause, term: Term, context: Context) -> None
     if term.value == "budget" and clause.had(Stat.SHARE):
         if not context.workspace.database.table("budgets").row_count:
             context.note(f'this ledger has no budget, so "{term.text}" is what was spent')
-            clause.swap(term, *([] if clause.follows(term, Cue.NAME) else [term.meaning(Verb.SPENT)]))
+            clause.swap(
+                term, *([] if clause.follows(term, Cue.NAME) else [term.meaning(Verb.SPENT)])
+            )
 
 
 @_settles(Cue.PARTICLE)
@@ -161,6 +165,49 @@ def _more_than(clause: Clause, term: Term, context: Context) -> None:
         more = among(clause.earlier(term), Compare.MORE, Compare.LESS) or unfit(term)
         clause.swap(more[-1])
         clause.swap(term, replace(term, value=">" if more[-1].is_a(Compare.MORE) else "<"))
+
+
+@_settles(Verb.PAID)
+def _customers_buying(clause: Clause, term: Term, context: Context) -> None:
+    """What customers buy from us is our income."""
+    buyers = [noun for noun in clause.hinted(Hint.CUSTOMER) if noun.start < term.start]
+    if Hint.BUYING in term.hints and term.verbal and any(not noun.prep for noun in buyers):
+        clause.swap(term, term.meaning(Verb.EARNED))
+        for from_us in (t for t in clause.had(Verb.SPENT) if t.words[0] == "from"):
+            clause.swap(from_us)
+
+
+@_settles(Verb.SPENT)
+def _invoices_from_us(clause: Clause, term: Term, context: Context) -> None:
+    if term.words[0] == "from" and clause.follows(term, Row.INVOICE, Row.BILL):
+        clause.swap(term, term.meaning(Verb.INVOICED))
+
+
+@_settles(Verb.SPENT)
+def _through_an_account(clause: Clause, term: Term, context: Context) -> None:
+    """We go through money. What goes through a bank account moves in it, either way."""
+    name = clause.precedes(term, Cue.NAME)
+    if term.words[-1:] == ("through",) and name and account_kinds(name) == {"assets"}:
+        if clause.follows(term, Ask.WHAT, Cue.RELATIVE, Cue.EVERYTHING):
+            clause.swap(term, term.meaning(Verb.MOVEMENT), term.meaning(Stat.LIST))
+
+
+@_settles(Extreme.EARLIEST, Extreme.LATEST)
+def _some_days_of(clause: Clause, term: Term, context: Context) -> None:
+    """ "The first 10 days of May" is a period, and no ranking."""
+    number = clause.precedes(term, Cue.NUMBER)
+    unit = number and clause.precedes(number, Unit.DAY)
+    period = unit and clause.precedes(unit, Cue.PERIOD)
+    if not (number and number.number and unit and period and period.prep is Prep.OF):
+        return
+    whole = context.days(to_its_end(period.value, context.calendar))
+    if not whole.start or not whole.end or not 0 < number.number <= (whole.end - whole.start).days:
+        unfit(term)
+    length = timedelta(int(number.number) - 1)
+    start = whole.start if term.is_a(Extreme.EARLIEST) else whole.end - length
+    for part in (term, number, unit):
+        clause.swap(part)
+    clause.swap(period, replace(period, value=f"{start} to {start + length}"))
 
 
 @_settles(Cue.ROUGHLY)

@@ -342,4 +342,8 @@ def _levels(query: q.Query, clause: Clause) -> q.Query:
     summary = query.summary
     if summary and summary.per == TRANSACTION:
         summary = q.Summary(DAY, summary.function)
-    return replace(query, filters=filters, having=having, groups=groups, summary=summary)
+    of_kinds = any(group.by is By.HOLDING_METADATA for group in groups)  # units would not add up
+    measure = Measure.WORTH if of_kinds and query.measure is Measure.BALANCE else query.measure
+    return replace(
+        query, measure=measure, filters=filters, having=having, groups=groups, summary=summary
+    )

@@ -17,6 +17,7 @@ from beanchain.language.senses import (
     Extreme,
     Hint,
     Join,
+    Mark,
     Noun,
     Role,
     Row,
@@ -26,9 +27,9 @@ from beanchain.language.senses import (
     Verb,
 )
 from beanchain.language.terms import Clause, Term, among, unfit, without
-from beanchain.query.dimensions import TRANSACTION, Dimension
+from beanchain.query.dimensions import PAYEE, TRANSACTION, Dimension
 from beanchain.query.measures import Measure
-from beanchain.query.tree import Among, Filter, Not, Query, Threshold
+from beanchain.query.tree import Among, Filter, Not, OneOf, Query, Threshold
 
 
 def read_set(terms: list[Term], context: Context) -> Query | None:
@@ -41,6 +42,8 @@ def read_set(terms: list[Term], context: Context) -> Query | None:
     spell_out_lack(clause, asked[0])
     if denials := clause.had(Cue.DENIAL):
         return _with_none(clause, denials, asked[0], context)
+    if not asked[0].is_a(Unit) and (query := _in_every_period(clause, context)):
+        return query
     for cue in clause.had(Cue.NOT):
         chosen = [term for term in cue.inner if slot_of(term)]
         if chosen and (rival := _rival(clause, cue, chosen[0], asked[0], context)):
@@ -55,6 +58,24 @@ def read_set(terms: list[Term], context: Context) -> Query | None:
                     continue
             return _related(clause, [rival], [other], [cue, other], False, context)
     return None
+
+
+def _in_every_period(clause: Clause, context: Context) -> Query | None:
+    """ "Who paid in every one of 2023, 2024 and 2025"."""
+    periods = clause.had(Cue.PERIOD)
+    if len(periods) < 2 or not clause.had(Ask.WHO, Ask.WHICH) or clause.had(Ask.AMOUNT):
+        return None
+    every = among(clause.earlier(periods[0])[-2:], Cue.EACH, Cue.ALL)
+    if not every and periods[0].role not in (Role.EVERY, Role.EACH, Role.ALL):
+        return None
+    joints = [
+        t for t in clause.had(Join.AND, Mark) if periods[0].start < t.start < periods[-1].start
+    ]
+    rest = without(clause, [*every, *periods, *joints])
+    first, *others = (read_query([*rest, replace(p, role=None)], context) for p in periods)
+    dimension = _dimension(first, periods[0])
+    found = (Among(dimension, _members(other, dimension)) for other in others)
+    return replace(first, filters=(*first.filters, *found))
 
 
 def spell_out_lack(clause: Clause, asked: Term) -> None:
@@ -141,7 +162,8 @@ def _with_none(clause: Clause, denials: list[Term], asked: Term, context: Contex
     everyone = read_query(without(terms, denied), context, query.measure)
     context.note(f'among all the {dimension.by.plural} that there are without "{denied[0].text}"')
     lacking = Not(Among(dimension, _members(query, dimension)))
-    return replace(everyone, filters=(*everyone.filters, lacking))
+    named = [OneOf("merchant")] if dimension == PAYEE else []  # no payee is not one of them
+    return replace(everyone, filters=(*everyone.filters, *named, lacking))
 
 
 def read_all_but_the_top(

@@ -189,6 +189,10 @@ def _rate(shape: Shape, noun: Term | None) -> tuple[Role, Dimension] | None:
             if role is not Role.EACH or (len(shape.cued) == 1 and not of_rows):
                 return role, dimension
     units = (TRANSACTION, TRIP)
+    if (Role.PER, PAYEE) in shape.cued and len(shape.cued) == 1 and not shape.clause.had(Row):
+        meanings = ["one figure for all the payees", "the average transaction of each"]
+        if shape.context.settle("average per payee", meanings) == 0:
+            return Role.PER, PAYEE
     return next(((r, d) for r, d in shape.cued if d in units and r is not Role.BY), None)
 
 
@@ -295,6 +299,8 @@ def plural_nouns(shape: Shape) -> None:
         one_sum = clause.had(Ask.AMOUNT) and not (
             asked or noun is clause.terms[0] or clause.had(Ask.WHICH, Ask.WHO)
         )
+        if noun is clause.terms[0] and clause.precedes(noun, Cue.RELATIVE):
+            modifies = False  # "customers that ordered signs"
         if noun.prep not in _PLACES and not one_sum and (asked or not modifies):
             found = shape.dimension(noun) or unfit(noun)
             shape.cued += [(Role.BY, found)] if shape.focus else []

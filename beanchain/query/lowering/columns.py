@@ -22,7 +22,9 @@ def with_column(rows: Table, dimension: Dimension, query: Query, bench: Bench) -
     if dimension.by in _DECLARED_IN:
         table, its_key, key = _DECLARED_IN[dimension.by]
         declared = yield add(bench.workspace.database.table(table), name, dimension.expression)
-        declared = yield choose(declared, its_key, name, **({key: its_key} if key != its_key else {}))
+        declared = yield choose(
+            declared, its_key, name, **({key: its_key} if key != its_key else {})
+        )
         if name in rows.names:  # such as a key "role", beside the column of that name
             rows = yield choose(rows, *(other for other in rows.names if other != name))
         rows = yield Join(declared.name, "left", [key], source=rows.name)

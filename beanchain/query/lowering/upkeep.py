@@ -33,8 +33,10 @@ def _accounts(asked: q.AccountList) -> Steps[Table]:
     chosen = [condition(asked.accounts)] if asked.accounts else []
     table = yield SelectRow(" AND ".join([*chosen, state]), source="accounts")
     if asked.state == "unused":  # a parent is in use if a sub-account is
-        used = yield SelectRow(f"date <= {end}", source="postings")
-        used = yield GroupBy(["account"], source=used.name)
+        postings = "postings"  # with no period, one that is dated ahead is a use too
+        if asked.period:
+            postings = (yield SelectRow(f"date <= {end}", source=postings)).name
+        used = yield GroupBy(["account"], source=postings)
         below = "starts_with(other.account || ':', account || ':')"
         table = yield Join(used.name, "anti", where=below, source=table.name)
     closed = {"closed": "close_date"} if asked.state == "closed" else {}

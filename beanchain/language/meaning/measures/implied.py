@@ -103,7 +103,8 @@ def _of_holders(cues: Cues) -> Measure:
     in_rows = clause.playing(*GROUPING) or clause.had(Stat.TREND)
     if cues.kinds == {"equity"} and (spans or in_rows):
         return Measure.MOVEMENT
-    if clause.had(*_ROWS) and not clause.had(Noun.HOLDING):
+    shown = spans and clause.had(Cue.EVERYTHING) and clause.had(Ask.SHOW)
+    if (clause.had(*_ROWS) or shown) and not clause.had(Noun.HOLDING):
         return Measure.MOVEMENT
     if (
         spans

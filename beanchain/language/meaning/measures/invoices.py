@@ -107,6 +107,8 @@ def _raised(cues: Cues) -> Measured:
     if clause.take(Tax.WITHOUT, Cue.NET) or not book or cues.kinds & set(FLOWS):
         return Measured(Measure.EARNED if ours else Measure.SPENT)
     clause.take(Tax.WITH, Cue.GROSS)
+    if cues.names_a("link") and clause.had(Cue.EVERYTHING) and not cues.said:
+        return Measured(Measure.MOVEMENT, book)  # the invoice and its payments
     paid = bool(clause.had(Row.PAYMENT)) or cues.verb(Hint.PAYING)
     paid = paid or (Verb.GOT in cues.said and ours and not clause.had(Row.INVOICE))
     what = "invoices" if ours else "bills"

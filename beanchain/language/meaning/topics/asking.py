@@ -48,7 +48,9 @@ class Asking:
         if measure is None:
             earning = any(account_kinds(name) == {"income"} for name in self.clause.had(Cue.NAME))
             said = earning or self.clause.had(Verb)
-            return read_query(terms if said else [*terms, self.cue.meaning(Verb.SPENT)], self.context)
+            return read_query(
+                terms if said else [*terms, self.cue.meaning(Verb.SPENT)], self.context
+            )
         if verbs := self.clause.had(Verb):
             unfit(*verbs)
         return read_query([*terms, self.cue.meaning(Cue.MEASURE, measure.value)], self.context)

@@ -27,7 +27,9 @@ def _budget(asking: Asking) -> q.Question:
     compared += asking.drop(Verb.SPENT, Verb.PAID) + asking.drop_terms(clause.hinted(Hint.USING))
     usual = "this month"
     if not clause.had(Cue.PERIOD):  # "my monthly budget" is that of this month
-        for unit in (unit for unit in clause.had(Unit) if unit.role in (Role.LY, Role.RATE, Role.PER)):
+        for unit in (
+            unit for unit in clause.had(Unit) if unit.role in (Role.LY, Role.RATE, Role.PER)
+        ):
             usual = f"this {asking.drop_terms([unit])[0].sense.value}"
     if other := [verb for verb in clause.had(Verb) if not verb.is_a(Verb.EARNED)]:
         unfit(*other)
@@ -75,7 +77,9 @@ def _runway(asking: Asking) -> q.Question:
     if pots:
         money = Asking([*pots, asking.cue], asking.cue, asking.context).plain(Measure.BALANCE)
     asking.context.note("runway = the money divided by the average month's spending, in months")
-    return asking.figure(q.Comparison((replace(money, currency=spending.currency), spending), "ratio"))
+    return asking.figure(
+        q.Comparison((replace(money, currency=spending.currency), spending), "ratio")
+    )
 
 
 READERS: dict[str, TopicReader] = {

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from beanchain.language.meaning.names import account_kinds
 from beanchain.books.vocabulary import names
+from beanchain.language.meaning.names import account_kinds
 from beanchain.language.meaning.preparing import refuse
 from beanchain.language.meaning.times import join_years
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
@@ -55,13 +55,16 @@ def baseline(asking: Asking, usual: bool = False) -> i.Baseline | None:
     if len(periods := clause.had(Cue.PERIOD)) != 2:
         return None
     earlier, later = sorted(periods, key=lambda term: str(days(term.value).start))
-    ways: dict[i.Baseline, str] = {"period before": "the period before", "year before": "a year earlier"}
+    ways: dict[i.Baseline, str] = {
+        "period before": "the period before",
+        "year before": "a year earlier",
+    }
     for way, words in ways.items():
         before, given = days(f"{later.value} {words}"), days(earlier.value)
         if before.start == given.start and days(later.value).unit == given.unit:
             asking.drop_terms([earlier])
             return way
-    unfit(*periods)
+    return unfit(*periods)
 
 
 def _unusual(asking: Asking) -> q.Question:
@@ -78,7 +81,10 @@ def _overview(asking: Asking) -> q.Question:
 
 def _regular(asking: Asking) -> q.Question:
     clause, cue = asking.clause, asking.cue
-    said = {cue.value, *(term.value for term in asking.topics("regular", "subscriptions", "stopped"))}
+    said = {
+        cue.value,
+        *(term.value for term in asking.topics("regular", "subscriptions", "stopped")),
+    }
     only: i.Selection = "stopped" if "stopped" in said else "running"
     if asking.drop(State.DEARER, Change.UP):
         only = "risen"
@@ -98,6 +104,8 @@ def _regular(asking: Asking) -> q.Question:
     query = asking.plain()
     if "subscriptions" in said and not query.filters and query.measure is Measure.SPENT:
         if named := asking.context.linker.accounts.of_concept("subscriptions", "expenses"):
+            if only == "risen":
+                unfit(cue)  # the account's name has that reading already
             query = replace(query, filters=(q.Accounts(tuple(named)),))
     return asking.rows(i.RegularPayments(query, only, total))
 
@@ -108,7 +116,7 @@ def _missing_months(asking: Asking) -> q.Question:
 
 
 def implied_topic(terms: list[Term]) -> Term | None:
-    """ "Which subscriptions do we have" asks for what recurs in that account, not for its postings."""
+    """ "Which subscriptions do we have" asks for what recurs there, and not for postings."""
     clause = Clause(terms)
     if clause.had(Cue.PERIOD, Cue.EVER, Cue.LIMIT, Cue.NOT, Compare, Row, Ask.WHEN, Stat.COUNT):
         return None

@@ -21,7 +21,9 @@ def _investments(asking: Asking, *allowed: str) -> q.Query:
     """Their accounts and holdings as filters. "My shares" and "my portfolio" are all of them."""
     clause = asking.clause
     asking.drop(Verb.HELD, Verb.INVESTED, Cue.UNITS)
-    asking.drop_terms([n for n in clause.had(Noun.HOLDING) if n.role not in (*GROUPING, Role.WHICH)])
+    asking.drop_terms(
+        [n for n in clause.had(Noun.HOLDING) if n.role not in (*GROUPING, Role.WHICH)]
+    )
     for name in clause.had(Cue.NAME):  # a broker is a payee too, and a fund has an income account
         if held := [k for k in name.links if k.sort == "commodity" or k.kind == "assets"]:
             clause.swap(name, name.linked(held))
@@ -33,7 +35,9 @@ def _as_holding(found: q.Filter) -> q.Filter:
     if isinstance(found, q.Not):
         return q.Not(_as_holding(found.filter))
     is_commodity = isinstance(found, q.OneOf) and found.field == "currency"
-    return q.OneOf("holding", found.values) if is_commodity and isinstance(found, q.OneOf) else found
+    return (
+        q.OneOf("holding", found.values) if is_commodity and isinstance(found, q.OneOf) else found
+    )
 
 
 def _require_investments(asking: Asking) -> None:
@@ -43,7 +47,9 @@ def _require_investments(asking: Asking) -> None:
 
 
 def _return(asking: Asking) -> q.Question:
-    if asking.cue.value == "return_on" and not is_our_return(asking.cue, asking.clause, asking.context):
+    if asking.cue.value == "return_on" and not is_our_return(
+        asking.cue, asking.clause, asking.context
+    ):
         _require_investments(asking)
     asking.topics("return", "return_on")
     asking.drop(Verb.GOT, Verb.EARNED, Stat.SHARE)
@@ -54,7 +60,9 @@ def _return(asking: Asking) -> q.Question:
     query = _investments(asking, "groups")
     if query.groups not in ((), (_HOLDING,)):
         unfit(asking.cue)
-    asked = q.Return(weighted, asking.currency(query), query.filters, query.period, bool(query.groups))
+    asked = q.Return(
+        weighted, asking.currency(query), query.filters, query.period, bool(query.groups)
+    )
     return asking.figure(asked)
 
 
@@ -93,7 +101,9 @@ def _sales(asking: Asking) -> q.Question:
     listed = asking.drop(Verb.PRICE, Stat.LIST, Ask.WHEN) or by_lot
     made = [verb for verb in clause.had(Verb.GOT) if verb.words[0] in ("make", "made")]
     if made and not gains:
-        gains = made if asking.context.settle(made[0].text, ["the gain", "the proceeds"]) == 0 else []
+        gains = (
+            made if asking.context.settle(made[0].text, ["the gain", "the proceeds"]) == 0 else []
+        )
     fetched = asking.drop(Verb.GOT, Verb.EARNED) or clause.had(Ask.AMOUNT, Stat.TOTAL)
     asking.drop_terms(clause.had(Stat.BREAKDOWN) if by_term else [])
     query = _investments(asking, "groups", "rank")
@@ -107,7 +117,9 @@ def _sales(asking: Asking) -> q.Question:
 
 
 def _lots_or_sales(asking: Asking) -> q.Question:
-    realised = any("=capital_gains" in names().concepts(n.words) for n in asking.clause.had(Cue.NAME))
+    realised = any(
+        "=capital_gains" in names().concepts(n.words) for n in asking.clause.had(Cue.NAME)
+    )
     return _sales(asking) if realised else _lots(asking)
 
 

@@ -35,7 +35,9 @@ def _periodic(asking: Asking) -> q.Question:
     if statement is not s.BalanceSheet:
         query = asking.with_period(query, "this year")
     columns, versus = cast(s.Columns, by), cast(s.Against, against)
-    return asking.figure(statement(asking.currency(query), query.period, by=columns, against=versus))
+    return asking.figure(
+        statement(asking.currency(query), query.period, by=columns, against=versus)
+    )
 
 
 def _trial_balance(asking: Asking) -> q.Question:

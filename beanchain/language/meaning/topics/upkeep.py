@@ -30,7 +30,10 @@ def _accounts(asking: Asking) -> q.Question:
         unfit(asking.cue)
     asking.drop(Noun.CATEGORY)
     asking.drop_terms(asking.clause.had(Ask.WHEN) if asking.cue.value == "closed" else [])
-    states: dict[str, Literal["open", "closed", "unused"]] = {"closed": "closed", "unused": "unused"}
+    states: dict[str, Literal["open", "closed", "unused"]] = {
+        "closed": "closed",
+        "unused": "unused",
+    }
     state = states.get(asking.cue.value, "open")
     return asking.rows(q.AccountList(state, *_accounts_and_period(asking)))
 

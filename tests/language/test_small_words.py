@@ -1,0 +1,69 @@
+"""Words that are easy to take for others, on a ledger whose names are everyday words."""
+
+import re
+
+import pytest
+
+from beanchain.planners import choice
+from beanchain.settings import Settings
+from beanchain.workspace import Workspace
+from tests.conftest import TODAY
+
+LEDGER = 'option "operating_currency" "EUR"\n'
+for line in """
+2023-02-01 | Acme   | Assets:Receivable   | 100 | Income:Signs        |
+2024-02-01 | Acme   | Assets:Receivable   | 200 | Income:Posters      | ^inv-2
+2024-03-01 | Acme   | Assets:Bank         | 200 | Assets:Receivable   | ^inv-2
+2024-04-01 | Birch  | Assets:Receivable   | 300 | Income:Signs        |
+2024-04-02 |        | Assets:Cash         | 40  | Income:Signs        |
+2024-04-03 | Kim    | Assets:Bank         | 25  | Income:ClubDues     |
+2024-05-02 | Mill   | Expenses:Paper      | 30  | Assets:Bank         | #fair-oslo-2024
+2025-05-20 | Mill   | Expenses:Paper      | 70  | Assets:Bank         | #fair-oslo-2025
+2025-06-01 | Vet    | Expenses:Pets:Max   | 60  | Assets:Bank         |
+2025-06-02 | Broker | Assets:Broker:Cash  | 500 | Assets:Bank         |
+""".strip().splitlines():
+    day, payee, debit, amount, credit, marks = (part.strip() for part in line.split("|"))
+    who = f'"{payee}" ' if payee else ""
+    LEDGER += f'{day} * {who}"x" {marks}\n  {debit}  {amount} EUR\n  {credit}\n'
+
+ANSWERS = {
+    "dues in 2024": ["25"],
+    "what did we spend on paper": ["100"],
+    "spent on Max at Vet": ["60"],
+    "cash in hand": ["40"],
+    "the 2025 Oslo fair": ["70"],
+    "just checking, what did we spend at Mill": ["100"],
+    "paper in the first 10 days of May 2024": ["30"],
+    "paper in the last 12 days of May 2025": ["70"],
+    "paper in the last 11 days of May 2025": ["0"],
+    "which customers never bought posters from us": ["Birch 300", "Kim 25"],
+    "customers that ordered posters": ["Acme 200"],
+    "who did we invoice in each of 2023 and 2024": ["Acme 100"],
+    "which clients got more than 1 invoice from us": ["Acme 2"],
+    "show me everything on ^inv-2": ["2024-02-01 Acme x 200", "2024-03-01 Acme x -200"],
+    "what went through the bank in March 2024": ["2024-03-01 Acme x 200"],
+}
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    path = tmp_path_factory.mktemp("words") / "main.beancount"
+    path.write_text(LEDGER, encoding="utf-8")
+    return Workspace.open(path, Settings(cache=False), TODAY)
+
+
+@pytest.mark.parametrize("question", ANSWERS)
+def test_each_word_has_its_own_meaning(workspace, question):
+    trail = choice.ask(workspace, question)
+    assert trail.answer, trail.reason
+    rows = [" ".join(str(cell) for cell in row if cell != "EUR") for row in trail.answer.rows]
+    assert [re.sub(r"\.0+\b", "", row) for row in rows] == ANSWERS[question], trail.reading
+
+
+def test_an_average_per_customer_has_two_readings(workspace):
+    assert len(choice.ask(workspace, "average invoiced per customer").suggestions) == 2
+
+
+def test_a_total_and_a_largest_are_not_the_total_of_the_largest(workspace):
+    trail = choice.ask(workspace, "Mill: total spent and largest order")
+    assert not trail.answer or {100, 70} <= {cell for row in trail.answer.rows for cell in row}
