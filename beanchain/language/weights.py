@@ -48,6 +48,6 @@ def _penalty(parse: Cover) -> int:
     topics = {topic.value for topic in among(terms, Cue.TOPIC)}
     if "event" in topics and not of_days:  # "spent in Rome" is the trip's tag
         cost += _TOPIC_OUT_OF_PLACE
-    if "broken" in topics and "budget" not in topics:  # "break the costs down"
+    if "broken" in topics and "budget" not in topics:  # "did we blow the bonus"
         cost += _TOPIC_OUT_OF_PLACE
     return cost

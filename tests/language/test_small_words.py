@@ -39,7 +39,7 @@ ANSWERS = {
     "which customers never bought posters from us": ["Birch 300", "Kim 25"],
     "customers that ordered posters": ["Acme 200"],
     "who did we invoice in each of 2023 and 2024": ["Acme 100"],
-    "which clients got more than 1 invoice from us": ["Acme 2"],
+    "which clients got at least 2 invoices from us": ["Acme 2"],
     "show me everything on ^inv-2": ["2024-02-01 Acme x 200", "2024-03-01 Acme x -200"],
     "what went through the bank in March 2024": ["2024-03-01 Acme x 200"],
 }

@@ -1,5 +1,6 @@
 """What only the whole sentence, or the ledger, can settle about a term."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace as changed
 from datetime import timedelta
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from beanchain.books.vocabulary import names
 from beanchain.errors import Declined
 from beanchain.language.context import Context
+from beanchain.language.en.periods import LAST_DAYS
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.compounds import combine_names
 from beanchain.language.meaning.names import HOLDINGS, account_kinds, best_links
@@ -192,20 +194,24 @@ def _through_an_account(clause: Clause, term: Term, context: Context) -> None:
             clause.swap(term, term.meaning(Verb.MOVEMENT), term.meaning(Stat.LIST))
 
 
-@_settles(Extreme.EARLIEST, Extreme.LATEST)
+@_settles(Extreme.EARLIEST, Cue.PERIOD)
 def _some_days_of(clause: Clause, term: Term, context: Context) -> None:
-    """ "The first 10 days of May" is a period, and no ranking."""
-    number = clause.precedes(term, Cue.NUMBER)
-    unit = number and clause.precedes(number, Unit.DAY)
-    period = unit and clause.precedes(unit, Cue.PERIOD)
-    if not (number and number.number and unit and period and period.prep is Prep.OF):
+    """ "The first 10 days of May" is one period, and so is "the last 10 days of May"."""
+    parts, count = [term], 0
+    if last_days := re.fullmatch(LAST_DAYS, term.value, re.I):
+        count = int(last_days[1])
+    elif term.is_a(Extreme.EARLIEST) and (number := clause.precedes(term, Cue.NUMBER)):
+        if unit := clause.precedes(number, Unit.DAY):
+            parts, count = [term, number, unit], int(number.number or 0)
+    period = clause.precedes(parts[-1], Cue.PERIOD)
+    if not (count and period and period.prep is Prep.OF):
         return
     whole = context.days(to_its_end(period.value, context.calendar))
-    if not whole.start or not whole.end or not 0 < number.number <= (whole.end - whole.start).days:
+    if not whole.start or not whole.end or count > (whole.end - whole.start).days:
         unfit(term)
-    length = timedelta(int(number.number) - 1)
-    start = whole.start if term.is_a(Extreme.EARLIEST) else whole.end - length
-    for part in (term, number, unit):
+    length = timedelta(count - 1)
+    start = whole.end - length if last_days else whole.start
+    for part in parts:
         clause.swap(part)
     clause.swap(period, replace(period, value=f"{start} to {start + length}"))
 

@@ -52,7 +52,6 @@ def _records(asking: Asking) -> q.Question:
     table = cast(Literal["balances", "notes", "documents", "events"], asking.cue.value)
     latest = bool(asking.drop(Extreme.LATEST))
     asking.drop(Ask.WHEN)
-    asking.topics("written")
     return asking.rows(q.Records(table, *_accounts_and_period(asking), latest=latest))
 
 
