@@ -24,6 +24,8 @@ from beanchain.language.senses import (
 )
 from beanchain.language.terms import HEADS, Kind, Term, Terms, among
 
+_NO_NUMBER_OF_ROWS = 100
+
 
 def joined(parts: tuple[Terms, ...]) -> Terms:
     return sum(parts, ())
@@ -206,6 +208,12 @@ def limit(bound: Terms, amount: Terms) -> Terms:
 def bounded(operator: str) -> Action:
     """The last part is an amount, and the words before it say how it bounds."""
     return lambda *parts: (_limit(operator, parts[-1][0]), *parts[-1][1:])
+
+
+def topped(word: Terms, amount: Terms) -> Terms | None:
+    """ "Did it top $500", where "top 5" is a ranking."""
+    is_money = amount[0].currency or (amount[0].number or 0) >= _NO_NUMBER_OF_ROWS
+    return bounded(">")(word, amount) if is_money else None
 
 
 def between(_: Terms, low: Terms, __: Terms, high: Terms) -> Terms:

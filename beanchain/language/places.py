@@ -54,6 +54,9 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
     years = {span[1:3] for span in found if span.category == "period"}
     bounded = {s.end for s in found if s.category in ("bound", "than", "exactly", "currency")}
     currencies = {span.start for span in found if span.category in ("currency", "series")}
+    orders = _openings(
+        [s for s in found if s.category != "join"], {"courtesy", "stance", "request"}
+    )
     relatives = {span[1:3] for span in found if span.category == "relative_word"}
     # Before "the total", "state" is a command and no name.
     commands = {
@@ -68,7 +71,7 @@ def placed(found: list[Item], spans: "Spans") -> list[Item]:
         if family in ("courtesy", "request", "likewise"):
             return span.start in opens or span.end in closes
         if sense is Beyond.EDIT:
-            return span.start in opens
+            return span.start in orders
         if family == "number" and span[1:3] in years:  # unless it is plainly an amount
             return span.start in bounded or span.end in currencies
         if family == "relative_word":

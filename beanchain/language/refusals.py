@@ -9,7 +9,6 @@ from beanchain.language.context import Context
 from beanchain.language.cuts import Cut
 from beanchain.language.en.spelling import HELP
 from beanchain.language.meaning.preparing import refuse
-from beanchain.language.senses import Beyond
 from beanchain.language.terms import Unread
 from beanchain.language.tokens import Token
 from beanchain.language.typos import slip_for
@@ -24,10 +23,8 @@ def asks_for_help(question: str) -> bool:
 def unexplained(cut: Cut, stuck: list[int], context: Context) -> Declined:
     found, unknown = cut.spans, cut.unknown()
     for span in found:
-        if (
-            span.terms
-            and span.terms[0].is_a(Beyond)
-            and span.cost == min(s.cost for s in found if s.start == span.start)
+        if span.category == "beyond" and span.cost == min(
+            s.cost for s in found if s.start == span.start
         ):
             return refuse(span.terms[0])
     if not unknown:

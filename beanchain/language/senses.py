@@ -84,6 +84,7 @@ class Hint(Sense):
     STILL = "it has not stopped"
     OF_MANY = "before a plural, it is about their number"
     AFTER_TAX = "only pay has such a figure"
+    SOME = "anything, as against everything"
     IN_FULL = "of a debt: all of it"
     PASSIVE = "got paid, which its subject may be the one to do"
     OF_THE_LEDGER = "money in or out, which needs no account"

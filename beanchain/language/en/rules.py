@@ -143,7 +143,7 @@ AMOUNTS = [
     Rule("Limit", "bound the Amount threshold", of_parts(do.limit, 0, 2)),
     Rule("Limit", "reaching Amount", do.bounded(">=")),
     Rule("Limit", "up_to Amount", do.bounded("<=")),
-    Rule("Limit", "extreme.top Amount", do.bounded(">"), 2),
+    Rule("Limit", "extreme.top Amount", do.topped, 2),
     Rule("Limit", "than Amount|Times", do.bounded("than"), -1),
     Rule("Limit", "times", do.just_so_often, 1),
     Rule("Limit", "only|exactly Times|Amount", do.bounded("=")),
@@ -180,7 +180,7 @@ SCOPES = [
     Rule("Phrase", "prep.with? Things aux? left_out", of_parts(scopes.negated, 1), 1),
     Rule("Phrase", "leave Things particle.out|particle.aside", scopes.negated),
     Rule("Phrase", "prep.with? no|not a|any? Nominal", scopes.lacking, -3),
-    Rule("Phrase", "not|plain_not|join.minus the Ranked", scopes.all_but_the_top),
+    Rule("Phrase", "not|plain_not|join.minus|join.but the Ranked", scopes.all_but_the_top),
     # wasn't paid by card; neither fuel nor parking. Or the whole sentence is denied.
     Rule("Phrase", "denial Link? Narrowing", scopes.denied, 1),
     Rule("Phrase", "plain_not Link Choice", scopes.denied),
@@ -219,6 +219,7 @@ SENTENCES = [
     Rule("Phrase", "the? speaker hearsay", do.last, -1),
     Rule("Phrase", "hearsay", cost=2),
     Rule("Phrase", "ask.when aux the? Nominal ceasing"),
+    Rule("Phrase", "ordering Amount", cost=-6),
 ]
 # fmt: on
 

@@ -173,6 +173,8 @@ def _tested(clause: Clause, context: Context) -> q.Verdict | None:
     numbers = [term for term in clause.had(Cue.NUMBER) if not clause.beside(term, Extreme)]
     if not (terms := clause.had(Cue.LIMIT, Sign) or numbers):
         return None
+    if len(counts := [term for term in terms if term.role is Role.TIMES]) == 1:
+        terms = counts  # in "three visits over 100", the other limit picks the visits
     if cleared := [cue for term in terms if (cue := clause.follows(term, State.CLEARED))]:
         unfit(*cleared)  # "I cleared 500" is about no flag
     if placed := [
@@ -181,7 +183,10 @@ def _tested(clause: Clause, context: Context) -> q.Verdict | None:
         unfit(*placed)
     tests = tuple(map(threshold, terms))
     rest = Clause(without(clause, [*terms, *clause.had(Cue.ALWAYS, Cue.EACH)]))
-    every = bool(_every(clause))
+    things = clause.had(Cue.EVERYTHING)
+    every = bool(_every(clause)) or (
+        bool(things) and not clause.hinted(Hint.SOME) and not clause.had(Stat)
+    )
     some = not every and _is_one_of_many(clause, terms[0])
     if terms[0].role in (Role.TIMES, Role.HOW_MANY):  # "more than 20 times"
         rest.terms.append(terms[0].meaning(Stat.COUNT))
@@ -200,6 +205,8 @@ def _is_one_of_many(clause: Clause, limit: Term) -> bool:
     """ "Was there a bill over 100", as against "was the bill over 100"."""
     if clause.had(Cue.ANY, Cue.EVER, Unit.DAY, Change.DOWN) or clause.playing(Role.ANY, Role.RATE):
         return not clause.had(Stat.AVERAGE)
+    if clause.hinted(Hint.SOME):
+        return True
     if limit.is_a(Sign.NEGATIVE) and clause.had(Verb.BALANCE) and clause.had(Cue.PERIOD):
         return True
     if clause.had(Stat, Extreme):

@@ -125,7 +125,9 @@ def _statistics(clause: Clause, context: Context) -> Comparison | None:
         )
     ]
     listed = len(joined) == len(cues) - 1 > 0 and clause.had(Join.AND)
-    if not listed or clause.had(Ask.WHICH, Ask.WHO, Ask.WHERE, Cue.NUMBER, *_CUES):
+    gap = clause.had(Change.ANY, Cue.BETWEEN) if len(cues) == 2 else []
+    others = without(clause.had(Ask.WHICH, Ask.WHO, Ask.WHERE, Cue.NUMBER, *_CUES), gap)
+    if not listed or others:
         return None
     if (
         clause.had(Extreme)
@@ -134,8 +136,8 @@ def _statistics(clause: Clause, context: Context) -> Comparison | None:
     ):
         return None
     sides = split.completed(split.cut(clause, STATISTICS), STATISTICS)
-    queries = [_one_figure(read_query(_unranked(side), context)) for side in sides]
-    return Comparison(tuple(queries), "side by side")
+    queries = [_one_figure(read_query(_unranked(without(side, gap)), context)) for side in sides]
+    return Comparison(tuple(queries), "difference" if gap else "side by side")
 
 
 def _second_question_as_a_total(clause: Clause) -> None:

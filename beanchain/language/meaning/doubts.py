@@ -273,3 +273,29 @@ def _lost_flag(query: Query, clause: Clause) -> list[Term]:
     last = without(clause.terms, clause.had(Mark))[-1]
     flagged = clause.follows(last, State.PENDING, Cue.TAGGED) if last.is_a(Prep.WITH) else None
     return [replace(last, text=f"{flagged.text} {last.text}")] if flagged else []
+
+
+@_check
+def _reach_of_a_negation(query: Query, clause: Clause) -> list[Term]:
+    """In "except transfers to savings", the savings are a part of what is left out."""
+    names = [term for term in clause.had(Cue.NAME) if term.prep in (Prep.TO, Prep.INTO)]
+    return [
+        term for term in names if (cue := clause.follows(term, Cue.NOT)) and cue.inner[-1].plural
+    ]
+
+
+@_check
+def _a_second_sum(query: Query, clause: Clause) -> list[Term]:
+    """ "What did we spend, and how much of it on food?" asks for two figures."""
+    asks = clause.had(Ask.AMOUNT, Ask.WHAT)
+    if query.groups or len(asks) < 2 or not clause.follows(asks[-1], Join.AND):
+        return []
+    return among(clause.later(asks[-1]), Cue.NAME, Cue.NOT, Cue.LIMIT, Verb)
+
+
+@_check
+def _stray_but(query: Query, clause: Clause) -> list[Term]:
+    """After a noun, "but" leaves out what follows, unless that has a word of its own for it."""
+    joints = [t for t in clause.had(Join.BUT) if clause.follows(t, *NOUNS, Cue.NAME, Verb)]
+    later = [clause.later(joint)[0] for joint in joints if clause.later(joint)]
+    return [t for t in later if t.is_a(Cue.NAME, Cue.PERIOD, Extreme) and t.role is not Role.ONLY]

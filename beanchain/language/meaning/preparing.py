@@ -243,7 +243,7 @@ def _a_visit(clause: Clause, term: Term, context: Context) -> None:
     if clause.precedes(term, Cue.RELATIVE) and not term.plural:
         return
     place = clause.beside(term, Cue.NAME) or (following and following.prep is Prep.TO)
-    several = term.plural or clause.had(Stat.AVERAGE, Stat.COUNT, Extreme)
+    several = term.plural or term.role is Role.ANY or clause.had(Stat.AVERAGE, Stat.COUNT, Extreme)
     if place and several and (Hint.JOURNEY in term.hints or term.words[0] != "store"):
         clause.swap(term, replace(term, sense=Row.OCCASION))
 

@@ -17,7 +17,7 @@ from beanchain.language.senses import (
     Verb,
 )
 from beanchain.language.terms import HEADS, Clause, Term, among, unfit, without
-from beanchain.query.dimensions import ACCOUNT, PAYEE, TRANSACTION, WALLET, Dimension
+from beanchain.query.dimensions import ACCOUNT, DAY, PAYEE, TRANSACTION, WALLET, Dimension
 from beanchain.query.tree import End, Rank
 
 _WHEN_UNSAID = 10
@@ -31,6 +31,8 @@ def rank(shape: Shape) -> None:
     order, cues = clause.take(Order), clause.take(Extreme)
     if order and not cues:
         shape.rank = Rank("highest" if order[0].is_a(Order.DOWN) else "lowest")
+        if shape.groups == [DAY] and clause.had(Row):  # "sort the purchases by date"
+            shape.cued, shape.rank = [], Rank("earliest")
         if not shape.groups:
             shape.focus = shape.dimension(_first_noun(clause)) or TRANSACTION
     if not cues:

@@ -14,13 +14,14 @@ from beanchain.language.senses import (
     Order,
     Prep,
     Role,
+    Row,
     Stat,
     State,
     Unit,
     Verb,
 )
 from beanchain.language.terms import NOUNS, Clause, Kind, Term, among, unfit, without
-from beanchain.query.dimensions import TRIP
+from beanchain.query.dimensions import TRANSACTION, TRIP
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Share
 
@@ -141,6 +142,11 @@ def _part_and_whole(clause: Clause, own: list[Term], whole: list[Term], context:
     of_whole += among(whole, Verb) if apart else []
     of_whole += among(rest, Verb.INVOICED) if among(own, Cue.CURRENCY) else []
     query = read_query(without(clause, of_whole), context)
+    if query.groups == (TRANSACTION,) and not query.rank:  # "what fraction of our purchases"
+        by_number = context.settle(
+            clause.had(Row, Cue.LIMIT, Cue.NAME, State, Verb)[0].text, ["by amount", "by number"]
+        )
+        query = replace(query, groups=(), count=TRANSACTION if by_number else None)
     each = not own or any(term.role in (Role.EACH, Role.WHICH) for term in own)
     of_part += clause.had(*_SHAPING) if query.groups else []
     total = read_query(without(clause, of_part), context, query.measure)

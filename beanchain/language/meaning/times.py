@@ -85,6 +85,10 @@ def read_period(clause: Clause, context: Context, level: bool) -> tuple[str | No
         phrase = _combined(periods, clause, filters, context)
     if phrase and level and re.fullmatch(english.AGO, phrase, re.I):  # that same day
         phrase = f"{english.TODAY}, {phrase}"
+    if phrase and level and re.match(english.AFTER, phrase, re.I) and not clause.playing(*GROUPING):
+        unfit(*periods)  # it has no last day to stand on
+    if phrase and not level and context.days(phrase).unit == "opening":
+        unfit(*periods)  # nothing flows "at the start of" a year
     in_rows = clause.playing(*GROUPING) or clause.had(Stat.TREND)
     if phrase and in_rows and (opened := re.fullmatch(english.OPEN_START, phrase, re.I)):
         phrase = opened[1] if context.days(opened[1]).unit == "year" else phrase
@@ -97,6 +101,8 @@ def _bounded(term: Term, clause: Clause, context: Context) -> Term:
     relation = cue.sense.value if cue else None
     if not cue and term.prep in (Prep.BY, Prep.TO):
         relation = Since.UNTIL.value
+    if not cue and term.prep is Prep.FROM and context.days(term.value).unit == "opening":
+        relation = Since.SINCE.value
     if relation is None or context.days(term.value).start is None:
         return term
     clause.use(cue)
