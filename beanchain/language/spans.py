@@ -192,8 +192,8 @@ class Spans:
             for entry in self.entries(first, last):
                 if not entry.terms and self._is_proper(first, last):
                     continue  # "the Select card"
-                if last > first + 1 and self._is_the_ledgers_word(first, last):
-                    continue  # "dues from"
+                if self._is_the_ledgers_word(first, last):
+                    continue
                 if entry.soft and "noun" in entry.categories and self._is_a_key(first, last):
                     continue
                 said = self.term(Cue.NAME, first, last)
@@ -205,12 +205,11 @@ class Spans:
                             plural=said.plural, verbal=verbal)
                     for t in entry.terms
                 ]  # fmt: skip
-                soft = entry.soft or self._is_the_ledgers_word(first, last)
                 categories = entry.categories
                 if "verb" in categories and terms[0].is_a(Verb) and not verbal:
                     categories += ("measure",)
                 # A soft phrase gives way to its own words too.
-                cost = max(_GIVES_WAY, SPAN_COST * (last - first - 1) + 2) if soft else 0
+                cost = max(_GIVES_WAY, SPAN_COST * (last - first - 1) + 2) if entry.soft else 0
                 for category in categories:
                     yield self.span(category, first, last, *terms, cost=cost)
 

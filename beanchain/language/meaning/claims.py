@@ -189,7 +189,7 @@ def _tested(clause: Clause, context: Context) -> q.Verdict | None:
     )
     some = not every and _is_one_of_many(clause, terms[0])
     if terms[0].role in (Role.TIMES, Role.HOW_MANY):  # "more than 20 times"
-        rest.terms.append(terms[0].meaning(Stat.COUNT))
+        rest.terms.append(terms[0].meaning(Stat.COUNT, terms[0].text))
         some = some and any(noun.role is Role.ANY for noun in clause.had(Unit, Noun))
     elif len(terms) == 2 and len({term.role for term in terms}) > 1:
         unfit(*terms)
