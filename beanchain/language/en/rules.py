@@ -107,6 +107,7 @@ SHAPES = [
     Rule("Phrase", "noun|key|unit|name by noun|key|unit|name", do.one_by_one, -2),
     Rule("Phrase", "noun|key|unit by|cross|versus noun|key|unit", do.crossed, 1),
     Rule("Phrase", "cross Nominal", do.grouping(Role.BY)),
+    Rule("Phrase", "breaking Nominal particle.down", of_parts(None, 0, 1), -1),
     Rule("Ly", "ly", do.role(Role.LY)),
     Rule("Phrase", "Ly"),
     Rule("Phrase", "prep.on? a Ly basis", of_parts(None, 2)),
@@ -179,6 +180,7 @@ SCOPES = [
     # with fuel left out; leave fuel out; with no payee; without the biggest one
     Rule("Phrase", "prep.with? Things aux? left_out", of_parts(scopes.negated, 1), 1),
     Rule("Phrase", "leave Things particle.out|particle.aside", scopes.negated),
+    Rule("Phrase", "leave Things prep.out_of the stat.total|blank", of_parts(scopes.negated, 1)),
     Rule("Phrase", "prep.with? no|not a|any? Nominal", scopes.lacking, -3),
     Rule("Phrase", "not|plain_not|join.minus|join.but the Ranked", scopes.all_but_the_top),
     # wasn't paid by card; neither fuel nor parking. Or the whole sentence is denied.

@@ -270,11 +270,9 @@ def count(shape: Shape) -> None:
     ranks = any(cue.prep is Prep.BY or clause.beside(cue, Extreme) for cue in cues)
     nouns = [t for t in clause.playing(Role.COUNTED) if t.phrase == cues[0].phrase]
     noun, distinct = nouns[0] if nouns else None, clause.take(Cue.DISTINCT)
-    if (
-        noun
-        and noun.is_a(Cue.NAME)
-        and not (distinct or names().listed("vendors", *noun.words[-1:]))
-    ):
+    # "Over three shops" are payees, though "how many takeaways" are meals.
+    places = noun and cues[0].value and names().listed("vendors", *noun.words[-1:])
+    if noun and noun.is_a(Cue.NAME) and not (distinct or places):
         noun = None
     if noun is None and not ranks and not clause.had(Cue.NAME):  # "count the clients"
         noun = next((t for t in shape.dimension_nouns() if t.plural and not t.role), None)
