@@ -27,7 +27,7 @@ def listing(shape: Shape) -> None:
 
 def _has_no_verb(clause: Clause) -> bool:
     """ "What did we spend on …" wants a sum, whatever narrows it."""
-    return all(term.plural for term in clause.had(Verb.SPENT, Verb.EARNED))
+    return all(term.plural for term in clause.had(Verb.SPENT, Verb.EARNED, Cue.MEASURE))
 
 
 def _asks_for_rows(clause: Clause) -> bool:
