@@ -107,6 +107,7 @@ SHAPES = [
     Rule("Phrase", "noun|key|unit|name by noun|key|unit|name", do.one_by_one, -2),
     Rule("Phrase", "noun|key|unit by|cross|versus noun|key|unit", do.crossed, 1),
     Rule("Phrase", "cross Nominal", do.grouping(Role.BY)),
+    Rule("Phrase", "breaking Nominal particle.down", of_parts(None, 0, 1), -1),
     Rule("Ly", "ly", do.role(Role.LY)),
     Rule("Phrase", "Ly"),
     Rule("Phrase", "prep.on? a Ly basis", of_parts(None, 2)),
@@ -143,7 +144,7 @@ AMOUNTS = [
     Rule("Limit", "bound the Amount threshold", of_parts(do.limit, 0, 2)),
     Rule("Limit", "reaching Amount", do.bounded(">=")),
     Rule("Limit", "up_to Amount", do.bounded("<=")),
-    Rule("Limit", "extreme.top Amount", do.bounded(">"), 2),
+    Rule("Limit", "extreme.top Amount", do.topped, 2),
     Rule("Limit", "than Amount|Times", do.bounded("than"), -1),
     Rule("Limit", "times", do.just_so_often, 1),
     Rule("Limit", "only|exactly Times|Amount", do.bounded("=")),
@@ -179,8 +180,9 @@ SCOPES = [
     # with fuel left out; leave fuel out; with no payee; without the biggest one
     Rule("Phrase", "prep.with? Things aux? left_out", of_parts(scopes.negated, 1), 1),
     Rule("Phrase", "leave Things particle.out|particle.aside", scopes.negated),
+    Rule("Phrase", "leave Things prep.out_of the stat.total|blank", of_parts(scopes.negated, 1)),
     Rule("Phrase", "prep.with? no|not a|any? Nominal", scopes.lacking, -3),
-    Rule("Phrase", "not|plain_not|join.minus the Ranked", scopes.all_but_the_top),
+    Rule("Phrase", "not|plain_not|join.minus|join.but the Ranked", scopes.all_but_the_top),
     # wasn't paid by card; neither fuel nor parking. Or the whole sentence is denied.
     Rule("Phrase", "denial Link? Narrowing", scopes.denied, 1),
     Rule("Phrase", "plain_not Link Choice", scopes.denied),
@@ -219,6 +221,7 @@ SENTENCES = [
     Rule("Phrase", "the? speaker hearsay", do.last, -1),
     Rule("Phrase", "hearsay", cost=2),
     Rule("Phrase", "ask.when aux the? Nominal ceasing"),
+    Rule("Phrase", "ordering Amount", cost=-6),
 ]
 # fmt: on
 

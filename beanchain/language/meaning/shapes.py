@@ -139,7 +139,7 @@ def _by_a_name(term: Term, clause: Clause) -> Role | None:
     """ "Spending by card" has a row for each card; "spent by Sam" and "paid by card" have not."""
     if not term.is_a(Cue.NAME) or term.prep is not Prep.BY or clause.had(Extreme, Order):
         return None
-    verb = clause.follows(term, Verb)
+    verb = clause.follows(term, Verb) or next(iter(clause.hinted(Hint.PAYING)), None)
     named = not account_kinds(term) or clause.precedes(term, *HEADS) in clause.beside(term, *HEADS)
     return None if named or (verb and verb.verbal) or term.definite else Role.BY
 
@@ -270,7 +270,9 @@ def count(shape: Shape) -> None:
     ranks = any(cue.prep is Prep.BY or clause.beside(cue, Extreme) for cue in cues)
     nouns = [t for t in clause.playing(Role.COUNTED) if t.phrase == cues[0].phrase]
     noun, distinct = nouns[0] if nouns else None, clause.take(Cue.DISTINCT)
-    if noun and noun.is_a(Cue.NAME) and not distinct:
+    # "Over three shops" are payees, though "how many takeaways" are meals.
+    places = noun and cues[0].value and names().listed("vendors", *noun.words[-1:])
+    if noun and noun.is_a(Cue.NAME) and not (distinct or places):
         noun = None
     if noun is None and not ranks and not clause.had(Cue.NAME):  # "count the clients"
         noun = next((t for t in shape.dimension_nouns() if t.plural and not t.role), None)
