@@ -37,6 +37,7 @@ ANSWERS = {
     "paper in the last 12 days of May 2025": ["70"],
     "paper in the last 11 days of May 2025": ["0"],
     "which customers never bought posters from us": ["Birch 300", "Kim 25"],
+    "bank: how much have we paid in since 2024": ["225"],
     "customers that ordered posters": ["Acme 200"],
     "who did we invoice in each of 2023 and 2024": ["Acme 100"],
     "which clients got at least 2 invoices from us": ["Acme 2"],

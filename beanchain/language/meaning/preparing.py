@@ -179,6 +179,15 @@ def _customers_buying(clause: Clause, term: Term, context: Context) -> None:
             clause.swap(from_us)
 
 
+@_settles(Verb.PAID)
+def _paid_in(clause: Clause, term: Term, context: Context) -> None:
+    """An "in" that governs nothing is a part of the verb: "savings: what did we pay in?"."""
+    held = any(account_kinds(name) == {"assets"} for name in clause.had(Cue.NAME))
+    if held and (particle := clause.precedes(term, Prep.IN)):
+        clause.swap(particle)
+        clause.swap(term, term.meaning(Verb.INFLOW))
+
+
 @_settles(Verb.SPENT)
 def _invoices_from_us(clause: Clause, term: Term, context: Context) -> None:
     if term.words[0] == "from" and clause.follows(term, Row.INVOICE, Row.BILL):
