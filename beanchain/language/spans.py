@@ -228,7 +228,7 @@ class Spans:
         return any((k.exact or a_subject) and k.label.lower().endswith(spelled) for k in named)
 
     def _stands_as_a_name(self, first: int, last: int) -> bool:
-        """An expense account's very name, after "on" or with a capital: "on type", "for Max"."""
+        """An expense account's very name, after "on" or with a capital: "on stock", "for Bill"."""
         if last == first + 2 and self.has(first, first + 1, "prep.on"):  # "on paper"
             first += 1
         if not first or last != first + 1 or not self.tokens[first - 1].text.islower():
