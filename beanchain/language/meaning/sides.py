@@ -147,9 +147,11 @@ def cut(clause: Clause, kinds: tuple[Kind, ...] = ()) -> Sides:
     opposed = _cut_at(terms, cuts)
     if opposed and differ_alike(opposed):
         return opposed
+    # "This against that: income and expenses" names its sides only afterwards.
+    explained = opposed and among(terms, Cue.VERSUS) and among(opposed[-1], Mark.PAUSE)
     for values in [among(terms, *kinds)] if kinds else _differing(terms):
         listed = _cut_at(terms, _between(terms, values))
-        if listed and (not opposed or (differ_alike(listed) and among(opposed[-1], Mark.PAUSE))):
+        if listed and (not opposed or (differ_alike(listed) and explained)):
             return listed
     return opposed
 
