@@ -192,7 +192,8 @@ class Spans:
             for entry in self.entries(first, last):
                 if not entry.terms and self._is_proper(first, last):
                     continue  # "the Select card"
-                if self._is_the_ledgers_word(first, last):
+                # Beside an account Bills, "vet bills" are still payments.
+                if self._is_the_ledgers_word(first, last) and "row" not in entry.categories:
                     continue
                 if entry.soft and "noun" in entry.categories and self._is_a_key(first, last):
                     continue
@@ -208,8 +209,9 @@ class Spans:
                 categories = entry.categories
                 if "verb" in categories and terms[0].is_a(Verb) and not verbal:
                     categories += ("measure",)
+                soft = entry.soft or self._is_the_ledgers_word(first, last)
                 # A soft phrase gives way to its own words too.
-                cost = max(_GIVES_WAY, SPAN_COST * (last - first - 1) + 2) if entry.soft else 0
+                cost = max(_GIVES_WAY, SPAN_COST * (last - first - 1) + 2) if soft else 0
                 for category in categories:
                     yield self.span(category, first, last, *terms, cost=cost)
 

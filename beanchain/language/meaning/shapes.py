@@ -139,7 +139,7 @@ def _by_a_name(term: Term, clause: Clause) -> Role | None:
     """ "Spending by card" has a row for each card; "spent by Sam" and "paid by card" have not."""
     if not term.is_a(Cue.NAME) or term.prep is not Prep.BY or clause.had(Extreme, Order):
         return None
-    verb = clause.follows(term, Verb) or next(iter(clause.hinted(Hint.PAYING)), None)
+    verb = clause.follows(term, Verb)
     named = not account_kinds(term) or clause.precedes(term, *HEADS) in clause.beside(term, *HEADS)
     return None if named or (verb and verb.verbal) or term.definite else Role.BY
 
