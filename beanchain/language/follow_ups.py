@@ -90,10 +90,16 @@ def _drills(clause: Clause) -> bool:
 def _points_back(clause: Clause) -> bool:
     """Whether a pronoun has nothing before it to stand for. "Is it true that …" has no pronoun."""
     return any(
-        not among(clause.earlier(term), Cue.NAME, Cue.CLAIM, Extreme, Cue.PERIOD)
+        not among(clause.earlier(term), *_antecedents(term))
         for term in clause.had(Back)
         if not _is_a_dummy(term, clause)
     )
+
+
+def _antecedents(pronoun: Term) -> tuple[Kind, ...]:
+    """A name can be "it", but not "that month"."""
+    of_a_time = (Extreme, Cue.PERIOD)
+    return of_a_time if pronoun.is_a(Back.PERIOD, Back.DAY) else (*of_a_time, Cue.NAME, Cue.CLAIM)
 
 
 def _is_a_dummy(pronoun: Term, clause: Clause) -> bool:
