@@ -27,6 +27,7 @@ VALUES = {
     "under(account, 'Expenses:6400', 'Assets')": False,
     "cut(account, 2)": "Expenses:6400-Travel",
     "leaf(account)": "Rail",
+    "with_parents('A:B:C')": ["A", "A:B", "A:B:C"],
     "account_number(account)": "6400",
     "account_number('Assets:401k')": None,
     "during(date, 'last year')": True,

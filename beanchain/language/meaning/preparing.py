@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from beanchain.books.vocabulary import names
 from beanchain.errors import Declined
 from beanchain.language.context import Context
-from beanchain.language.en.periods import LAST_DAYS
+from beanchain.language.en.periods import LAST_DAYS, OPEN_ENDED
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.compounds import combine_names
 from beanchain.language.meaning.names import HOLDINGS, account_kinds, best_links
@@ -183,8 +183,11 @@ def _customers_buying(clause: Clause, term: Term, context: Context) -> None:
 def _paid_in(clause: Clause, term: Term, context: Context) -> None:
     """An "in" that governs nothing is a part of the verb: "savings: what did we pay in?"."""
     held = any(account_kinds(name) == {"assets"} for name in clause.had(Cue.NAME))
-    if held and (particle := clause.precedes(term, Prep.IN)):
-        clause.swap(particle)
+    particle, period = clause.precedes(term, Prep.IN), clause.precedes(term, Cue.PERIOD)
+    in_since = period and period.prep is Prep.IN and re.match(OPEN_ENDED, period.value, re.I)
+    if held and (particle or in_since):
+        if particle:
+            clause.swap(particle)
         clause.swap(term, term.meaning(Verb.INFLOW))
 
 
