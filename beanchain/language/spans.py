@@ -305,6 +305,8 @@ class Spans:
                 cost = _BEHIND_THE_GRAMMAR if firm and key != words[0] else 0
                 if key == words[0] and self.has(first, last, "noun.payee"):
                     cost = -1  # the ledger's own "recipient" comes before a payee
+                elif firm and self.has(first, last, "noun.category"):
+                    cost = max(cost, _GIVES_WAY)  # a category is a level of the accounts
                 on_postings = key in self.linker.catalog.meta
                 yield self.span("key", first, last, term, cost=cost + 2 * (not on_postings))
             if not links:

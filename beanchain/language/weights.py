@@ -1,5 +1,7 @@
 """What a whole parse costs besides its spans and rules: words that the sentence did not want so."""
 
+from itertools import pairwise
+
 from beanchain.language.chart import Cover
 from beanchain.language.senses import (
     Ask,
@@ -19,6 +21,7 @@ _KEY_WITH_NO_JOB = 3
 _PAYEES_AS_AN_ACCOUNT = 6
 _TOPIC_OUT_OF_PLACE = 30
 _LAST_AS_AN_ORDER = 15
+_THROUGH_AS_UNTIL = 5
 
 
 def weighed(parses: list[Cover]) -> list[Cover]:
@@ -42,6 +45,9 @@ def _penalty(parse: Cover) -> int:
         without(terms, among(terms, Mark))[-1:], Extreme.LATEST
     ):
         cost += _LAST_AS_AN_ORDER  # "how long will it last"
+    for until, name in pairwise(terms):  # money comes "through" a payee, as it does not "until" one
+        if until.words == ("through",) and any(k.sort in ("payee", "account") for k in name.links):
+            cost += _THROUGH_AS_UNTIL if until.is_a(Since) else 0
     of_days = among(terms, Since, Ask.DURATION, Ask.WHEN) or (
         among(terms, Stat.COUNT) and among(terms, Unit.DAY)
     )

@@ -38,6 +38,7 @@ ANSWERS = {
     "paper in the last 11 days of May 2025": ["0"],
     "which customers never bought posters from us": ["Birch 300", "Kim 25"],
     "bank: how much have we paid in since 2024": ["225"],
+    "how much came in through Kim in 2024": ["25"],
     "customers that ordered posters": ["Acme 200"],
     "who did we invoice in each of 2023 and 2024": ["Acme 100"],
     "which clients got at least 2 invoices from us": ["Acme 2"],
@@ -68,3 +69,9 @@ def test_an_average_per_customer_has_two_readings(workspace):
 def test_a_total_and_a_largest_are_not_the_total_of_the_largest(workspace):
     trail = choice.ask(workspace, "Mill: total spent and largest order")
     assert not trail.answer or {100, 70} <= {cell for row in trail.answer.rows for cell in row}
+
+
+def test_a_category_is_one_of_accounts_beside_a_key_of_that_name(books):
+    text = '2024-01-01 * "x"\n  category: "fun"\n  Expenses:Paper  5 EUR\n  Assets:Bank\n'
+    trail = choice.ask(books(text), "expenses by category")
+    assert trail.answer.rows[0][:2] == ("Expenses:Paper", 5)
