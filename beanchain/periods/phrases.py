@@ -10,7 +10,7 @@ from beanchain.periods import names
 from beanchain.periods.atoms import COUNT, END, UNIT, Atom, atoms_at
 from beanchain.periods.calendar import DAY, MONTHS_IN, Calendar, Period, shift, shift_end
 
-_FUTURE = " including future"
+FUTURE = " including future"
 _EDGE = r"(?:the )?(?:very )?(?:(end|close(?= of)|last day)|start|beginning|first day)(?: of |[ -])"
 _YEAR_END = r"(?:the )?((?P<unit>year|month|quarter)[ -]end(?: of| in)? )"
 _ENDING = rf"(?:the )?(?:{COUNT} )?{UNIT}s? (?P<edge>ended|ending|beginning|starting|commencing) "
@@ -36,8 +36,8 @@ def read_period(phrase: str, calendar: Calendar) -> Period:
     A period that is under way stops at today, unless the phrase ends in "including future".
     """
     text = " ".join(phrase.lower().translate(_DASHES).split())
-    future = text.endswith(_FUTURE)
-    text = text.removesuffix(_FUTURE)
+    future = text.endswith(FUTURE)
+    text = text.removesuffix(FUTURE)
     if text == "all dates":
         return Period(None, None if future else calendar.today)
     if future:  # so that "the 20th" of this month is not taken for last year's

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from beanchain.errors import Declined
 from beanchain.periods import Calendar, Period, read_period
+from beanchain.periods.phrases import FUTURE
 from beanchain.query.forms import Form, Reading, Source
 
 _OPEN_AT_THE_START = re.compile(
@@ -16,7 +17,6 @@ _MAY_END_A_PHRASE = re.compile(r"[,;)]| \(| or | and |$")
 _DATES = re.compile(r" \(((?:as of |through |from )?\d{4}-\d\d-\d\d[^()]*)\)")
 _PLAIN_TO_SEE = re.compile(r"(?i)([a-z]{3,9} |q[1-4] )?\d{4}")  # "2024", "March 2024"
 _LONGEST_PHRASE = 120
-FUTURE = " including future"
 
 
 def as_of(period: str | None) -> str:

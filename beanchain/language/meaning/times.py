@@ -10,6 +10,7 @@ from beanchain.language.en import periods as english
 from beanchain.language.meaning.names import GROUPING
 from beanchain.language.senses import Cue, Join, Mark, Prep, Since, Stat, State
 from beanchain.language.terms import Clause, Term, among, unfit
+from beanchain.periods.phrases import FUTURE
 from beanchain.query.tree import AnyOf, During, Filter
 
 
@@ -134,9 +135,9 @@ def _ahead(phrase: str | None, clause: Clause, context: Context) -> str | None:
     for cue in clause.free(Cue.NOT, Cue.INCLUDING):
         if among(cue.inner, State.FUTURE):
             clause.use(cue)
-            return phrase if cue.is_a(Cue.NOT) else f"{phrase or 'all dates'} including future"
+            return phrase if cue.is_a(Cue.NOT) else f"{phrase or 'all dates'}{FUTURE}"
     if clause.take(State.FUTURE):
-        return f"{phrase or 'after today'} including future"
+        return f"{phrase or 'after today'}{FUTURE}"
     start = context.days(phrase).start if phrase else None
     if start and start > context.calendar.today:
         raise Declined(

@@ -6,9 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from beanchain.periods import Calendar, read_period
+from beanchain.periods.phrases import FUTURE
 from beanchain.query import statements as s
 from beanchain.query.check.known import Names
-from beanchain.query.dating import FUTURE, period_before
+from beanchain.query.dating import period_before
 from beanchain.query.text import is_one_level
 from beanchain.query.tree import Matching, Query
 from beanchain.workspace import Workspace

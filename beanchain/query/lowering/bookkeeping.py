@@ -2,12 +2,10 @@
 
 from beanchain.books import Bookkeeping
 from beanchain.chain.figures import in_a_list
-from beanchain.query.dating import as_of
 from beanchain.query.lowering.bench import Bench, Steps, add, keep
-from beanchain.query.lowering.conditions import is_among
+from beanchain.query.lowering.conditions import is_among, last_day_of
 from beanchain.query.tree import Query
 from beanchain.store import Table, quote
-from beanchain.store.expressions import written
 
 _CLOSES = f"bookkeeping = '{Bookkeeping.CLOSING}' AND kind <> 'equity'"
 _NOUNS = {
@@ -49,6 +47,6 @@ def _unwanted_in_a_level(query: Query) -> str:
     kinds = [Bookkeeping.CARRY_OVER]
     if query.measure.valuation or query.currency:  # the prices bring that gain in
         kinds.append(Bookkeeping.REVALUATION)
-    closed_that_day = f"{_CLOSES} AND date = last_day({written(as_of(query.period))})"
+    closed_that_day = f"{_CLOSES} AND date = {last_day_of(query.period)}"
     on_the_sheet = query.measure.kinds  # these have no closing entries
     return is_among("bookkeeping", kinds) + ("" if on_the_sheet else f" OR {closed_that_day}")

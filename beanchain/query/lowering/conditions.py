@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from beanchain.query import tree as q
+from beanchain.query.dating import as_of
 from beanchain.query.measures import Side
 from beanchain.store.expressions import written
 from beanchain.store.patterns import as_a_word
@@ -29,6 +30,11 @@ def joined(found: q.Filter, of_leaf: Callable[[q.Filter], str]) -> str:
 
 def during(period: str | None) -> str:
     return f"during(date, {written(period or 'all dates')})"
+
+
+def last_day_of(period: str | None) -> str:
+    """An expression for the day on which a level stands."""
+    return f"last_day({written(as_of(period))})"
 
 
 def is_among(subject: str, values: Iterable[str]) -> str:

@@ -3,12 +3,11 @@
 from msgspec.structs import replace
 
 from beanchain.errors import Declined
-from beanchain.ops import Convert, Join, SelectRow, SortBy, SortKey
+from beanchain.ops import Join, SelectRow, SortBy, SortKey
 from beanchain.query import tree as q
-from beanchain.query.dating import as_of
 from beanchain.query.dimensions import By
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep
-from beanchain.query.lowering.lots import IS_A_LOT, positions
+from beanchain.query.lowering.lots import IS_A_LOT, positions, with_value
 from beanchain.query.lowering.money import round_columns
 from beanchain.query.lowering.returns import contributions, rate_of_return
 from beanchain.query.lowering.sales import COST, PROCEEDS
@@ -33,7 +32,6 @@ def investing_steps(figure: q.Investing, bench: Bench) -> Steps[Table]:
 
 
 def _lots(asked: q.Lots, bench: Bench) -> Steps[Table]:
-    day = f"last_day({written(as_of(asked.period))})"
     rows = yield from selected(q.Query(Measure.GAIN, asked.filters, asked.period), bench)
     if not bench.has_rows(rows, IS_A_LOT):
         raise Declined("Nothing there is held at cost.", "Ask for its balance.")
@@ -41,10 +39,7 @@ def _lots(asked: q.Lots, bench: Bench) -> Steps[Table]:
     table = yield from positions(rows, lot, bench)
     if lot and bench.has_rows(table, "units < 0"):
         bench.warnings.append("Some sales name no lot that was held, so lots show below zero.")
-    table = yield Convert(asked.currency, day, "units", into="value", source=table.name)
-    if bench.currencies(table, "cost_currency") not in ([], [asked.currency]):
-        bench.note("a cost in another currency is converted at the same day's price as the value")
-        table = yield Convert(asked.currency, day, "cost", source=table.name)
+    table = yield from with_value(table, asked.currency, asked.period, bench)
     if bench.has_rows(table, "value_currency <> cost_currency"):
         bench.warnings.append(f"What has no price in {asked.currency} has no gain to show.")
     table = yield add(table, "cost_each", "round(cost / units, 4)")

@@ -6,6 +6,7 @@ from beanchain.query import tree as q
 from beanchain.query.dating import as_of
 from beanchain.query.dimensions import Dimension
 from beanchain.query.lowering.bench import Steps
+from beanchain.query.lowering.conditions import last_day_of
 from beanchain.query.lowering.lots import at_cost, gains
 from beanchain.query.lowering.money import comparable, converted
 from beanchain.query.lowering.outline import Outline
@@ -61,7 +62,7 @@ def lacks_prices(query: q.Query, workspace: Workspace) -> bool:
 
 def _valuation_date(outline: Outline) -> str:
     query = outline.query
-    end = f"last_day({written(as_of(query.period))})"
+    end = last_day_of(query.period)
     return f"least(last_day({outline.time.column}), {end})" if outline.time else end
 
 

@@ -4,7 +4,7 @@ from beanchain.errors import Declined
 from beanchain.ops import AddColumn, Aggregate, Convert, GroupBy, Join, Union, Window
 from beanchain.query import tree as q
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep, total
-from beanchain.query.lowering.conditions import condition, is_among
+from beanchain.query.lowering.conditions import condition, is_among, last_day_of
 from beanchain.query.lowering.money import has_own_price
 from beanchain.query.lowering.outline import Outline
 from beanchain.store import Table, quote
@@ -121,6 +121,16 @@ def positions(rows: Table, keys: list[str], bench: Bench) -> Steps[Table]:
     parts = [total("number", "units"), total("number * cost_number", "cost")]
     table = yield GroupBy([*keys, "currency", "cost_currency"], parts, source=rows.name)
     return (yield from bench.only(table, "units <> 0"))
+
+
+def with_value(held: Table, currency: str, period: str | None, bench: Bench) -> Steps[Table]:
+    """Positions with their `value`, and their cost in the same currency, at the period's end."""
+    day = last_day_of(period)
+    table = yield Convert(currency, day, "units", into="value", source=held.name)
+    if bench.currencies(table, "cost_currency") not in ([], [currency]):
+        bench.note("a cost in another currency is converted at the same day's price as the value")
+        table = yield Convert(currency, day, "cost", source=table.name)
+    return table
 
 
 def _of_lots(rows: Table, keys: list[str], target: str, day: str, bench: Bench) -> Steps[Table]:

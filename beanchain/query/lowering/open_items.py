@@ -9,10 +9,9 @@ from beanchain.books.words import name_stems
 from beanchain.errors import Declined
 from beanchain.ops import Aggregate, GroupBy
 from beanchain.query import tree as q
-from beanchain.query.dating import as_of
 from beanchain.query.dimensions import PAYEE, By
 from beanchain.query.lowering.bench import Bench, Steps, add, keep, total
-from beanchain.query.lowering.conditions import PARTY, SIDES, during, joined
+from beanchain.query.lowering.conditions import PARTY, SIDES, during, joined, last_day_of
 from beanchain.query.lowering.relative import of_size
 from beanchain.query.lowering.sieve import Match, PostingSieve, Sieve
 from beanchain.query.measures import Side
@@ -118,7 +117,7 @@ class _ItemSieve(Sieve):
         if isinstance(leaf, q.Aged):
             since = "due_date" if leaf.since == "due" else "date"
             later = f" + {leaf.days}" if leaf.days else ""
-            return f"{since}{later} < last_day({written(as_of(self.of_postings.query.period))})"
+            return f"{since}{later} < {last_day_of(self.of_postings.query.period)}"
         return "payments > 0"
 
     def match(self, rows: Table, leaf: q.Filter) -> Steps[Match]:

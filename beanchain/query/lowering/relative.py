@@ -4,16 +4,14 @@ from dataclasses import dataclass
 
 from beanchain.ops import AddColumn, Aggregate, GroupBy, Join, Window
 from beanchain.query import tree as q
-from beanchain.query.dating import as_of
 from beanchain.query.lowering.bench import Bench, Steps, add, keep, total
-from beanchain.query.lowering.conditions import SIDES
+from beanchain.query.lowering.conditions import SIDES, last_day_of
 from beanchain.query.lowering.lots import IS_A_LOT, costs_of
 from beanchain.query.lowering.money import comparable
 from beanchain.query.lowering.sieve import Match, PostingSieve, Sieve
 from beanchain.query.lowering.thresholds import passing, tested_in
 from beanchain.query.measures import Measure
 from beanchain.store import Table, quote
-from beanchain.store.expressions import written
 
 # What two entries of one purchase have in common.
 TWINS = ("merchant", "account", "number", "currency")
@@ -94,7 +92,7 @@ def of_size(rows: Table, sized: q.Sized, key: str, sieve: PostingSieve) -> Steps
     measure, bench = sieve.query.measure, sieve.bench
     rows = yield from _sizes(rows, sieve, key)
     currency = tested_in(sized.tests, bench)
-    day = f"last_day({written(as_of(sieve.query.period))})" if measure.level else "date"
+    day = last_day_of(sieve.query.period) if measure.level else "date"
     rows = yield from comparable(rows, currency, day, bench)
     sums = yield GroupBy([key, "currency"], [total(measure.signed)], source=rows.name)
     either_way = measure in (Measure.MOVEMENT, Measure.CASH_FLOW)

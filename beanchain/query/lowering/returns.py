@@ -10,9 +10,8 @@ from beanchain.chain.figures import in_a_list
 from beanchain.errors import Declined
 from beanchain.ops import AddColumn, Aggregate, Convert, GroupBy, Join, Union, Window
 from beanchain.query import tree as q
-from beanchain.query.dating import as_of
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep, total
-from beanchain.query.lowering.conditions import during, is_among
+from beanchain.query.lowering.conditions import during, is_among, last_day_of
 from beanchain.query.lowering.lots import IS_A_LOT
 from beanchain.query.lowering.selection import selected
 from beanchain.query.measures import Measure
@@ -93,7 +92,7 @@ def _cash_flows(own: Table, keys: list[str], asked: q.Return, bench: Bench) -> S
             parts["value at the start"] = yield from _value(before, keys, day, "-", asked, bench)
     rows = yield from _crossing(own, asked, bench)
     parts[_PAID] = yield GroupBy([*keys, "date", "currency"], [total("-number")], source=rows.name)
-    day = f"last_day({written(as_of(asked.period))})"
+    day = last_day_of(asked.period)
     parts["value at the end"] = yield from _value(own, keys, day, "", asked, bench)
     first, *others = (table.name for table in parts.values())
     flows = yield Union(others, list(parts), source=first)

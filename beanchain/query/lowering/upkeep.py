@@ -2,9 +2,8 @@
 
 from beanchain.ops import AddColumn, Aggregate, GroupBy, Join, SelectRow, SortBy, SortKey, Window
 from beanchain.query import tree as q
-from beanchain.query.dating import as_of
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep
-from beanchain.query.lowering.conditions import condition, during
+from beanchain.query.lowering.conditions import condition, during, last_day_of
 from beanchain.store import Table
 from beanchain.store.expressions import written
 
@@ -26,7 +25,7 @@ def upkeep_steps(figure: q.Upkeep, bench: Bench) -> Steps[Table]:
 
 
 def _accounts(asked: q.AccountList) -> Steps[Table]:
-    end = f"last_day({written(as_of(asked.period))})"
+    end = last_day_of(asked.period)
     state = f"open_date <= {end} AND (close_date IS NULL OR close_date > {end})"
     if asked.state == "closed":
         state = f"during(close_date, {written(asked.period or 'all dates')})"
@@ -60,7 +59,7 @@ def _is_event(event: q.Event) -> str:
 
 
 def _days(asked: q.DaysOfEvent, bench: Bench) -> Steps[Table]:
-    end = f"last_day({written(as_of(asked.period))})"
+    end = last_day_of(asked.period)
     events = yield SelectRow(f"type = {written(asked.event.name)}", source="events")
     latest_first = [SortKey("date", descending=True), SortKey("line", descending=True)]
     following = Window("previous", "date", order=latest_first)

@@ -5,9 +5,8 @@ from beanchain.chain.statement_rows import TOTAL
 from beanchain.ops import AddColumn, SortKey, Window
 from beanchain.query import statements as s
 from beanchain.query import tree as q
-from beanchain.query.dating import as_of
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep
-from beanchain.query.lowering.conditions import PARTY
+from beanchain.query.lowering.conditions import PARTY, last_day_of
 from beanchain.query.lowering.open_items import ITEM, due_key, still_open
 from beanchain.query.lowering.selection import selected
 from beanchain.query.lowering.statements.headings import with_total
@@ -31,7 +30,7 @@ def ageing(report: s.Ageing, bench: Bench) -> Steps[Table]:
         tables.append((yield add(table, "section", written(_SECTIONS[side]))))
     table = yield from stacked(*tables)
     table = yield add(table, "line", "coalesce(payee, '(no name)')")
-    table = yield add(table, "days", f"last_day({written(as_of(report.period))}) - since")
+    table = yield add(table, "days", f"{last_day_of(report.period)} - since")
     age, headings = AGE, [*AGES, TOTAL]
     if report.since == "due":
         bench.note("ages are days past the due date; with no due date, days since the invoice")

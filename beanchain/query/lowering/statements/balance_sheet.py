@@ -6,11 +6,10 @@ from beanchain.books import Bookkeeping
 from beanchain.ops import GroupBy
 from beanchain.query import statements as s
 from beanchain.query import tree as q
-from beanchain.query.dating import as_of
 from beanchain.query.dimensions import By, Dimension
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep, total
 from beanchain.query.lowering.bookkeeping import without_bookkeeping
-from beanchain.query.lowering.conditions import is_among
+from beanchain.query.lowering.conditions import is_among, last_day_of
 from beanchain.query.lowering.levels import levels
 from beanchain.query.lowering.lots import can_gain
 from beanchain.query.lowering.money import converted, rounded
@@ -106,7 +105,7 @@ def _at_market(rows: Table, sheet: s.BalanceSheet, bench: Bench) -> Steps[Table]
     hop = ["cost_currency"] if bench.has_rows(rows, "cost_currency IS NOT NULL") else []
     units = yield GroupBy([*_LINE, *hop], [total(shown)], source=rows.name)
     units = yield from bench.only(units, "amount <> 0")
-    day = f"last_day({written(as_of(sheet.period))})"
+    day = last_day_of(sheet.period)
     values = yield from converted(units, sheet.currency, day, bench)
     if values is units and not hop:
         return units

@@ -10,8 +10,9 @@ from beanchain.errors import Declined
 from beanchain.ops import GroupBy
 from beanchain.periods import Period
 from beanchain.periods.calendar import DAY, shift_end
+from beanchain.periods.phrases import FUTURE
 from beanchain.query import statements as s
-from beanchain.query.dating import FUTURE, as_of, period_before
+from beanchain.query.dating import as_of, period_before
 from beanchain.query.dimensions import By, Dimension
 from beanchain.query.lowering.bench import Bench, Steps, add, total
 from beanchain.query.lowering.statements.pieces import stacked

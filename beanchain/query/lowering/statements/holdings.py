@@ -1,29 +1,22 @@
 """What each account holds at cost, with its market value and its gain."""
 
-from beanchain.ops import Convert
 from beanchain.query import statements as s
-from beanchain.query.dating import as_of
 from beanchain.query.lowering.bench import Bench, Steps, add, choose
-from beanchain.query.lowering.lots import positions
+from beanchain.query.lowering.lots import positions, with_value
 from beanchain.query.lowering.money import round_columns
 from beanchain.query.lowering.selection import selected
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Query
 from beanchain.store import Table
-from beanchain.store.expressions import written
 
 _IF_PRICED = "CASE WHEN value_currency = cost_currency THEN {} END"
 _COLUMNS = "account units currency cost cost_currency value gain value_currency percent".split()
 
 
 def holdings(statement: s.Holdings, bench: Bench) -> Steps[Table]:
-    currency, day = statement.currency, f"last_day({written(as_of(statement.period))})"
     rows = yield from selected(Query(Measure.WORTH, period=statement.period), bench)
     table = yield from positions(rows, ["account"], bench)
-    table = yield Convert(currency, day, "units", into="value", source=table.name)
-    if bench.currencies(table, "cost_currency") not in ([], [currency]):
-        bench.note("a cost in another currency is converted at the same day's price as the value")
-        table = yield Convert(currency, day, "cost", source=table.name)
+    table = yield from with_value(table, statement.currency, statement.period, bench)
     percent = "round((value - cost) * 100 / abs(cost), 1)"
     table = yield add(table, "percent", _IF_PRICED.format(percent))
     table = yield add(table, "gain", _IF_PRICED.format("round_money(value - cost, value_currency)"))

@@ -3,10 +3,10 @@
 from beanchain.books import Bookkeeping
 from beanchain.ops import GroupBy
 from beanchain.query import statements as s
-from beanchain.query.dating import as_of
 from beanchain.query.dimensions import By, Dimension
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep, total
 from beanchain.query.lowering.bookkeeping import without_bookkeeping
+from beanchain.query.lowering.conditions import last_day_of
 from beanchain.query.lowering.money import converted
 from beanchain.query.lowering.selection import selected
 from beanchain.query.lowering.statements.pieces import CONVERSIONS, stacked
@@ -41,7 +41,7 @@ def _postings(trial: s.TrialBalance, bench: Bench) -> Steps[Table]:
     """A closing entry on the last day is left out whole, so that the rest still balances."""
     rows = yield from selected(Query(Measure.BALANCE, (), trial.period, bookkeeping=True), bench)
     rows = yield from without_bookkeeping(rows, Query(Measure.BALANCE, (), trial.period), bench)
-    last_day = f"last_day({written(as_of(trial.period))})"
+    last_day = last_day_of(trial.period)
     closing = f"bookkeeping = '{Bookkeeping.CLOSING}' AND date = {last_day}"
     return (yield from bench.only(rows, f"NOT ({closing})"))
 

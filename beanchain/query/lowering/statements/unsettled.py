@@ -5,9 +5,9 @@ from beanchain.books.items import JOINT
 from beanchain.ops import SortBy, SortKey, Union
 from beanchain.query import statements as s
 from beanchain.query import tree as q
-from beanchain.query.dating import as_of
 from beanchain.query.dimensions import ACCOUNT
 from beanchain.query.lowering.bench import Bench, Steps, add, choose
+from beanchain.query.lowering.conditions import last_day_of
 from beanchain.query.lowering.open_items import still_open
 from beanchain.query.lowering.pairing import unpaired
 from beanchain.query.lowering.selection import selected
@@ -41,7 +41,7 @@ def aged_items(statement: s.OpenItems, bench: Bench) -> Steps[Table]:
         table = yield add(tables[0], "side", written(str(sides[0])))
     if any(JOINT in link for link in bench.distinct(table, "link")):
         bench.note("invoices that one payment settles together are one item")
-    table = yield add(table, "days", f"last_day({written(as_of(statement.period))}) - date")
+    table = yield add(table, "days", f"{last_day_of(statement.period)} - date")
     table = yield add(table, "age", AGE)
     order = [SortKey("side", descending=True), SortKey("days", descending=True), SortKey("account")]
     table = yield SortBy(order, source=table.name)
