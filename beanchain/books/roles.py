@@ -18,6 +18,7 @@ _MOSTLY = 0.8
 
 _SALES_TAX = concepts_in("vat, input_vat, output_vat")
 _NOT_TRADE = concepts_in("tax, salary")  # "tax payable" is no supplier's bill
+_OWED_TO_US = concepts_in("receivables, reimbursements")
 _INVESTMENT = concepts_in("brokerage, retirement")
 _CASH = concepts_in("cash, checking, savings, bank, reserve")
 _NOT_LIQUID = concepts_in(
@@ -89,7 +90,7 @@ def _passes_through(account: str) -> bool:
 
 
 def _of_asset(name: _Name, movement: Movement, beside_lots: bool) -> Role | None:
-    if "=receivables" in name.whole:
+    if name.whole & _OWED_TO_US:
         return None if name.whole & _NOT_TRADE else Role.RECEIVABLE
     if movement.lots and not movement.money:
         return None if name.own & _NOT_LIQUID else Role.INVESTMENT

@@ -91,6 +91,11 @@ class Hint(Sense):
     RECEIPT = "a word for what a list shows"
     CROSSED = "rows against columns"
     JOURNEY = "a trip, which may be to a shop"
+    TAX_RETURN = "the form that reports a period's sales tax"
+    RECLAIMING = "of sales tax on purchases"
+    REMITTING = "of sales tax that is paid to the authority"
+    PRINCIPAL = "the part of an instalment that is no interest"
+    REIMBURSING = "of money that was laid out for someone else"
 
 
 class Noun(Sense):
@@ -213,6 +218,7 @@ class State(Sense):
     CLEARED = "cleared"
     FOREIGN = "in foreign money"
     FUTURE = "dated ahead"
+    UNINVESTED = "waiting at a broker"
     UNTAGGED = "without a tag"
 
 

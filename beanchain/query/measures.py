@@ -7,6 +7,7 @@ from beanchain.books import Role
 
 Kind = Literal["assets", "liabilities", "equity", "income", "expenses"]
 Side = Literal["debit", "credit"]
+TaxSide = Literal["output", "input", "settlement"]
 Valuation = Literal["market", "cost", "gain", "proceeds", "realised"]
 
 
@@ -22,6 +23,7 @@ class Definition(NamedTuple):
     open_items: bool = False  # first reduced to what is still open on each invoice or bill
     taken_from: Kind | None = None  # only transactions that also credit such an account
     whole_transactions: bool = False  # each has one size, whatever its accounts
+    tax_sides: tuple[TaxSide, ...] = ()  # only such postings of sales tax
 
 
 class Measure(Enum):
@@ -61,11 +63,26 @@ class Measure(Enum):
     REALISED = Definition(
         "gain on lots sold", "those proceeds minus the cost, before commissions", ("assets",),
         side="credit", valuation="realised")
+    OUTPUT_TAX = Definition(
+        "sales tax charged", "the VAT or sales tax on sales, less credit notes", (),
+        (Role.SALES_TAX,), flipped=True, tax_sides=("output",))
+    INPUT_TAX = Definition(
+        "sales tax on purchases", "the VAT that can be reclaimed", (),
+        (Role.SALES_TAX,), tax_sides=("input",))
+    NET_TAX = Definition(
+        "net sales tax", "the one minus the other: what a return for the period owes", (),
+        (Role.SALES_TAX,), flipped=True, tax_sides=("output", "input"))
+    TAX_PAID = Definition(
+        "sales tax paid over", "what settled tax returns, less their refunds", (),
+        (Role.SALES_TAX,), tax_sides=("settlement",))
     BALANCE = Definition(
         "balance", "the sum through the date, with the ledger's sign", level=True)
     OWED = Definition(
         "amount owed", "the balance of liabilities, shown positive", ("liabilities",),
         flipped=True, level=True)
+    TAX_OWED = Definition(
+        "sales tax owed", "the balance of all the sales tax accounts, positive if it is owed", (),
+        (Role.SALES_TAX,), flipped=True, level=True)
     NET_WORTH = Definition(
         "net worth", "assets plus liabilities, at the date's prices", ("assets", "liabilities"),
         level=True, valuation="market")
@@ -97,6 +114,7 @@ class Measure(Enum):
     open_items: bool
     taken_from: Kind | None
     whole_transactions: bool
+    tax_sides: tuple[TaxSide, ...]
 
     def __new__(cls, *fields: object) -> Self:
         """A member's value is its words, and its attributes are those of its definition."""

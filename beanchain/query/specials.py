@@ -1,5 +1,6 @@
 """Figures that are no plain sum of postings. Each has columns of its own."""
 
+from decimal import Decimal
 from typing import Literal
 
 from beanchain.query.node import Node
@@ -40,6 +41,13 @@ class DaysToSettle(Node, frozen=True, tag="days_to_settle"):
     average: bool = False
 
 
+class DaysOpen(Node, frozen=True, tag="days_open"):
+    """The open invoices or bills that a query lists, each with its days since issue or due date."""
+
+    query: Query
+    since: Literal["issue", "due"] = "due"
+
+
 class Price(Node, frozen=True, tag="price"):
     """The latest price by the end of a period."""
 
@@ -62,6 +70,13 @@ class Budget(Node, frozen=True, tag="budget"):
 
     query: Query
     show: Literal["budget", "against", "over", "under"] = "against"
+
+
+class Remainder(Node, frozen=True, tag="remainder"):
+    """A limit that the question states, the one figure of a query, and what is left."""
+
+    query: Query
+    limit: Decimal
 
 
 class Lots(Node, frozen=True, tag="lots"):

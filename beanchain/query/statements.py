@@ -9,7 +9,7 @@ from typing import Literal
 from beanchain.query.node import Node
 
 Columns = Literal["none", "month", "quarter", "year", "fiscal year"]
-Against = Literal["none", "period before", "year before"]
+Against = Literal["none", "period before", "year before", "budget"]
 # A list has the bare lines in fixed columns, for a script to add up or look up.
 Layout = Literal["tree", "list"]
 

@@ -17,7 +17,7 @@ Tree = TypeVar("Tree")
 
 Figure = (
     Query | Comparison | Share | Register | Unpaired | AgainstStatement | DaysToSettle | Price
-    | Directives | Budget | Investing | Upkeep | Statement | Insight
+    | DaysOpen | Directives | Budget | Remainder | Investing | Upkeep | Statement | Insight
 )  # fmt: skip
 
 

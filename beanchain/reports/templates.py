@@ -13,7 +13,6 @@ from beanchain.ops.reading import converted
 from beanchain.query import statements as s
 from beanchain.query import tree as q
 from beanchain.query.as_json import to_json
-from beanchain.query.insights import MissingMonths, RegularPayments
 from beanchain.query.text import is_one_level
 from beanchain.reports.period_names import UNSAID, named_periods
 
@@ -69,8 +68,8 @@ def _with_a_period(node: Any) -> Any:
             return replace(node, sides=tuple(map(_with_a_period, node.sides)))
         case q.Share():
             return replace(node, part=_with_a_period(node.part), whole=_with_a_period(node.whole))
-        case q.Unpaired() | q.DaysToSettle() | RegularPayments() | MissingMonths():
-            return replace(node, query=_with_a_period(node.query))
+    if isinstance(getattr(node, "query", None), q.Query):
+        return replace(node, query=_with_a_period(node.query))
     if getattr(node, "period", "") is not None:
         return node
     one_day = is_one_level(node) if isinstance(node, q.Query) else isinstance(node, _ON_ONE_DAY)

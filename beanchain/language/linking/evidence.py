@@ -42,6 +42,13 @@ def touched(column: Literal["account", "kind"], found: Filter, linker: Linker) -
     return dict(linker.database.query(sql))
 
 
+def posted_beside(found: Filter, linker: Linker) -> list[str]:
+    """All the accounts of the transactions that have such a posting."""
+    chosen = f"SELECT txn_id FROM postings WHERE {_sql([found], linker)}"
+    sql = f"SELECT DISTINCT account FROM postings WHERE txn_id IN ({chosen}) ORDER BY 1"
+    return [account for (account,) in linker.database.query(sql)]
+
+
 def unsaid_in(found: Filter, kinds: tuple[str, ...], linker: Linker) -> dict[str, bool]:
     """The accounts where a filter takes only some of a merchant's postings.
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from enum import Enum, auto
 
+from beanchain.books import Role as AccountRole
 from beanchain.books.naming import is_under
 from beanchain.language.context import Context
 from beanchain.language.linking.evidence import footprint
@@ -25,6 +26,7 @@ from beanchain.query.tree import (
     Mentions,
     Not,
     Numbered,
+    OfRole,
     OneOf,
     PartPaid,
     Repeated,
@@ -42,6 +44,7 @@ _STATES: dict[Kind, Filter] = {
     State.PART_PAID: PartPaid(),
     State.DUPLICATE: Repeated(),
     State.DEARER: Dearer(),
+    State.UNINVESTED: OfRole((AccountRole.INVESTMENT_CASH,)),
 }
 _IN_A_LIST: tuple[Kind, ...] = (
     Join, Mark, Noun.ACCOUNT, Noun.CATEGORY, Row, Verb.SPENT, Verb.EARNED, Cue.ALL, Cue.ANY,
@@ -109,7 +112,13 @@ class _FilterReader:
         named = any(isinstance(found, Accounts) for found in filters)
         if self.measured.accounts and not named and not self.measure.open_items:
             filters.insert(0, Accounts(self.measured.accounts))
-        return [*self.measured.filters, *filters, *left_out, *self._conditions(clause)]
+        return [
+            *self.measured.filters,
+            *filters,
+            *self.measured.left_out,
+            *left_out,
+            *self._conditions(clause),
+        ]
 
     def _conditions(self, clause: Clause) -> list[Filter]:
         """Those that need no name."""

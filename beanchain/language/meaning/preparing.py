@@ -169,6 +169,23 @@ def _more_than(clause: Clause, term: Term, context: Context) -> None:
         clause.swap(term, replace(term, value=">" if more[-1].is_a(Compare.MORE) else "<"))
 
 
+@_settles(Verb.REFUNDS)
+def _tax_return(clause: Clause, term: Term, context: Context) -> None:
+    """Beside sales tax, a return is a form and no refund."""
+    taxed = any("=vat" in names().concepts(name.words) for name in clause.had(Cue.NAME))
+    if term.words == ("return",) and taxed:
+        clause.swap(term, replace(term.meaning(Cue.NET), hints=(Hint.TAX_RETURN,)))
+
+
+@_settles(Cue.NAME)
+def _interest_on_a_debt(clause: Clause, term: Term, context: Context) -> None:
+    """Beside a loan or a card, interest is an expense."""
+    debts = [name for name in clause.had(Cue.NAME) if account_kinds(name) == {"liabilities"}]
+    costs = [link for link in term.links if link.kind != "income"]
+    if "=interest" in names().concepts(term.words) and costs and debts:
+        clause.swap(term, term.linked(costs))
+
+
 @_settles(Verb.PAID)
 def _customers_buying(clause: Clause, term: Term, context: Context) -> None:
     """What customers buy from us is our income."""

@@ -19,7 +19,7 @@ from beanchain.query.check.figures import (
 )
 from beanchain.query.check.insights import insight_faults
 from beanchain.query.check.known import Names
-from beanchain.query.check.parts import Fault, of_part
+from beanchain.query.check.parts import Fault, fits, of_part
 from beanchain.query.check.queries import of_query
 from beanchain.query.check.statements import looking_ahead, statement_faults
 from beanchain.query.dimensions import TRANSACTION
@@ -76,6 +76,12 @@ def _faults(node: Struct, workspace: Workspace) -> Iterator[Fault]:
             yield "Only a plain net movement has legs to pair.", "Give just filters and a period."
         case q.Budget():
             yield from of_budget(node)
+        case q.Remainder(query, limit) if query.groups or query.counts or not fits(limit, 18):
+            yield "What is left is a limit minus one amount.", "Leave out groups and counts."
+        case q.DaysOpen(query) if not query.measure.open_items or query != q.Query(
+            query.measure, query.filters, query.period
+        ):
+            yield "Only open invoices or bills have an age.", "Give just filters and a date."
         case q.Lots() | q.Sales() | q.Return() | q.Contributions():
             yield from of_investments(node, workspace)
         case q.PriceChange(commodity, currency) if commodity == currency:

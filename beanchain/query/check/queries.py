@@ -33,7 +33,8 @@ def of_filters(query: q.Query, workspace: Workspace) -> Iterator[Fault]:
             reason = f"{name} is not among the {' or '.join(measure.kinds)}."
             yield reason, "Ask for its balance or its net movement."
     chooses_accounts = any(isinstance(found, q.AccountFilter) for found in query.filters)
-    if measure.roles and not chooses_accounts and not catalog.books.having(*measure.roles):
+    by_role = measure.tax_sides or (measure.roles and not chooses_accounts)
+    if by_role and not catalog.books.having(*measure.roles):
         reason = f"This ledger has no {measure.roles[0]} account."
         yield (
             reason,
@@ -59,7 +60,7 @@ def _of_postings(query: q.Query, workspace: Workspace) -> Iterator[Fault]:
     measure, by = query.measure, {d.by for d in (*query.groups, query.per) if d}
     if measure.whole_transactions and not query.count and by & _OF_A_POSTING:
         yield "A whole transaction is in several accounts.", "Ask for the debits or the credits."
-    if measure.kinds or measure.side or measure.whole_transactions:
+    if measure.kinds or measure.side or measure.whole_transactions or measure.roles:
         return
     leaves = [leaf for found in query.filters for leaf in q.leaves(found)]
     sizes = any(isinstance(leaf, q.Sized | q.Dearer) for leaf in leaves)

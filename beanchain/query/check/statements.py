@@ -49,6 +49,10 @@ def _of_columns(statement: s.Periodic, workspace: Workspace) -> Iterator[tuple[s
         yield "A list has columns of its own.", 'Set layout to "tree", or leave out "as a list".'
     if against == "none":
         return
+    if against == "budget":
+        if not isinstance(statement, s.IncomeStatement) or not statement.period:
+            yield "A budget is for income and expenses in a period.", "Ask for an income statement."
+        return
     if isinstance(statement, s.BalanceSheet):
         if by != "none":
             reason = f"A balance sheet by {by} shows each {by} beside the one before it."

@@ -27,8 +27,7 @@ def budget_steps(asked: q.Budget, bench: Bench) -> Steps[Table]:
     query, whole = asked.query, _whole_period(asked.query, bench)
     lines = yield from _lines_in_force(query, whole, bench)
     days = yield from _by_day(lines, whole, bench)
-    table = yield from _summed(days, query, "number", "budget", bench)
-    bench.inexact = True
+    table = yield from _summed(days, query, query.measure.signed, "budget", bench)
     if asked.show == "budget":
         return table
     postings = yield from _budgeted_postings(query, lines, bench)
@@ -41,6 +40,11 @@ def budget_steps(asked: q.Budget, bench: Bench) -> Steps[Table]:
     if asked.show == "against":
         return table
     return (yield keep(table, "remaining < 0" if asked.show == "over" else "remaining > 0"))
+
+
+def budget_by_day(query: q.Query, period: str, bench: Bench) -> Steps[Table]:
+    """A row for each day of each budget, with the sign that its postings would have."""
+    return (yield from _by_day((yield from _lines_in_force(query, period, bench)), period, bench))
 
 
 def _whole_period(query: q.Query, bench: Bench) -> str:
@@ -57,7 +61,9 @@ def _lines_in_force(query: q.Query, period: str, bench: Bench) -> Steps[Table]:
         bench.warnings.append(f"Budget lines that could not be read: {unread}. Like: {_EXAMPLE}")
     if stated == unread:
         raise Declined("This ledger has no budget.", f"Add a line as Fava has it: {_EXAMPLE}")
-    tests = [*map(condition, (q.OfKind(query.measure.kinds), *query.filters))]
+    budgeted = bench.distinct(database.table("budgets"), "kind")
+    kinds = tuple(kind for kind in query.measure.kinds if kind in budgeted) or query.measure.kinds
+    tests = [*map(condition, (q.OfKind(kinds), *query.filters))]
     tests.append(f"date <= last_day({written(period)})")
     if bench.days(period).start:
         tests.append(f"(last_date IS NULL OR last_date >= first_day({written(period)}))")
@@ -78,7 +84,10 @@ def _by_day(lines: Table, period: str, bench: Bench) -> Steps[Table]:
     cases = " ".join(f"WHEN every = '{every}' THEN {length}" for every, length in lengths.items())
     length = f"CASE {cases} END" if len(lengths) > 1 else f"({lengths.popitem()[1]})"
     # Fava wants a budget for income to be negative, and people write it either way.
-    amount = "abs(number)" if bench.distinct(lines, "kind") == ["income"] else "number"
+    amount = "number"
+    if "income" in bench.distinct(lines, "kind"):
+        amount = "CASE WHEN kind = 'income' THEN -abs(number) ELSE number END"
+    bench.inexact = True
     return (yield add(days, "number", f"{amount} / {length}"))
 
 

@@ -11,6 +11,7 @@ from beanchain.query.lowering.lots import IS_A_LOT
 from beanchain.query.lowering.open_items import open_items
 from beanchain.query.lowering.relative import RelativeSieve, whole_transactions
 from beanchain.query.lowering.sales import lots_sold
+from beanchain.query.lowering.sales_tax import on_sides
 from beanchain.query.lowering.sieve import PostingSieve, inner_tables, with_paying_account
 from beanchain.store import Table
 
@@ -26,6 +27,8 @@ def selected(query: q.Query, bench: Bench) -> Steps[Table]:
     if kind := query.measure.taken_from:
         givers = yield keep(bench.postings, f"{is_among('kind', [kind])} AND {SIDES['credit']}")
         rows = yield Join(givers.name, "semi", ["txn_id"], source=rows.name)
+    if sides := query.measure.tax_sides:
+        rows = yield from on_sides(rows, sides, bench)
     absolute = tuple(filter(_is_absolute, query.filters))
     paying = _paying(query)
     last = list(filter(q.finds_a_day, filters)) if query.measure.level else []

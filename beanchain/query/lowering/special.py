@@ -1,5 +1,7 @@
 """Steps for the figures that are not a sum of postings."""
 
+from msgspec.structs import replace
+
 from beanchain.errors import Declined
 from beanchain.ops import (
     AddColumn,
@@ -15,7 +17,7 @@ from beanchain.query import tree as q
 from beanchain.query.dating import as_of
 from beanchain.query.dimensions import TRANSACTION
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, keep, total
-from beanchain.query.lowering.conditions import condition, during
+from beanchain.query.lowering.conditions import condition, during, last_day_of
 from beanchain.query.lowering.open_items import ITEM
 from beanchain.query.lowering.pairing import unpaired
 from beanchain.query.lowering.queries import query_steps
@@ -44,6 +46,10 @@ def steps(figure: q.Figure, bench: Bench) -> Steps[Table]:
             return (yield choose(left, "date", "payee", "narration", amount="number"))
         case q.DaysToSettle():
             return (yield from _days_to_settle(figure, bench))
+        case q.DaysOpen():
+            return (yield from _days_open(figure, bench))
+        case q.Remainder():
+            return (yield from _remainder(figure, bench))
     assert isinstance(figure, q.AgainstStatement)
     return (yield from _against_statement(figure, bench))
 
@@ -101,6 +107,26 @@ def _days_to_settle(asked: q.DaysToSettle, bench: Bench) -> Steps[Table]:
     bench.note("invoices that are still open are left out")
     average = yield GroupBy([], [Aggregate("days", "average", "days")], source=items.name)
     return (yield add(average, "days", "round(days, 2)"))
+
+
+def _days_open(asked: q.DaysOpen, bench: Bench) -> Steps[Table]:
+    query = replace(asked.query, filters=(*asked.query.filters, q.Aged(asked.since)))
+    items = yield from selected(query, bench)
+    start = "due_date" if asked.since == "due" else "date"
+    items = yield add(items, "days", f"{last_day_of(query.period)} - {start}")
+    items = yield add(items, "amount", query.measure.signed)
+    return (yield choose(items, "link", "payee", start, "days", "amount"))
+
+
+def _remainder(asked: q.Remainder, bench: Bench) -> Steps[Table]:
+    table = yield from query_steps(asked.query, bench, single=True)
+    if len(bench.currencies(table)) > 1:
+        raise Declined("Some of that has no price, so it cannot be added up.", "Add a price.")
+    if not table.row_count:
+        raise Declined(f"Nothing matches, so all of the {asked.limit} is left.", "Check the names.")
+    table = yield add(table, "limit", f"amount * 0 + {written(asked.limit)}")
+    table = yield add(table, "remaining", '"limit" - amount')
+    return (yield choose(table, "limit", "amount", "remaining"))
 
 
 def _against_statement(asked: q.AgainstStatement, bench: Bench) -> Steps[Table]:

@@ -3,9 +3,10 @@
 from beanchain.language.context import Context
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.measures.implied import implied
-from beanchain.language.meaning.measures.invoices import of_invoices, of_sales_tax
+from beanchain.language.meaning.measures.invoices import of_invoices
 from beanchain.language.meaning.measures.movements import moved
 from beanchain.language.meaning.measures.named import named, of_pay
+from beanchain.language.meaning.measures.sales_tax import of_sales_tax
 from beanchain.language.meaning.names import SHEET
 from beanchain.language.senses import Cue, Verb
 from beanchain.language.terms import Clause

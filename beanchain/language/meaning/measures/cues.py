@@ -54,6 +54,7 @@ class Measured:
     sources: list[Term] = field(default_factory=list)  # names of where the money came from
     roots: tuple[Kind, ...] = ()  # where to look, for a measure that can read any account
     filters: tuple[Filter, ...] = ()  # that the measure's own words stand for
+    left_out: tuple[Filter, ...] = ()  # likewise; they follow the question's own
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
@@ -75,6 +76,8 @@ class Cues:
         self.said = {term.sense for term in self.terms}
         self.main = next((verb for verb in _SAID_AGAIN_BY if verb in self.said), None)
         allowed = {self.main, *LOOSE, *(_SAID_AGAIN_BY[self.main] if self.main else ())}
+        if self.verb(Hint.REIMBURSING):  # "which expenses are not yet reimbursed"
+            allowed.add(Verb.SPENT)
         if odd := [term for term in self.terms if term.sense not in allowed]:
             unfit(*odd)
 

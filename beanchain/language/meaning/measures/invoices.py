@@ -8,29 +8,19 @@ from beanchain.language.linking.evidence import touched
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, HOLDINGS, best_links
 from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, Tax, Verb
+from beanchain.language.terms import Unfit
 from beanchain.query.measures import Measure
+from beanchain.query.tree import Accounts, Mentions
 
 _SIDES = {Role.RECEIVABLE: "receivables", Role.PAYABLE: "payables"}
-
-
-def of_sales_tax(cues: Cues) -> Measured | None:
-    """Tax that was charged to customers is what its liability was credited."""
-    clause = cues.clause
-    if not (clause.hinted(Hint.CHARGING) or cues.said & {Verb.INVOICED, Verb.GOT}):
-        return None
-    for term in cues.names:
-        owed = [k for k in term.links if k.kind == "liabilities"]
-        if owed := [k for k in owed if cues.accounts.has_role(k.label, Role.SALES_TAX)]:
-            clause.swap(term, tax := replace(term, links=tuple(owed)))
-            clause.use(*(noun for noun in clause.free(Noun.PAYEE) if not noun.role))
-            return Measured(Measure.CREDITS, subject=tax)
-    return None
 
 
 def of_invoices(cues: Cues) -> Measured | None:
     clause, linked = cues.clause, cues.names_a("link")
     party = linked or cues.names_a("payee")
     owed_to_someone = party or cues.has_a_party or clause.had(Row.BILL, Row.INVOICE, Ask.WHO)
+    if cues.verb(Hint.REIMBURSING) and (laid_out := _reimbursed(cues)):
+        return laid_out
     if cues.main in (Verb.OPEN, Verb.RECEIVABLE) or (cues.main is Verb.OWED and owed_to_someone):
         return _owing(cues, named=bool(cues.kinds & set(HOLDINGS)) and not party)
     if cues.main is Verb.BALANCE and party and not cues.kinds and _side(cues):
@@ -47,6 +37,26 @@ def of_invoices(cues: Cues) -> Measured | None:
     if cues.main in (Verb.INVOICED, Verb.BILLED_US) or (raised and cues.main in (None, Verb.WORTH)):
         return _raised(cues)
     return None
+
+
+def _reimbursed(cues: Cues) -> Measured | None:
+    """What is laid out for someone else waits in a receivable. A loan to a friend is another."""
+    links = [link for term in cues.names for link in best_links(term)]
+    linker, book = cues.context.linker, cues.context.catalog.books.having(Role.RECEIVABLE)
+    for found in [link.filter for link in links] or [Mentions("reimburs")]:
+        used = touched("account", found, linker)
+        called = [] if links else [n for n in book if cues.accounts.is_a(n, "reimbursements")]
+        book = tuple(name for name in book if name in (called or used))
+    if not book and cues.main is Verb.OPEN:
+        reason = "I find no account in which those expenses wait to be reimbursed."
+        raise Unfit(reason, 'Name it, or give its open line the metadata role: "receivable".')
+    if not book or cues.main not in (Verb.OPEN, Verb.REFUNDS):
+        return None
+    for noun in cues.clause.free(Noun.TRIP):  # each is claimed by itself
+        cues.clause.swap(noun, replace(noun, sense=Row.INVOICE))
+    if cues.main is Verb.REFUNDS:
+        return Measured(Measure.CREDITS, book)
+    return Measured(Measure.RECEIVABLE, book, filters=() if links else (Accounts(book),))
 
 
 def _book(side: Role | None, cues: Cues) -> tuple[str, ...]:

@@ -1,11 +1,17 @@
 """Money that moved into or out of an account: transfers, deposits, withdrawals, repayments."""
 
+from beanchain.books import Role
+from beanchain.books.holdings import is_of_investing
+from beanchain.books.naming import is_under
+from beanchain.language.linking.evidence import posted_beside
 from beanchain.language.meaning.measures.cues import LOOSE, Cues, Measured
 from beanchain.language.meaning.names import account_kinds, best_links
 from beanchain.language.senses import Cue, Hint, Prep, Verb
 from beanchain.language.terms import Term, Unfit
 from beanchain.query.measures import Measure
+from beanchain.query.tree import Accounts, Alongside, Not
 
+_INVESTED = (Role.INVESTMENT, Role.INVESTMENT_CASH)
 _MOVES = (Verb.TRANSFER, Verb.INFLOW, Verb.OUTFLOW, Verb.REPAID)
 
 
@@ -27,9 +33,32 @@ def moved(cues: Cues) -> Measured | None:
     sources += [term for term in cues.names if account_kinds(term) == {"income"}]
     from_anywhere = cues.main is Verb.TRANSFER and not sources and not debt
     measure = Measure.TRANSFERS if from_anywhere else Measure.DEBITS
+    if not sources and (contributed := _contributed(targets[0], cues)):
+        return contributed
     if measure == Measure.DEBITS and not sources and not debt:
         cues.context.note(f"into {targets[0].text} = all that it received, interest included")
     return Measured(measure, subject=targets[0], sources=sources)
+
+
+def _contributed(target: Term, cues: Cues) -> Measured | None:
+    """What is put into investments comes from outside them: trades and dividends are not."""
+    links, catalog = best_links(target, ("assets",)), cues.context.catalog
+    if len(links) != 1 or not cues.accounts.has_role(links[0].label, *_INVESTED):
+        return None
+    inside = [account for account in catalog.accounts if is_under(account.name, links[0].label)]
+    currencies = {code for account in inside for code in account.currencies}
+    if not currencies & {*catalog.holdings}:
+        return None
+    yields = [
+        name
+        for name in posted_beside(links[0].filter, cues.context.linker)
+        if cues.accounts.kinds[name] == "income"
+        and is_of_investing(name, catalog.books.shortened, {*catalog.holdings}, widely=True)
+    ]
+    cues.context.note(f"into {target.text} = from outside it, so not its trades or dividends")
+    from_outside = Not(Alongside(Accounts((links[0].label, *sorted(yields))), "credit"))
+    measure = Measure.DEBITS if currencies - {*catalog.holdings} else Measure.BOUGHT
+    return Measured(measure, subject=target, left_out=(from_outside,))
 
 
 def _implied_by_prepositions(cues: Cues) -> bool:

@@ -5,7 +5,14 @@ and leaves the names and the period to the reader of plain queries.
 """
 
 from beanchain.language.context import Context
-from beanchain.language.meaning.topics import budgets, insights, investments, statements, upkeep
+from beanchain.language.meaning.topics import (
+    budgets,
+    insights,
+    investments,
+    running,
+    statements,
+    upkeep,
+)
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
 from beanchain.language.senses import Cue, Extreme
 from beanchain.language.terms import Term, among
@@ -20,8 +27,9 @@ _READERS: dict[str, TopicReader] = {
 
 
 def read_topic(terms: list[Term], context: Context) -> Question | None:
-    if not among(terms, Cue.TOPIC, Extreme) and (implied := insights.implied_topic(terms)):
-        terms = [*terms, implied]
+    if not among(terms, Cue.TOPIC, Extreme):
+        implied = insights.implied_topic(terms) or running.implied_topic(terms, context)
+        terms = [*terms, implied] if implied else terms
     cues = {cue.value: cue for cue in among(terms, Cue.TOPIC)}
     for topic, reader in _READERS.items():
         if topic in cues:

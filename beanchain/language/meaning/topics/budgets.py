@@ -65,7 +65,7 @@ def _burn_rate(asking: Asking) -> q.Question:
 def _runway(asking: Asking) -> q.Question:
     """The period is that of the spending. The money is what there is now."""
     clause = asking.clause
-    asking.topics("burn_rate", "runway")
+    asking.topics("burn_rate", "runway", "at_that_pace")
     pots = [name for name in clause.had(Cue.NAME) if account_kinds(name) & set(HOLDINGS)]
     asking.drop_terms(pots)
     if not asking.drop(Ask.DURATION, Stat.COUNT) and asking.cue.value == "lasts":

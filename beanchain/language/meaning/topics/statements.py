@@ -27,16 +27,18 @@ def _periodic(asking: Asking) -> q.Question:
     statement = _PERIODIC[asking.cue.value]
     join_years(asking.clause, asking.context)
     compared = asking.drop(Cue.VERSUS, Cue.COMPARISON)
-    against = (baseline(asking) or "period before") if compared else "none"
+    against: s.Against = (baseline(asking) or "period before") if compared else "none"
+    if asking.topics("budget", "against_budget"):
+        asking.topics("actual")
+        against = "budget"
     query = _whole_ledger(asking, statement is s.BalanceSheet, "currency", "groups")
     by = query.groups[0].noun if query.groups else "none"
     if len(query.groups) > 1 or by not in get_args(s.Columns):
         unfit(asking.cue)
     if statement is not s.BalanceSheet:
         query = asking.with_period(query, "this year")
-    columns, versus = cast(s.Columns, by), cast(s.Against, against)
     return asking.figure(
-        statement(asking.currency(query), query.period, by=columns, against=versus)
+        statement(asking.currency(query), query.period, by=cast(s.Columns, by), against=against)
     )
 
 

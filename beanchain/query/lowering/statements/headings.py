@@ -34,6 +34,8 @@ def flow_spans(statement: s.IncomeStatement | s.CashFlow, bench: Bench) -> list[
     period, time = statement.period, _time(statement)
     if statement.against == "none":
         return [Span(period, TOTAL if time else "amount", time)]
+    if statement.against == "budget":
+        return [Span(period, TOTAL if time else "actual", time), Span(period, "budget")]
     before = period_before(str(period), statement.against)
     return [
         Span(period, TOTAL if time else _in_short(bench.days(period)), time),

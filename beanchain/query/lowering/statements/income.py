@@ -5,6 +5,7 @@ from beanchain.query import statements as s
 from beanchain.query.dimensions import By, Dimension
 from beanchain.query.labels import side_labels
 from beanchain.query.lowering.bench import Bench, Steps, add, choose, total
+from beanchain.query.lowering.budgets import budget_by_day
 from beanchain.query.lowering.columns import with_column
 from beanchain.query.lowering.combining import comparison_steps
 from beanchain.query.lowering.money import converted, rounded
@@ -30,7 +31,10 @@ def income_statement(statement: s.IncomeStatement, bench: Bench) -> Steps[Table]
     section = f"CASE WHEN kind = 'income' THEN {written(income)} ELSE {written(expenses)} END"
     spans, tables = flow_spans(statement, bench), []
     for span in spans:
-        rows = yield from _postings(statement, span.period, bench)
+        if span.heading == "budget":
+            rows = yield from _budget(statement, bench)
+        else:
+            rows = yield from _postings(statement, span.period, bench)
         rows = yield add(rows, "section", section)
         rows = yield add(rows, "line", Dimension(By.CATEGORY, statement.depth).expression)
         tables.append((yield from under_headings(rows, _AMOUNT, span)))
@@ -44,6 +48,14 @@ def income_statement(statement: s.IncomeStatement, bench: Bench) -> Steps[Table]
 def _postings(statement: s.IncomeStatement, period: str | None, bench: Bench) -> Steps[Table]:
     rows = yield from selected(Query(Measure.PROFIT, period=period), bench)
     return (yield from converted(rows, statement.currency, "date", bench))
+
+
+def _budget(statement: s.IncomeStatement, bench: Bench) -> Steps[Table]:
+    """Shaped like postings. Both columns cover the same days, even of a period under way."""
+    days = yield from budget_by_day(Query(Measure.PROFIT), str(statement.period), bench)
+    bench.note(f"the budget is spread by day, over {bench.days(statement.period)}")
+    bench.note("the actual figures and their totals take in accounts that have no budget")
+    return (yield from converted(days, statement.currency, "date", bench))
 
 
 def _as_a_list(statement: s.IncomeStatement, bench: Bench) -> Steps[Table]:
