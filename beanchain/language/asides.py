@@ -8,7 +8,7 @@ from beanchain.books.vocabulary import names
 from beanchain.books.words import Words, stems
 from beanchain.language.cuts import Cut
 from beanchain.language.en.periods import THE_PRESENT
-from beanchain.language.en.spelling import CLAUSE_BOUNDARY, CONTRACTED_REMARK
+from beanchain.language.en.spelling import CLAUSE_BOUNDARY, CONTRACTED_REMARK, DEFINITE
 from beanchain.language.linking.link import Fit
 from beanchain.language.senses import (
     Ask,
@@ -63,7 +63,7 @@ def set_aside(cut: Cut) -> tuple[str, list[Aside]]:
         return text, []
     spare = [clause for clause in remarks if _can_go(clause, question)]
     kept = "".join(clause.text for clause in clauses if clause not in spare).strip(" ,:;-")
-    return kept, [Aside(c.text.strip(" ,:;-()"), _names(c.terms)) for c in spare]
+    return kept, [Aside(c.text.strip(" ,:;-()"), _antecedents(c, question)) for c in spare]
 
 
 def _clauses(cut: Cut) -> list[Stretch]:
@@ -92,6 +92,14 @@ def _is_only_mentioned(term: Term) -> bool:
 
 def _names(terms: list[Term]) -> list[Term]:
     return [term for term in among(terms, Cue.NAME) if not _is_only_mentioned(term)]
+
+
+def _antecedents(clause: Stretch, question: list[Term]) -> list[Term]:
+    """A thing that only narrations know is one too, after "the", if the question names nothing."""
+    if (named := _names(clause.terms)) or among(question, Cue.NAME):
+        return named
+    things = among(clause.terms, Cue.NAME) if among(question, Back.THING) else []
+    return [thing for thing in things if re.search(DEFINITE + re.escape(thing.text), clause.text)]
 
 
 def _is_remark(clause: Stretch) -> bool:
@@ -154,7 +162,7 @@ def _can_go(clause: Stretch, question: list[Term]) -> bool:
     follows = bool(terms) and terms[0].start > question[0].start
     if follows and adds:
         return False
-    named, asked = _names(terms), among(question, Cue.NAME)
+    named, asked = _antecedents(clause, question), among(question, Cue.NAME)
     points = among(question, *_POINTING) or (not asked and among(question, Back.THING))
     if named and points and not follows:
         return True
@@ -181,6 +189,8 @@ def doubtful_remark(cut: Cut) -> str | None:
     clauses = _clauses(cut)
     if any(among(clause.terms, Cue.CLAIM, Cue.INVERTED, Back) for clause in clauses):
         return None
+    if any(t.value == "limit" for clause in clauses for t in among(clause.terms, Cue.TOPIC)):
+        return None  # the remark states it
     for clause, later in pairwise(clauses):
         stated = clause.text.rstrip().endswith(".") and _is_remark(clause)
         if stated and among(later.terms, *_ASKS, Ask.WHAT) and among(later.terms, Verb):

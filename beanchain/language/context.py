@@ -68,5 +68,4 @@ class Context:
 
 
 def context_for(workspace: Workspace) -> Context:
-    linker = Linker(workspace.catalog, workspace.database, workspace.settings.aliases)
-    return Context(workspace, linker, workspace.calendar)
+    return Context(workspace, Linker(workspace), workspace.calendar)

@@ -109,8 +109,14 @@ def _widened(index: int, alone: Link, spans: "Spans") -> Iterator[Item]:
                 continue
             link = spans.linker.narration(spans.term(Cue.NAME, first, last).text)
             moves = all(entry.terms[0].is_a(*_IN_MANY_NAMES) for entry in edges)
+            moves = moves and not _is_an_account(index, spans)
             if link and (moves or _always_together(alone, link, spans)):
                 yield spans.name(first, last, [link], _NARRATION_COST + 1)
+
+
+def _is_an_account(index: int, spans: "Spans") -> bool:
+    """Then "pension contribution" is what went into that account."""
+    return any(link.kind == "assets" for link in spans.linker.find(spans.words(index, index + 1)))
 
 
 def _always_together(alone: Link, wider: Link, spans: "Spans") -> bool:

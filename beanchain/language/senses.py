@@ -322,6 +322,7 @@ class Cue(Sense):
     LIFELONG = "over the years"
     CONVERT = "converted"
     DENOMINATED = "denominated"
+    OWN_TRANSFERS = "transfers between our own accounts are left out"
     GROSS = "gross"
     NET = "net"
     ROUGHLY = "roughly"

@@ -27,6 +27,7 @@ _GIVES_WAY = 4  # a soft word, beside a name or another meaning
 _BEHIND_THE_GRAMMAR = 7  # a name that is spelled like a firm word of the grammar
 _LOOSE_FIT = {Fit.PART: 1, Fit.FRAGMENT: 2, Fit.MENTION: 3}
 _LOOSE_BESIDE_A_WORD = 8
+_PART_OF_AN_EVENT = 3
 _LONGEST_PHRASE = 8
 _IDENTIFIER = re.compile(r"[^\W\d_]\w*(?:[-_/.]\w+)*")
 _FLAGS = {"!": State.PENDING, "*": State.CLEARED}
@@ -325,10 +326,16 @@ class Spans:
 
     def _events(self, first: int) -> Iterator[Item]:
         for last in self.ends(first) if self.linker.events else ():
-            for event in self.linker.events.get(self.words(first, last), ()):
-                term = self.term(Cue.TOPIC, first, last)
-                term = replace(term, value="event", filter=Around("on", event))
-                yield self.span("topic", first, last, term, cost=-1)
+            words, term = self.words(first, last), self.term(Cue.TOPIC, first, last)
+            events, cost = self.linker.events.get(words, []), -1
+            if not events and not self.entries(last - 1, last) and len("".join(words)) > 3:
+                events, cost = self.linker.events_with(words), _PART_OF_AN_EVENT
+            for event in events:
+                found = replace(term, value="event", filter=Around("on", event))
+                yield self.span("topic", first, last, found, cost=cost)
+            if any(stems(name) == words for name, _ in self.linker.catalog.events):
+                sort = replace(term, value="event_type")
+                yield self.span("topic", first, last, sort, cost=_GIVES_WAY)
 
     def _owns_each(self, index: int) -> bool:
         """ "Each child's activities" is no account Children:Activities, but a key and a name."""

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from beanchain.language.chart import Cover
+from beanchain.language.lexicon import english
 from beanchain.language.senses import (
     Ask,
     Compare,
@@ -22,6 +23,7 @@ _PAYEES_AS_AN_ACCOUNT = 6
 _TOPIC_OUT_OF_PLACE = 30
 _LAST_AS_AN_ORDER = 15
 _THROUGH_AS_UNTIL = 5
+_A_VERB_AS_A_NAME = 10
 
 
 def weighed(parses: list[Cover]) -> list[Cover]:
@@ -48,6 +50,9 @@ def _penalty(parse: Cover) -> int:
     for until, name in pairwise(terms):  # money comes "through" a payee, as it does not "until" one
         if until.words == ("through",) and any(k.sort in ("payee", "account") for k in name.links):
             cost += _THROUGH_AS_UNTIL if until.is_a(Since) else 0
+    for subject, name in pairwise(terms):  # "did Acme pay", though an account is for pay
+        if among(terms, Cue.INVERTED) and among((subject, name), Cue.NAME) == [subject, name]:
+            cost += _A_VERB_AS_A_NAME if english().listed("verbs", name.text.lower()) else 0
     of_days = among(terms, Since, Ask.DURATION, Ask.WHEN) or (
         among(terms, Stat.COUNT) and among(terms, Unit.DAY)
     )

@@ -237,6 +237,15 @@ def _fiscal_year(match: re.Match[str], calendar: Calendar) -> Atom:
     return _unit(day, "fiscal_year", calendar)
 
 
+@_rule(r"(?P<first>20[1-9]\d)(?:/|-(?=1[3-9]|[2-9]))(?P<second>\d\d)(?![-/]\d)", needs="/ -")
+def _two_years(match: re.Match[str], calendar: Calendar) -> Atom:
+    """ "2024/25" is the fiscal year that has a part in each."""
+    year = _unit(date(int(match["first"]) + 1, 1, 1), "fiscal_year", calendar)
+    if (year.start.year + 1) % 100 != int(match["second"]):
+        raise ValueError(match[0])
+    return year
+
+
 @_rule(
     rf"(?P<part>[qh])(?P<nth>[1-4])(?: of | in |[ /-])(?:the )?{_SOME_FISCAL_YEAR}",
     rf"{_FISCAL_YEAR}[ /-]?(?P<part>[qh])(?P<nth>[1-4])",

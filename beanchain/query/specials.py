@@ -123,9 +123,9 @@ class PriceChange(Node, frozen=True, tag="price_change"):
 
 
 class AccountList(Node, frozen=True, tag="account_list"):
-    """The accounts that are so at the end of a period, or that were closed during it."""
+    """The accounts that are so at the end of a period, or closed or dormant during it."""
 
-    state: Literal["open", "closed", "unused"]
+    state: Literal["open", "closed", "unused", "dormant"]
     accounts: AccountFilter | None = None
     period: str | None = None
 

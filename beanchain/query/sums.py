@@ -17,7 +17,7 @@ Operator = Literal["<", "<=", ">", ">=", "=", "<>"]
 Relation = Literal["on", "since", "after", "before", "through", "week", "month", "quarter", "year"]
 Field = Literal[
     "merchant", "payee", "tags", "links", "currency", "holding", "flag", "weekday", "meta",
-    "bookkeeping",
+    "bookkeeping", "term",
 ]  # fmt: skip
 End = Literal["highest", "lowest", "latest", "earliest"]
 Place = Literal["narration", "payee", "payee or narration"]

@@ -182,6 +182,7 @@ SCOPES = [
     Rule("Phrase", "leave Things particle.out|particle.aside", scopes.negated),
     Rule("Phrase", "leave Things prep.out_of the stat.total|blank", of_parts(scopes.negated, 1)),
     Rule("Phrase", "prep.with? no|not a|any? Nominal", scopes.lacking, -3),
+    Rule("Phrase", "missing a|any|their? Nominal", scopes.lacking, -3),
     Rule("Phrase", "not|plain_not|join.minus|join.but the Ranked", scopes.all_but_the_top),
     # wasn't paid by card; neither fuel nor parking. Or the whole sentence is denied.
     Rule("Phrase", "denial Link? Narrowing", scopes.denied, 1),
@@ -216,6 +217,7 @@ SENTENCES = [
     Rule("Phrase", "always|each|lifelong|convert|denominated|roughly|than|bound|between"),
     Rule("Phrase", "versus|claim|inverted|habit|relative|tagged|particle|likewise|ever"),
     Rule("Phrase", "gross|net|individual|distinct|exactly", cost=1),
+    Rule("Phrase", "own_transfers"),
     # the months in which; my brother says; when did the charges stop
     Rule("Phrase", "prep? relative_word", of_parts(do.relative, 1)),
     Rule("Phrase", "the? speaker hearsay", do.last, -1),

@@ -5,6 +5,7 @@ CLAUSE_BOUNDARY = r"""(?ix)
   | \ (?=(?:but|so|because|as\ i|since\ i|and\ (?:i\ |we\ )?(?:need|want|wonder))\b)
   | \b(?:wondering|wonder|wants|needs|ask(?:s|ed|ing)(?:\ me)?\ for|to\ know)\ """
 CONTRACTED_REMARK = r"\W*\w+'s (?:on|off|out|away|coming|here|due)\b"
+DEFINITE = r"(?i)\b(?:the|my|our) "
 ABBREVIATION = r"\b(?:excl|incl|inc|ex|vs|no|nr|approx|avg|etc|acct|st|dr|mr|mrs|co)$"
 SPELLED_OUT = {
     r"-+>|=>|→": " to ",
@@ -13,12 +14,18 @@ SPELLED_OUT = {
     r"\b(we|they|you)'re\b": r"\1 are",  # or "we're" would be "were"
     r"(?<=\d)'s\b": "",
     r"\b(first|second|third) (and|or|vs) (?:the )?(\w+) quarters?\b": r"\1 quarter \2 \3 quarter",
+    r"\bgross (vs|versus|and) (net|take[- ]home) (pay|salary)\b": r"gross \3 \1 \2 \3",
+    r"\b(output|input) (and|vs|minus|less) (output|input) (vat|tax)\b": r"\1 \4 \2 \3 \4",
+    r"\b(?:money )?in (and|vs|versus) out\b": r"money in \1 money out",
     r"\b([ie])\.([eg])\.": r"\1 \2",
 }
 SIGN_WORDS = {
     "&": "and", "+": "plus", "%": "percent", "@": "at", "=": "equals", "#": "no",
     ">": "over", "<": "under", ">=": "at least", "<=": "at most", "≥": "at least", "≤": "at most",
 }  # fmt: skip
+
+# Words for those who pay us, with the concept of the income that makes them so.
+PAYERS_OF = {"donor": "charity", "member": "membership"}
 
 # A whole text, in lower case and without punctuation, that asks what can be asked.
 HELP = (

@@ -25,7 +25,8 @@ from beanchain.query.tree import Accounts
 
 _ON_SHEET = ("assets", "liabilities")
 _NAMED_ROLES = {
-    "card": Role.CARD, "bank": Role.CASH, "receivables": Role.RECEIVABLE, "payables": Role.PAYABLE,
+    "card": Role.CARD, "bank": Role.CASH, "cash": Role.CASH, "receivables": Role.RECEIVABLE,
+    "payables": Role.PAYABLE,
 }  # fmt: skip
 Spans = Mapping[tuple[int, int], frozenset[str]]  # the senses of each run of a question's words
 

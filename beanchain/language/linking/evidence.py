@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 from typing import Literal, NamedTuple
 
 from beanchain.books.vocabulary import names as vocabulary
 from beanchain.books.words import stems
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.linking.linker import Linker
-from beanchain.periods import Calendar
 from beanchain.query.lowering.conditions import SIDES, condition
 from beanchain.query.measures import Side
 from beanchain.query.tree import AnyOf, Filter
@@ -89,6 +87,6 @@ def beside_mentions(link: Link, text: str, kinds: tuple[str, ...], linker: Linke
 
 
 def _sql(filters: Sequence[Filter], linker: Linker) -> str:
-    context = Context(linker.database, Calendar(date.max))
+    context = Context(linker.database, linker.calendar)
     tree = parse(" AND ".join(map(condition, filters)), context)
     return compile_expression(tree, context, linker.database.table("postings")).sql

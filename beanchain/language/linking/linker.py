@@ -1,7 +1,7 @@
 """Everything in one ledger that some words may mean."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 
 from beanchain.books.vocabulary import names as vocabulary
@@ -9,10 +9,10 @@ from beanchain.books.words import Words, is_unspaced, name_stems, stems, within
 from beanchain.language.linking.accounts import AccountIndex
 from beanchain.language.linking.link import Fit, Link, meta_link, tag_link
 from beanchain.language.linking.merchants import MerchantIndex
-from beanchain.ledger.catalog import Catalog
 from beanchain.query.tree import Accounts, Event, Mentions, OneOf, Place
-from beanchain.store import Database, literal
+from beanchain.store import literal
 from beanchain.store.patterns import escaped
+from beanchain.workspace import Workspace
 
 _SHORT_WORD = 4  # a word this short is inside too many others: "tea" in "steam"
 _SIGNS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee"}
@@ -21,8 +21,13 @@ _NOT_A_CLASS = ("name", "price", "precision", "export", "quote")  # keys that to
 
 
 class Linker:
-    def __init__(self, catalog: Catalog, database: Database, aliases: Mapping[str, str]) -> None:
-        self.catalog = catalog
+    def __init__(self, workspace: Workspace) -> None:
+        catalog, database, aliases = (
+            workspace.catalog,
+            workspace.database,
+            workspace.settings.aliases,
+        )
+        self.catalog, self.calendar = catalog, workspace.calendar
         self.database = database
         self.accounts = AccountIndex(catalog, aliases)
         self.merchants = MerchantIndex(catalog)
@@ -124,7 +129,8 @@ class Linker:
         keys = {key: name_stems(key) for key in declared}
         concepts = known.concepts(words)
         alike = (k for k, parts in keys.items() if concepts & known.concepts(parts))
-        sorts = [s for s in ("people", "vehicles") if known.listed(s, *words) and words != ("who",)]
+        kinds = ("people", "vehicles", "receipt_keys")
+        sorts = [s for s in kinds if known.listed(s, *words) and words != ("who",)]
         people = (k for k, parts in keys.items() for sort in sorts if known.listed(sort, *parts))
         same = (key for key, parts in keys.items() if parts == words)
         if own := next(same, None):
@@ -141,6 +147,10 @@ class Linker:
         for name, description in self.catalog.events:
             found.setdefault(stems(description), []).append(Event(name, description))
         return found
+
+    def events_with(self, words: Words) -> list[Event]:
+        """Those whose description has these words among others."""
+        return [e for said, events in self.events.items() for e in events if within(words, said)]
 
     @cached_property
     def account_keys(self) -> set[str]:

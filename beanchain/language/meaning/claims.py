@@ -98,6 +98,8 @@ def is_claim(clause: Clause) -> bool:
         return False
     if any(term.words[0] == "how" for term in clause.had(Stat.COUNT)):
         return False
+    if any("or" in term.words for term in clause.had(Verb.GAIN)):  # "am I up or down"
+        return False
     if any(
         among(clause.later(m), Stat.LIST, Stat.TOTAL, Ask)
         for m in clause.had(Mark.QUESTION, Mark.STOP)

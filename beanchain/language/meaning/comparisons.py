@@ -90,6 +90,8 @@ def read_sides(clause: Clause, context: Context) -> list[Query]:
     spare = [*clause.had(*_CUES, Stat.SHARE, Stat.RATIO, Cue.FACTOR), *_bare_each(clause)]
     spare += [] if clause.playing(*GROUPING) else clause.had(Stat.BREAKDOWN)
     if _winner(clause):
+        if nouns := [t for t in clause.had(Noun) if t.plural and clause.follows(t, Ask.WHICH)]:
+            unfit(*nouns)  # "which customers" has a row for each
         spare += clause.had(Extreme, Ask.WHO, Ask.WHERE, Ask.WHICH) + among(
             clause.playing(Role.WHICH), Noun, Unit
         )

@@ -105,7 +105,7 @@ def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
 def _customers_as_shops(query: Query, clause: Clause) -> list[Term]:
     """The payees of our spending are not our customers."""
     of_payees = query.measure is Measure.SPENT and PAYEE in query.dimensions and not query.filters
-    asked = [term for term in clause.hinted(Hint.CUSTOMER) if term.plural and not term.prep]
+    asked = [t for t in clause.hinted(Hint.CUSTOMER) if (t.plural or t.role) and not t.prep]
     return asked if of_payees else []
 
 
@@ -186,7 +186,9 @@ def _too_many_groups(query: Query, clause: Clause) -> list[Term]:
 @_check
 def _whole_ledger(query: Query, clause: Clause) -> list[Term]:
     """All credits of all time are more likely a word misread, as in "my credit"."""
-    narrowed = query.measure.kinds or query.filters or query.groups or query.count
+    narrowed = (
+        query.measure.kinds or query.measure.roles or query.filters or query.groups or query.count
+    )
     return [] if narrowed or clause.had(Stat.TOTAL, Cue.PERIOD) else clause.had(Verb)
 
 
@@ -195,6 +197,7 @@ def _only_of_groups(query: Query, clause: Clause) -> list[Term]:
     """ "Which shops did we only pay in cash" asks about all of their payments."""
     asked = clause.playing(Role.WHICH) or clause.had(Ask.WHO, Ask.WHERE) or query.tally
     tied = [t for t in clause.playing(Role.ONLY) if not among(clause.earlier(t), Mark)]
+    tied = [term for term in tied if not among(clause.later(term), Mark.STOP)]
     return tied if asked and not query.rank else []
 
 
@@ -251,6 +254,28 @@ def _entries_of_a_level(query: Query, clause: Clause) -> list[Term]:
 
 
 @_check
+def _where_income_went(query: Query, clause: Clause) -> list[Term]:
+    """Income comes from somewhere. Where it went is a question about spending."""
+    named = query.measure is Measure.EARNED and clause.had(Cue.NAME)
+    came = clause.had(Verb, Prep.FROM, Extreme) or any(t.prep is Prep.FROM for t in clause.terms)
+    return clause.had(Ask.WHERE) if named and not came else []
+
+
+@_check
+def _a_holding_beside_holdings(query: Query, clause: Clause) -> list[Term]:
+    """In "stocks and bonds" neither word says what the other is."""
+    joints = [t for t in clause.had(Join.AND, Join.OR) if clause.follows(t, Noun.HOLDING)]
+    return [name for joint in joints if (name := clause.precedes(joint, Cue.NAME))]
+
+
+@_check
+def _units_during_a_period(query: Query, clause: Clause) -> list[Term]:
+    """ "Hours used this year" is no balance."""
+    of_units = query.measure is Measure.BALANCE and query.period and not query.groups
+    return clause.had(Verb.PAID) if of_units else []
+
+
+@_check
 def _whole_root_by_a_word(query: Query, clause: Clause) -> list[Term]:
     """What moved in all the assets together is seldom what "assets" asks for."""
     roots = [n for f in query.filters if isinstance(f, Accounts) for n in f.names if ":" not in n]
@@ -299,3 +324,11 @@ def _stray_but(query: Query, clause: Clause) -> list[Term]:
     joints = [t for t in clause.had(Join.BUT) if clause.follows(t, *NOUNS, Cue.NAME, Verb)]
     later = [clause.later(joint)[0] for joint in joints if clause.later(joint)]
     return [t for t in later if t.is_a(Cue.NAME, Cue.PERIOD, Extreme) and t.role is not Role.ONLY]
+
+
+@_check
+def _entries_not_listed(query: Query, clause: Clause) -> list[Term]:
+    """ "List the entries" is not answered by a row for each account."""
+    listed = [t for t in clause.had(Row.TRANSACTION) if t.plural and clause.follows(t, Stat.LIST)]
+    asked = any(noun.role in GROUPING for noun in clause.had(*NOUNS))
+    return listed if query.groups and TRANSACTION not in query.groups and not asked else []

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from beanchain.books import Role as AccountRole
 from beanchain.books.naming import is_under
 from beanchain.language.context import Context
-from beanchain.language.linking.evidence import footprint
+from beanchain.language.linking.evidence import footprint, posted_beside
 from beanchain.language.linking.link import Fit, Link, any_of
 from beanchain.language.meaning import names
 from beanchain.language.meaning.measures import Measured
@@ -256,7 +256,8 @@ class _FilterReader:
             source = names.resolve(term, (*SHEET, "income"), clause, context)
             return Alongside(source.filter, "credit")
         if term == measured.subject:
-            kinds = ("liabilities",) if clause.had(Verb.REPAID) else SHEET
+            repaid = clause.had(Verb.REPAID) and self.measure is Measure.DEBITS
+            kinds = ("liabilities",) if repaid else SHEET
             return names.resolve(term, kinds, clause, context).filter
         if other_side := self._other_side(term, left_out):
             link = names.resolve(term, other_side, clause, context)
@@ -274,15 +275,21 @@ class _FilterReader:
 
     def _of_invoices(self, term: Term, clause: Clause) -> Filter:
         """Among receivables, an income account means the invoices that post to it."""
-        usable = [k for k in term.links if k.sort != "account" or self._is_in_book(k)]
+        usable = [k for k in term.links if k.sort != "account" or self._in_book(k.label)]
         if usable and max(k.fit for k in usable) >= min(Fit.PART, max(k.fit for k in term.links)):
             clause = Clause(clause.terms)
             clause.swap(term, term := term.linked(usable))
         link = names.resolve(term, (), clause, self.context)
-        return Alongside(link.filter) if link.kind in FLOWS else link.filter
+        if link.kind not in FLOWS:
+            return link.filter
+        beside = posted_beside(link.filter, self.context.linker)
+        if self.measure.open_items and not any(map(self._in_book, beside)):
+            reason = f"{link.label} is never invoiced, so the ledger does not say what is owed."
+            raise names.OfAnotherKind(reason, 'Ask who has not paid, as in "not in May".')
+        return Alongside(link.filter)
 
-    def _is_in_book(self, link: Link) -> bool:
-        return any(is_under(link.label, book) for book in self.measured.accounts)
+    def _in_book(self, account: str) -> bool:
+        return any(is_under(account, book) for book in self.measured.accounts)
 
     def _other_side(self, term: Term, left_out: bool) -> tuple[str, ...]:
         """The kinds of account that a name has if it is the other side of the transaction."""

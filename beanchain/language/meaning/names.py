@@ -13,7 +13,7 @@ from beanchain.language.linking.merchants import all_merchants
 from beanchain.language.senses import Cue, Join, Noun, Prep, Role, Stat, Verb
 from beanchain.language.terms import Clause, Term, Unfit
 from beanchain.query.measures import Kind
-from beanchain.query.tree import Accounts, OneOf
+from beanchain.query.tree import Accounts, During, OneOf
 
 FLOWS: tuple[Kind, ...] = ("expenses", "income")
 ASSETS: tuple[Kind, ...] = ("assets",)
@@ -23,7 +23,7 @@ GROUPING = (Role.BY, Role.PER, Role.EACH, Role.EVERY, Role.LY, Role.RATE)
 _WALLETS = (AccountRole.CASH, AccountRole.CARD, AccountRole.INVESTMENT_CASH)
 _AT_A_BROKER = AccountRole.INVESTMENT_CASH
 _SORTS = ("account", "meta", "tag", "link", "commodity", "payee", "narration")
-_OF_LEVELS = (Verb.HELD, Verb.BALANCE, Verb.WORTH, Verb.GAIN, Verb.COST_BASIS)
+_OF_LEVELS = (Noun.HOLDING, Verb.HELD, Verb.BALANCE, Verb.WORTH, Verb.GAIN, Verb.COST_BASIS)
 _MOSTLY = 0.8
 _MOST_WEIGHED = 12
 
@@ -112,6 +112,9 @@ def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]
     held = [link for link in links if link.kind in HOLDINGS]
     if held and not set(kinds) & set(FLOWS) and clause.had(*_OF_LEVELS):
         links, payees = [k for k in links if k.sort != "payee"], []  # a broker is also a payee
+    cards = [link for link in links if link.kind == "liabilities" and link.fit >= Fit.SYNONYM]
+    if cards and "=card" in names().concepts(term.words[-1:]):  # its issuer is a payee too
+        return cards
     if payees and term.prep in (Prep.AT, Prep.TO, Prep.FROM, Prep.WITH):
         if payees[0].fit == Fit.WHOLE or (term.prep is Prep.AT and payees[0].fit == links[0].fit):
             return payees
@@ -205,6 +208,10 @@ def _met_by_others(options: list[Link], term: Term, clause: Clause, context: Con
     sure = [links[0].filter for links in others if len(links) == 1 and links[0].sort != "account"]
     keys = [key.value for key in clause.had(Noun.KEY) if key.value in context.catalog.meta]
     sure += [OneOf("meta", (), key) for key in keys]
+    periods = clause.had(Cue.PERIOD)
+    if not sure and len(periods) == 1 and all(link.sort == "tag" for link in options):
+        days = context.days(periods[0].value)  # "Oslo in 2024" is that year's trip
+        sure = [During(f"{days.start} to {days.end}")] if days.start and days.end else []
     if len(sure) != 1 or clause.had(Cue.NOT, Join):
         return options
     met = [k for k in options if footprint([k.filter, *sure], (), context.linker).postings]

@@ -135,7 +135,7 @@ def read_query(terms: Iterable[Term], context: Context, default: Measure | None 
     if measure.open_items:
         query = _open_items(query, clause, context)
     elif measure.level:
-        query = _levels(query, clause)
+        query = _levels(query, clause, context)
     doubt(query, clause)
     return query
 
@@ -160,6 +160,8 @@ def _before_refunds(measure: Measure, clause: Clause) -> Measure:
         return Measure.PURCHASES if gross[0].words == ("gross",) else unfit(*gross)
     if measure is Measure.EARNED:
         clause.take(Cue.GROSS)
+    if measure.kinds and set(measure.kinds) <= set(FLOWS):  # a transfer posts to none of these
+        clause.take(Cue.OWN_TRANSFERS)
     if measure in _NET or (measure is Measure.EARNED and clause.had(Cue.NAME, Cue.FILTER)):
         clause.take(Cue.NET)
     return measure
@@ -330,7 +332,7 @@ def _open_items(query: q.Query, clause: Clause, context: Context) -> q.Query:
     return query
 
 
-def _levels(query: q.Query, clause: Clause) -> q.Query:
+def _levels(query: q.Query, clause: Clause, context: Context) -> q.Query:
     """A balance has no transactions: its rows are accounts, or the days on which it stood so."""
     sized = [found for found in query.filters if isinstance(found, q.Sized)]
     filters = tuple(found for found in query.filters if found not in sized)
@@ -342,6 +344,10 @@ def _levels(query: q.Query, clause: Clause) -> q.Query:
     summary = query.summary
     if summary and summary.per == TRANSACTION:
         summary = q.Summary(DAY, summary.function)
+    accounts = [name for f in filters if isinstance(f, q.Accounts) for name in f.names]
+    debts = {context.linker.accounts.kinds[name] for name in accounts} == {"liabilities"}
+    if debts and query.measure is Measure.BALANCE and query.rank and not query.rank.by_date:
+        query = replace(query, measure=Measure.OWED)  # a card's highest balance is the most owed
     of_kinds = any(group.by is By.HOLDING_METADATA for group in groups)  # units would not add up
     measure = Measure.WORTH if of_kinds and query.measure is Measure.BALANCE else query.measure
     return replace(

@@ -1,6 +1,7 @@
 """Top, bottom, first and last: of what, and how many."""
 
 from beanchain.books.vocabulary import names
+from beanchain.language.meaning.names import best_links
 from beanchain.language.meaning.shapes import SUBCATEGORY, Shape
 from beanchain.language.senses import (
     Ask,
@@ -64,6 +65,8 @@ def _first_noun(clause: Clause) -> Term | None:
 def _wants_several(clause: Clause, cue: Term, noun: Term | None) -> bool:
     """ "Our biggest expenses", as against "which of our expenses is biggest"."""
     noun = noun or clause.precedes(cue, Verb.SPENT)
+    if noun and noun.is_a(Cue.NAME) and all(link.sort == "payee" for link in best_links(noun)):
+        return False  # a firm's name may end in an s
     return bool(noun and noun.plural and noun.start > cue.start and not clause.had(Ask.WHICH))
 
 

@@ -39,7 +39,12 @@ def read_set(terms: list[Term], context: Context) -> Query | None:
     asked += [t for t in clause.had(Noun, Unit) if t.plural and not t.prep and not t.role]
     if not asked or clause.had(Extreme):
         return None
+    if asked[0].is_a(Noun) and asked[0] is clause.terms[0] and not asked[0].role:
+        if clause.had(Join.ALSO, Join.BUT) and len(clause.had(Cue.PERIOD)) > 1:
+            clause.swap(asked[0], which := replace(asked[0], role=Role.WHICH))
+            asked[0] = which
     spell_out_lack(clause, asked[0])
+    _deny_the_second_period(clause)
     if denials := clause.had(Cue.DENIAL):
         return _with_none(clause, denials, asked[0], context)
     if not asked[0].is_a(Unit) and (query := _in_every_period(clause, context)):
@@ -58,6 +63,20 @@ def read_set(terms: list[Term], context: Context) -> Query | None:
                     continue
             return _related(clause, [rival], [other], [cue, other], False, context)
     return None
+
+
+def _deny_the_second_period(clause: Clause) -> None:
+    """ "Paid in 2024 but have not paid any in 2025" is "paid in 2024, but not in 2025"."""
+    denials, periods = clause.had(Cue.DENIAL), clause.had(Cue.PERIOD)
+    if len(denials) != 1 or len(periods) != 2 or not clause.follows(denials[0], Join):
+        return
+    denied = without(clause.later(denials[0]), clause.had(Mark))
+    said = {term.sense for term in clause.earlier(denials[0])}
+    echoes = [t for t in denied if t.is_a(Cue.ANY, Cue.NOW) or (t.is_a(Verb) and t.sense in said)]
+    if without(denied, echoes) == periods[1:]:
+        for term in denied:
+            clause.swap(term)
+        clause.swap(denials[0], replace(denials[0].meaning(Cue.NOT), inner=(periods[1],)))
 
 
 def _in_every_period(clause: Clause, context: Context) -> Query | None:

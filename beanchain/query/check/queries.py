@@ -45,6 +45,8 @@ def of_filters(query: q.Query, workspace: Workspace) -> Iterator[Fault]:
     relative = [leaf for leaf in leaves if isinstance(leaf, q.RelativeFilter)]
     if measure.level and any(not (measure.open_items and isinstance(f, q.Sized)) for f in relative):
         yield f"A {measure.words} has no transactions to compare.", "Ask for a flow."
+    if not measure.of_sales and any(getattr(leaf, "field", "") == "term" for leaf in leaves):
+        yield "Only a sale has a term.", "Ask for the gain on lots sold."
     if measure.of_sales and relative:
         yield "I cannot compare sales with each other.", "Group them, and test the groups."
     if not query.bookkeeping and not measure.level:

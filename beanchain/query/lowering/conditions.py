@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from beanchain.query import tree as q
 from beanchain.query.dating import as_of
+from beanchain.query.dimensions import By
 from beanchain.query.measures import Side
 from beanchain.store.expressions import written
 from beanchain.store.patterns import as_a_word
@@ -78,5 +79,5 @@ def _one_of(found: q.OneOf, merchant: str) -> str:
         tests = [f"{written(value)} IN {field}" for value in values] or [f"length({field}) > 0"]
         return tests[0] if len(tests) == 1 else f"({' OR '.join(tests)})"
     others = {"meta": f"meta[{written(found.key)}]", "weekday": "dayname(date)"}
-    subject = (others | {"merchant": merchant}).get(field, field)
+    subject = (others | {"merchant": merchant, "term": By.TERM.expression}).get(field, field)
     return is_among(subject, values) if values else f"{subject} IS NOT NULL"

@@ -31,9 +31,12 @@ def _accounts(asked: q.AccountList) -> Steps[Table]:
         state = f"during(close_date, {written(asked.period or 'all dates')})"
     chosen = [condition(asked.accounts)] if asked.accounts else []
     table = yield SelectRow(" AND ".join([*chosen, state]), source="accounts")
-    if asked.state == "unused":  # a parent is in use if a sub-account is
+    if asked.state in ("unused", "dormant"):  # a parent is in use if a sub-account is
         postings = "postings"  # with no period, one that is dated ahead is a use too
-        if asked.period:
+        if asked.state == "dormant":
+            active = f"{during(asked.period)} AND bookkeeping IS NULL"
+            postings = (yield SelectRow(active, source=postings)).name
+        elif asked.period:
             postings = (yield SelectRow(f"date <= {end}", source=postings)).name
         used = yield GroupBy(["account"], source=postings)
         below = "starts_with(other.account || ':', account || ':')"

@@ -30,6 +30,7 @@ from beanchain.language.senses import (
 )
 from beanchain.language.terms import NOUNS, Kind, Unfit
 from beanchain.query.measures import Measure
+from beanchain.query.tree import OneOf
 
 _OF_KIND = {"expenses": Measure.SPENT, "income": Measure.EARNED}
 _ROWS: tuple[Kind, ...] = (
@@ -45,7 +46,8 @@ _ROWS: tuple[Kind, ...] = (
 def implied(cues: Cues) -> Measured:
     clause = cues.clause
     paying = Verb.PAID in cues.said or bool(clause.had(Row.BILL) or clause.hinted(Hint.COSTLY))
-    held = Verb.HELD in cues.said and not clause.had(Row.TRANSACTION, Row.OCCASION)
+    held = Verb.HELD in cues.said and not paying
+    held = held and not clause.had(Row.TRANSACTION, Row.OCCASION, State.FUTURE)
     had = any(map(is_vague, cues.names)) or (clause.had(Noun.PAYEE) and clause.had(Cue.PERIOD))
     if (held and not had) or clause.had(Cue.UNITS):
         if all(best_links(term, HOLDINGS) for term in cues.names):
@@ -129,7 +131,8 @@ def _by_evidence(cues: Cues, paying: bool) -> Measure:
     they_pay = earned and any(clause.precedes(t, Verb.PAID) and not t.prep for t in cues.names)
     if they_pay and cues.verb(Hint.PAYING):
         return Measure.EARNED
-    if paying and (spent or not earned):
+    paid_out = clause.had(Row.PAYMENT) and Prep.OUT_OF in preps
+    if (paying or paid_out) and (spent or not earned):
         return Measure.SPENT
     if clause.had(Row.TRANSACTION) and not cues.said:
         if clause.had(Stat.COUNT) or earned or not spent:
@@ -146,9 +149,14 @@ def _by_evidence(cues: Cues, paying: bool) -> Measure:
 
 def _of_nothing(cues: Cues, paying: bool) -> Measure:
     clause, customers = cues.clause, cues.clause.hinted(Hint.CUSTOMER)
+    for key in (key for key in clause.had(Noun.KEY) if key.value in cues.context.catalog.meta):
+        kinds = touched("kind", OneOf("meta", (), key.value), cues.context.linker)
+        if "income" in kinds and "expenses" not in kinds:  # "what did each member pay"
+            return Measure.EARNED
     if paying and not customers:
         return Measure.SPENT
-    if clause.had(Row.TRANSACTION) and not cues.said and not cues.has_a_party:
+    counted = clause.had(Stat.COUNT) and clause.had(Noun.ACCOUNT) and not cues.default
+    if (counted or clause.had(Row.TRANSACTION)) and not cues.said and not cues.has_a_party:
         return Measure.ACTIVITY
     if customers or (Verb.GOT in cues.said and not clause.had(Row.OCCASION, Noun.PAYEE)):
         return Measure.EARNED

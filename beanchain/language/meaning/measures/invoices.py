@@ -6,9 +6,9 @@ from beanchain.books import Role
 from beanchain.errors import Declined
 from beanchain.language.linking.evidence import touched
 from beanchain.language.meaning.measures.cues import Cues, Measured
-from beanchain.language.meaning.names import ASSETS, FLOWS, HOLDINGS, best_links
+from beanchain.language.meaning.names import ASSETS, FLOWS, HOLDINGS, best_links, is_vague
 from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, Tax, Verb
-from beanchain.language.terms import Unfit
+from beanchain.language.terms import Unfit, unfit
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Accounts, Mentions
 
@@ -52,6 +52,8 @@ def _reimbursed(cues: Cues) -> Measured | None:
         raise Unfit(reason, 'Name it, or give its open line the metadata role: "receivable".')
     if not book or cues.main not in (Verb.OPEN, Verb.REFUNDS):
         return None
+    if vague := [term for term in cues.names if is_vague(term)]:
+        unfit(*vague)  # a repayment does not repeat the words of what it repays
     for noun in cues.clause.free(Noun.TRIP):  # each is claimed by itself
         cues.clause.swap(noun, replace(noun, sense=Row.INVOICE))
     if cues.main is Verb.REFUNDS:
@@ -97,6 +99,8 @@ def _owing(cues: Cues, named: bool) -> Measured:
     if named and not any(cues.accounts.has_role(name, *_SIDES) for name in accounts):
         owed = "liabilities" in cues.kinds
         return Measured(Measure.OWED) if owed else Measured(Measure.BALANCE, roots=ASSETS)
+    if cues.main is Verb.OWED and (debt := _owed_on_account(cues)):
+        return debt
     side = _side(cues)
     if side is None and (kept := [side for side in _SIDES if _book(side, cues)]):
         side = kept[cues.context.settle("unpaid", [_SIDES[side] for side in kept])]
@@ -111,13 +115,35 @@ def _owing(cues: Cues, named: bool) -> Measured:
     )
 
 
+def _owed_on_account(cues: Cues) -> Measured | None:
+    """A lender or a tax office sends no bills: what it is owed stands in an account of its own."""
+    payees = [term for term in cues.names if all(k.sort == "payee" for k in best_links(term))]
+    if len(payees) != 1 or len(cues.names) > 1 or not _book(Role.PAYABLE, cues):
+        return None
+    linker = cues.context.linker
+    used = [name for k in best_links(payees[0]) for name in touched("account", k.filter, linker)]
+    if any(cues.accounts.has_role(name, *_SIDES) for name in used):
+        return None
+    debts = [name for name in used if cues.accounts.kinds[name] == "liabilities"]
+    if not (debts := sorted({n for n in debts if not cues.accounts.has_role(n, Role.CARD)})):
+        return None
+    cues.clause.use(payees[0])
+    cues.context.note(f"{payees[0].text} = the accounts that are paid to it: {', '.join(debts)}")
+    if all(cues.accounts.has_role(name, Role.SALES_TAX) for name in debts):
+        return Measured(Measure.TAX_OWED)
+    if any(cues.accounts.has_role(name, Role.SALES_TAX) for name in debts):
+        unfit(*payees)
+    return Measured(Measure.OWED, tuple(debts))
+
+
 def _raised(cues: Cues) -> Measured:
     clause, side = cues.clause, _side(cues) or Role.RECEIVABLE
     book, ours = _book(side, cues), side is Role.RECEIVABLE
     if clause.take(Tax.WITHOUT, Cue.NET) or not book or cues.kinds & set(FLOWS):
         return Measured(Measure.EARNED if ours else Measure.SPENT)
     clause.take(Tax.WITH, Cue.GROSS)
-    if cues.names_a("link") and clause.had(Cue.EVERYTHING) and not cues.said:
+    whole = clause.had(Cue.EVERYTHING) or any(t.plural for t in clause.had(Row.TRANSACTION))
+    if cues.names_a("link") and whole and not cues.said:
         return Measured(Measure.MOVEMENT, book)  # the invoice and its payments
     paid = bool(clause.had(Row.PAYMENT)) or cues.verb(Hint.PAYING)
     paid = paid or (Verb.GOT in cues.said and ours and not clause.had(Row.INVOICE))

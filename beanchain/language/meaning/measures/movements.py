@@ -3,11 +3,12 @@
 from beanchain.books import Role
 from beanchain.books.holdings import is_of_investing
 from beanchain.books.naming import is_under
+from beanchain.books.vocabulary import names
 from beanchain.language.linking.evidence import posted_beside
 from beanchain.language.meaning.measures.cues import LOOSE, Cues, Measured
 from beanchain.language.meaning.names import account_kinds, best_links
 from beanchain.language.senses import Cue, Hint, Prep, Verb
-from beanchain.language.terms import Term, Unfit
+from beanchain.language.terms import Term, Unfit, unfit
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Accounts, Alongside, Not
 
@@ -18,6 +19,9 @@ _MOVES = (Verb.TRANSFER, Verb.INFLOW, Verb.OUTFLOW, Verb.REPAID)
 def moved(cues: Cues) -> Measured | None:
     if cues.main not in _MOVES and not _implied_by_prepositions(cues):
         return None
+    lent = [t for t in cues.holders() if _has_role(t, cues, Role.RECEIVABLE)]
+    if cues.main is Verb.REPAID and lent:
+        return Measured(Measure.CREDITS, subject=lent[0])
     if cues.main is Verb.REPAID and not cues.holders():  # "paid off the house"
         debts = [t for t in cues.names if any(k.kind == "liabilities" for k in t.links)]
         if debts:
@@ -31,13 +35,20 @@ def moved(cues: Cues) -> Measured | None:
     if debt and cues.main not in _MOVES and not cues.names_a_wallet():
         _refuse_loan_payments(targets[0], cues)
     sources += [term for term in cues.names if account_kinds(term) == {"income"}]
+    if _has_role(targets[0], cues, *_INVESTED):  # an employer's income holds our own pay too
+        if firms := [t for t in sources if not t.prep and not names().concepts(t.words)]:
+            unfit(*firms)
     from_anywhere = cues.main is Verb.TRANSFER and not sources and not debt
     measure = Measure.TRANSFERS if from_anywhere else Measure.DEBITS
     if not sources and (contributed := _contributed(targets[0], cues)):
         return contributed
-    if measure == Measure.DEBITS and not sources and not debt:
+    if measure == Measure.DEBITS and not sources and not debt and len(cues.names) == 1:
         cues.context.note(f"into {targets[0].text} = all that it received, interest included")
     return Measured(measure, subject=targets[0], sources=sources)
+
+
+def _has_role(name: Term, cues: Cues, *roles: Role) -> bool:
+    return any(cues.accounts.has_role(link.label, *roles) for link in best_links(name))
 
 
 def _contributed(target: Term, cues: Cues) -> Measured | None:
@@ -72,6 +83,9 @@ def _implied_by_prepositions(cues: Cues) -> bool:
         return cues.main is Verb.SPENT and loan
     if cues.holders(Prep.INTO):
         return True
+    senders = [t for t in cues.names if t.prep is Prep.FROM and not account_kinds(t)]
+    if senders and cues.holders(Prep.IN) and cues.names_a_wallet():  # "in the bank from Acme"
+        return Verb.HELD not in cues.said
     if cues.holders() != cues.names or not cues.names:
         return False
     if cues.clause.hinted(Hint.CHARGING) and cues.names_a_wallet():

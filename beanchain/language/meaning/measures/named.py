@@ -9,7 +9,7 @@ from beanchain.language.context import Context
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, GROUPING, HOLDINGS, SHEET, best_links
-from beanchain.language.senses import Ask, Cue, Extreme, Hint, Noun, Row, Stat, Verb
+from beanchain.language.senses import Ask, Cue, Extreme, Hint, Noun, Row, Stat, State, Verb
 from beanchain.language.terms import Clause, Term, Unfit, unfit
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Accounts, Alongside, Filter
@@ -128,9 +128,17 @@ def _balance(cues: Cues) -> Measured | None:
         if cues.verb(Hint.LEFT):
             unfit(*cues.terms)  # only a budget has something left of an expense
         stands = all(term.verbal for term in cues.terms) and clause.had(Cue.PERIOD)
+        stands = stands or (clause.had(Row.TRANSACTION) and clause.had(Stat.LIST))
         return None if stands else Measured(Measure.BALANCE, roots=FLOWS)
     each = clause.playing(*GROUPING) or clause.had(
-        Extreme, Cue.ALL, Ask.WHICH, Cue.FILTER, Cue.CURRENCY, Stat.BREAKDOWN, Stat.LIST
+        State.UNINVESTED,
+        Extreme,
+        Cue.ALL,
+        Ask.WHICH,
+        Cue.FILTER,
+        Cue.CURRENCY,
+        Stat.BREAKDOWN,
+        Stat.LIST,
     )
     if not cues.names and not each and not any(term.plural for term in cues.terms):
         raise Unfit("The question names no account to take the balance of.", "Name one.")

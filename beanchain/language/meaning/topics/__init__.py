@@ -21,14 +21,15 @@ from beanchain.query.tree import Question
 # Of several topics in a question, the first here is the one that is asked about.
 _READERS: dict[str, TopicReader] = {
     topic: reader
-    for module in (statements, insights, budgets, investments, upkeep)
+    for module in (statements, insights, budgets, running, investments, upkeep)
     for topic, reader in module.READERS.items()
 }
 
 
 def read_topic(terms: list[Term], context: Context) -> Question | None:
     if not among(terms, Cue.TOPIC, Extreme):
-        implied = insights.implied_topic(terms) or running.implied_topic(terms, context)
+        implied = insights.implied_topic(terms) or upkeep.implied_topic(terms)
+        implied = implied or running.implied_topic(terms, context)
         terms = [*terms, implied] if implied else terms
     cues = {cue.value: cue for cue in among(terms, Cue.TOPIC)}
     for topic, reader in _READERS.items():

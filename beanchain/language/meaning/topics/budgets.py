@@ -17,12 +17,14 @@ _A_MONTH = q.Summary(Dimension(By.MONTH))
 _USUAL_SPAN = "last 12 months"
 
 
-def _budget(asking: Asking) -> q.Question:
+def against_the_budget(asking: Asking) -> q.Question:
     clause = asking.clause
     over = asking.cue.value == "over_budget" or asking.bounds(">") + asking.topics("broken")
     under = asking.cue.value == "under_budget" or asking.bounds("<")
     asking.topics("budget")
-    compared = asking.topics("actual") + asking.drop(Cue.VERSUS, Cue.COMPARISON, Change.ANY)
+    compared = asking.topics("actual", "room", "unspent") + asking.drop(
+        Cue.VERSUS, Cue.COMPARISON, Change.ANY
+    )
     compared += asking.drop(Verb.BALANCE, Verb.HELD, Verb.GOT)
     compared += asking.drop(Verb.SPENT, Verb.PAID) + asking.drop_terms(clause.hinted(Hint.USING))
     usual = "this month"
@@ -34,7 +36,9 @@ def _budget(asking: Asking) -> q.Question:
     if other := [verb for verb in clause.had(Verb) if not verb.is_a(Verb.EARNED)]:
         unfit(*other)
     compared += [verb for verb in clause.had(Verb) if verb.verbal]
-    query = asking.with_period(asking.plain(None, "groups"), usual)
+    query = asking.plain(None, "groups")
+    if not any(group.is_time for group in query.groups):
+        query = asking.with_period(query, usual)
     by_line = [ACCOUNT if group.by is By.CATEGORY else group for group in query.groups]
     if not by_line and not query.filters and not clause.had(Stat.TOTAL, Cue.TOGETHER):
         by_line = [ACCOUNT]
@@ -83,10 +87,10 @@ def _runway(asking: Asking) -> q.Question:
 
 
 READERS: dict[str, TopicReader] = {
-    "over_budget": _budget,
-    "under_budget": _budget,
-    "against_budget": _budget,
-    "budget": _budget,
+    "over_budget": against_the_budget,
+    "under_budget": against_the_budget,
+    "against_budget": against_the_budget,
+    "budget": against_the_budget,
     "runway": _runway,
     "lasts": _runway,
     "burn_rate": _burn_rate,

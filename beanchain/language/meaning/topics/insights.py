@@ -122,6 +122,7 @@ def implied_topic(terms: list[Term]) -> Term | None:
         return None
     for name in clause.had(Cue.NAME):
         listed = name.role is Role.WHICH or clause.follows(name, Ask.WHAT, Stat.LIST, Ask.SHOW)
+        listed = listed or clause.first(Change.UP)
         if listed and name.plural and "=subscriptions" in names().concepts(name.words):
             return name.meaning(Cue.TOPIC, "regular")
     return None

@@ -15,6 +15,7 @@ from beanchain.query.dimensions import TRANSACTION, By, Dimension
 from beanchain.query.measures import Measure
 
 _HOLDING, _TERM = Dimension(By.HOLDING), Dimension(By.TERM)
+_TERMS = {"short_term": "short term", "long_term": "long term"}
 
 
 def _investments(asking: Asking, *allowed: str) -> q.Query:
@@ -73,13 +74,15 @@ def _contributions(asking: Asking) -> q.Question:
 
 def _lots(asking: Asking) -> q.Question:
     lots = asking.cue.value == "lots" or asking.topics("lots")
-    if asking.cue.value in ("at_a_loss", "at_a_gain", "mean_cost") and not lots:
+    harvests = any(word.startswith("harvest") for word in asking.cue.words)
+    if asking.cue.value in ("at_a_loss", "at_a_gain", "mean_cost") and not lots and not harvests:
         _require_investments(asking)
     said = {asking.cue.value, *(t.value for t in asking.topics("at_a_loss", "at_a_gain"))}
     only: Literal["gain", "loss"] | None = None
     if said & {"at_a_loss", "at_a_gain"}:
         only = "loss" if "at_a_loss" in said else "gain"
     asking.topics("by_how_much", "average_cost")
+    asking.drop(Cue.EVERYTHING, *([Stat.AVERAGE] if asking.cue.value == "average_cost" else []))
     asking.drop(Stat.LIST, Verb.OPEN, Verb.GAIN, Verb.COST_BASIS, Verb.WORTH)
     query = _investments(asking, "groups")
     if query.groups not in ((), (_HOLDING,)) or {"at_a_loss", "at_a_gain"} <= said:
@@ -90,12 +93,13 @@ def _lots(asking: Asking) -> q.Question:
 
 def _sales(asking: Asking) -> q.Question:
     clause = asking.clause
-    by_term = asking.cue.value == "term" or asking.topics("term")
+    terms = {asking.cue.value, *(t.value for t in asking.topics("term", *_TERMS))}
+    by_term = bool(terms & {"term", *_TERMS})
     gains = [n for n in clause.had(Cue.NAME) if "=capital_gains" in names().concepts(n.words)]
     gains += asking.drop(Verb.GAINED, Verb.PROFIT, Sign) + asking.topics("lost")
     asking.drop_terms([term for term in gains if term in clause.terms])
     by_lot = asking.cue.value == "lots" or asking.topics("lots")
-    if not (by_term or by_lot):
+    if not (by_term or by_lot or _sells_only_investments(asking)):
         _require_investments(asking)
     asking.topics("sold")
     listed = asking.drop(Verb.PRICE, Stat.LIST, Ask.WHEN) or by_lot
@@ -112,8 +116,20 @@ def _sales(asking: Asking) -> q.Question:
             unfit(asking.cue)
         return asking.rows(q.Sales(query.filters, query.period))
     measure = Measure.REALISED if gains or (by_term and not fetched) else Measure.PROCEEDS
-    groups = (*query.groups, _TERM) if by_term else query.groups
-    return asking.figure(replace(query, measure=measure, groups=groups))
+    query = replace(query, measure=measure)
+    if len(terms & {"term", *_TERMS}) == 1 and (one := terms & {*_TERMS}):
+        only = q.OneOf("term", (_TERMS[one.pop()],))
+        return asking.figure(replace(query, filters=(*query.filters, only)))
+    query = replace(query, groups=(*query.groups, _TERM) if by_term else query.groups)
+    return query if "term" in terms else asking.figure(query)  # "short or long?" is no yes or no
+
+
+def _sells_only_investments(asking: Asking) -> bool:
+    """Then "what did I sell" needs no more said."""
+    catalog, accounts = asking.context.catalog, asking.context.linker.accounts
+    trades = accounts.of_concept("sales", "income") or not accounts.of_concept("salary", "income")
+    named = asking.clause.had(Cue.NAME)
+    return bool(catalog.holdings) and not named and (not trades or len(asking.cue.words) > 1)
 
 
 def _lots_or_sales(asking: Asking) -> q.Question:
@@ -130,6 +146,8 @@ def _allocation(asking: Asking) -> q.Question:
     for name in asking.clause.had(Cue.NAME):  # "asset allocation"
         if all(link.kind == "assets" and ":" not in link.label for link in best_links(name)):
             asking.drop_terms([name])
+    for key in asking.clause.had(Noun.KEY):  # "sector allocation"
+        asking.clause.swap(key, replace(key, role=Role.BY))
     query = _investments(asking, "groups")
     filters = (*query.filters, q.OneOf("holding"))
     whole = q.Query(Measure.WORTH, filters, query.period, currency=query.currency)
@@ -142,7 +160,7 @@ READERS: dict[str, TopicReader] = {
     "return": _return,
     "return_on": _return,
     "contributions": _contributions,
-    "term": _sales,
+    **dict.fromkeys(("term", *_TERMS), _sales),
     "sold": _sales,
     "lots": _lots_or_sales,
     "average_cost": _lots,

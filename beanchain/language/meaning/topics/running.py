@@ -9,6 +9,7 @@ from beanchain.language.context import Context
 from beanchain.language.linking.evidence import posted_beside, touched
 from beanchain.language.meaning.names import FLOWS, account_kinds, best_links
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
+from beanchain.language.meaning.topics.budgets import against_the_budget
 from beanchain.language.senses import (
     Ask,
     Back,
@@ -35,9 +36,15 @@ def implied_topic(terms: list[Term], context: Context) -> Term | None:
     days = clause.had(Ask.DURATION) or (clause.had(Stat.COUNT) and clause.had(Unit.DAY))
     if days and clause.had(Verb.OPEN) and not clause.had(Cue.AGE, Cue.LIMIT):
         return days[0].meaning(Cue.TOPIC, "days_open")
-    if (left := clause.hinted(Hint.LEFT)) and any(_is_a_fund(t, context) for t in terms):
+    spending = any(account_kinds(name) == {"expenses"} for name in clause.had(Cue.NAME))
+    left = clause.hinted(Hint.LEFT)
+    if left and (any(_is_a_fund(t, context) for t in terms) or (spending and _budgets(context))):
         return left[0].meaning(Cue.TOPIC, "unspent")
     return None
+
+
+def _budgets(context: Context) -> bool:
+    return context.workspace.database.table("budgets").row_count > 0
 
 
 def _interest(clause: Clause) -> list[Term]:
@@ -83,6 +90,12 @@ def _limit(asking: Asking) -> q.Question:
         unfit(asking.cue)
     asking.topics("limit")
     asking.drop(Verb.HELD, Cue.BOUND, Compare.MORE)
+    if asking.cue.words[0] == "more":
+        clause.terms.append(asking.cue.meaning(Verb.INFLOW))
+    for name in clause.had(Cue.NAME):  # the limit's account, and then a part of it
+        parts = [k for other in clause.had(Cue.NAME) if other is not name for k in other.links]
+        if any(is_under(part.label, own.label) for part in parts for own in best_links(name)):
+            clause.swap(name)
     if not clause.had(Verb):
         saved = any(account_kinds(name) == {"assets"} for name in clause.had(Cue.NAME))
         clause.terms.append(asking.cue.meaning(Verb.INFLOW if saved else Verb.SPENT))
@@ -104,6 +117,9 @@ def _is_a_fund(name: Term, context: Context) -> bool:
 
 def _unspent(asking: Asking) -> q.Question:
     clause, context = asking.clause, asking.context
+    kinds = {kind for name in clause.had(Cue.NAME) for kind in account_kinds(name)}
+    if kinds == {"expenses"} and _budgets(context):
+        return against_the_budget(asking)
     asking.drop_terms(clause.hinted(Hint.LEFT))
     asking.drop(Verb.HELD, Noun.HOLDING, Verb.SPENT)
     funds = [name for name in clause.had(Cue.NAME) if _is_a_fund(name, context)]

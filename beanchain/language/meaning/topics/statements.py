@@ -27,7 +27,7 @@ def _periodic(asking: Asking) -> q.Question:
     statement = _PERIODIC[asking.cue.value]
     join_years(asking.clause, asking.context)
     compared = asking.drop(Cue.VERSUS, Cue.COMPARISON)
-    against: s.Against = (baseline(asking) or "period before") if compared else "none"
+    against = cast(s.Against, (baseline(asking) or "period before") if compared else "none")
     if asking.topics("budget", "against_budget"):
         asking.topics("actual")
         against = "budget"

@@ -1,0 +1,213 @@
+"""Nouns and names that lean on their neighbours."""
+
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from beanchain.books import Role as AccountRole
+from beanchain.books.vocabulary import names
+from beanchain.language.context import Context
+from beanchain.language.en.spelling import PAYERS_OF
+from beanchain.language.linking.link import Fit
+from beanchain.language.meaning.names import HOLDINGS, account_kinds, best_links
+from beanchain.language.meaning.preparing.settling import settles
+from beanchain.language.senses import (
+    Ask,
+    Back,
+    Cue,
+    Extreme,
+    Hint,
+    Join,
+    Mark,
+    Noun,
+    Prep,
+    Role,
+    Row,
+    Stat,
+    State,
+    Unit,
+    Verb,
+)
+from beanchain.language.terms import Clause, Term, among, unfit
+
+_OWING = (Verb.OWED, Verb.RECEIVABLE, Verb.OPEN, Verb.INVOICED)
+
+
+@settles(Cue.TOPIC)
+def _a_share_of_the_budget(clause: Clause, term: Term, context: Context) -> None:
+    if term.value == "budget" and clause.had(Stat.SHARE):
+        if not context.workspace.database.table("budgets").row_count:
+            context.note(f'this ledger has no budget, so "{term.text}" is what was spent')
+            clause.swap(
+                term, *([] if clause.follows(term, Cue.NAME) else [term.meaning(Verb.SPENT)])
+            )
+
+
+@settles(Cue.NAME)
+def _interest_on_a_debt(clause: Clause, term: Term, context: Context) -> None:
+    """Beside a loan or a card, interest is an expense."""
+    debts = [name for name in clause.had(Cue.NAME) if account_kinds(name) == {"liabilities"}]
+    costs = [link for link in term.links if link.kind != "income"]
+    if "=interest" in names().concepts(term.words) and costs and debts:
+        clause.swap(term, term.linked(costs))
+
+
+@settles(Row.OCCASION)
+def kind_of_purchase(clause: Clause, term: Term, context: Context) -> None:
+    """ "Train tickets" are transactions of a name. "Tickets" alone would have to be the name."""
+    named = clause.beside(term, Cue.NAME)
+    if Hint.SPECIFIC in term.hints and not named:
+        placed = term.role or term.prep or term.definite or term.plural or clause.had(Stat.AVERAGE)
+        if term.prep is Prep.ON or not placed or not clause.had(Cue.NAME, Back):
+            unfit(term)
+    if Hint.SPECIFIC in term.hints and term.role is Role.BY:
+        unfit(term)
+    if term.prep is Prep.ON and term.plural and not named:
+        if not clause.had(Cue.LIMIT, State, Verb.OPEN, Cue.NAME):
+            unfit(term)
+
+
+@settles(Noun.PAYEE, Noun.TRIP)
+def _a_visit(clause: Clause, term: Term, context: Context) -> None:
+    """After a name, "shops" and "trips" are visits to it."""
+    if not {Hint.SHOPPING, Hint.JOURNEY} & set(term.hints) or term.role in (Role.WHICH, Role.BY):
+        return
+    following = clause.precedes(term, Cue.NAME)
+    if clause.precedes(term, Cue.RELATIVE) and not term.plural:
+        return
+    place = clause.beside(term, Cue.NAME) or (following and following.prep is Prep.TO)
+    several = term.plural or term.role is Role.ANY or clause.had(Stat.AVERAGE, Stat.COUNT, Extreme)
+    if place and several and (Hint.JOURNEY in term.hints or term.words[0] != "store"):
+        clause.swap(term, replace(term, sense=Row.OCCASION))
+
+
+@settles(Cue.NUMBER)
+def _all_of_so_many(clause: Clause, term: Term, context: Context) -> None:
+    """ "The two cards" are all the cards, if there are two. So are "the four quarters"."""
+    if term.role is not Role.HOW_MANY or clause.had(Extreme):
+        return
+    unit = clause.precedes(term, Unit.QUARTER, Unit.MONTH)
+    if unit and term.number == (4 if unit.is_a(Unit.QUARTER) else 12):
+        clause.swap(term)
+        clause.swap(unit, replace(unit, role=Role.EACH))
+    elif key := clause.precedes(term, Noun.KEY):
+        if term.number == len(context.catalog.meta.get(key.value, ())):
+            clause.swap(term)
+    elif name := clause.precedes(term, Cue.NAME):
+        found = [link.label for link in best_links(name) if link.sort == "account"]
+        below = [child for label in found for child in context.linker.accounts.children(label)]
+        if term.number in (len(found), len(below)):
+            clause.swap(term, term.meaning(Cue.ALL))
+
+
+@settles(Cue.NAME)
+def _said_twice(clause: Clause, term: Term, context: Context) -> None:
+    """ "Debtors (1400)" names one thing. So does "legal fees"."""
+    mine = {link.filter for link in best_links(term)}
+    earlier = among(clause.earlier(term), Cue.NAME)
+    same = [name for name in earlier if mine & {link.filter for link in name.links}]
+    marks = among(clause.earlier(term), Mark)
+    in_brackets = bool(marks) and marks[-1].is_a(Mark.BRACKET)
+    if same and ((in_brackets and same[0].start < marks[-1].start) or same[0].touches(term)):
+        if joint := clause.follows(term, Join.AND):
+            clause.swap(joint)
+        links = tuple(link for link in same[0].links if link.filter in mine)
+        clause.swap(same[0], replace(same[0], links=links, role=same[0].role or term.role))
+        clause.swap(term)
+    elif term.words == ("fee",) and earlier and earlier[-1].touches(term):
+        if account_kinds(earlier[-1]) == {"expenses"}:
+            clause.swap(earlier[-1], replace(earlier[-1], role=term.role, plural=term.plural))
+            clause.swap(term)
+
+
+@settles(Noun.CATEGORY)
+def _the_category_of_that_name(clause: Clause, term: Term, context: Context) -> None:
+    name = clause.follows(term, Cue.NAME)
+    if (
+        name
+        and name.touches(term)
+        and not term.plural
+        and term.role is None
+        and name.words != ("expense",)
+    ):
+        clause.swap(term)
+
+
+@settles(Cue.TAGGED)
+def _tagged_event(clause: Clause, term: Term, context: Context) -> None:
+    if clause.precedes(term, Noun.TAG, Noun.TRIP):
+        clause.swap(term)
+
+
+@settles(Cue.NAME)
+def _all_of_a_tax_return(clause: Clause, term: Term, context: Context) -> None:
+    """ "VAT for Q1", with no more said, is the tax on sales less that on purchases."""
+    links, others = best_links(term), clause.had(Verb, Cue.NET, Row, Stat.LIST, Join, Cue.VERSUS)
+    accounts = context.linker.accounts
+    taxed = links and all(accounts.has_role(link.label, AccountRole.SALES_TAX) for link in links)
+    if not taxed or names().concepts(term.words) != {"=vat"} or len(clause.had(Cue.NAME)) > 1:
+        return
+    days = [context.days(period.value) for period in clause.had(Cue.PERIOD)]
+    if len(days) == 1 and days[0].start not in (None, days[0].end) and not others:
+        sales, purchases = (replace(term, words=(side, "vat")) for side in ("output", "input"))
+        clause.swap(term, sales, term.meaning(Join.MINUS), purchases)
+
+
+@settles(State.UNINVESTED)
+def _uninvested_cash(clause: Clause, term: Term, context: Context) -> None:
+    """The word "cash" beside it is no account of that name."""
+    for name in clause.had(Cue.NAME):
+        if name.words == ("cash",):
+            clause.swap(name)
+    for money in (verb for verb in clause.had(Verb.INFLOW) if verb.words[0] == "money"):
+        clause.swap(money)
+    if not clause.had(Verb):
+        clause.swap(term, term, term.meaning(Verb.BALANCE))
+
+
+@settles(Cue.NOT)
+def _missing_receipts(clause: Clause, term: Term, context: Context) -> None:
+    """It is purchases that lack a receipt."""
+    keys = [key for key in among(term.inner, Noun.KEY) if names().listed("receipt_keys", key.value)]
+    if keys and not clause.had(Row, Verb, Stat.TOTAL, Ask.AMOUNT, Noun, Unit):
+        purchases = replace(term.meaning(Row.OCCASION), plural=True, hints=(Hint.RECEIPT,))
+        counted = clause.had(Stat.COUNT)
+        clause.swap(term, purchases, *([] if counted else [term.meaning(Stat.LIST)]), term)
+
+
+@settles(Noun.PAYEE)
+def _payers_of_one_kind(clause: Clause, term: Term, context: Context) -> None:
+    """Donors are those who paid donations, and members those who paid dues."""
+    concept = PAYERS_OF.get(term.words[-1])
+    if not concept or any(account_kinds(name) for name in clause.had(Cue.NAME)):
+        return
+    accounts = context.linker.accounts
+    if len(found := accounts.of_concept(concept, "income")) == 1 and not clause.had(*_OWING):
+        link = accounts.link(found[0], Fit.SYNONYM)
+        clause.swap(term, replace(term.meaning(Cue.NAME), links=(link,)), term)
+
+
+@settles(Noun.KEY)
+def _their_key(clause: Clause, term: Term, context: Context) -> None:
+    """In "Oak's fund" and "Oak … their fund", the key only says what the name is."""
+    for name in clause.had(Cue.NAME) if term.role is None and not term.plural else ():
+        own = [link for link in name.links if getattr(link.filter, "key", "") == term.value]
+        if own and name.start <= term.start:
+            clause.swap(name, name.linked(own))
+            clause.swap(term)
+            return
+
+
+@settles(Cue.NAME)
+def _cash_in_the_bank(clause: Clause, term: Term, context: Context) -> None:
+    """With no account of that name, we "have" cash in the bank, and do not "pay in cash" there."""
+    if "=cash" not in names().concepts(term.words):
+        return
+    accounts = context.linker.accounts
+    banks = [k for k in term.links if k.kind == "assets" and not accounts.is_a(k.label, "cash")]
+    if not banks or accounts.of_concept("cash", *HOLDINGS):
+        return
+    if all(verb.is_a(Verb.HELD, Verb.BALANCE) for verb in clause.had(Verb)) and not clause.had(Row):
+        clause.swap(term, term.linked(changed(link, fit=Fit.SPELLED_OUT) for link in banks))
+    else:
+        clause.swap(term, term.linked([k for k in term.links if k not in banks] or unfit(term)))

@@ -1,0 +1,175 @@
+"""Verbs whose sense depends on who does it, and to what."""
+
+import re
+
+from msgspec.structs import replace
+
+from beanchain.books.vocabulary import names
+from beanchain.language.context import Context
+from beanchain.language.en.periods import OPEN_ENDED
+from beanchain.language.meaning.names import HOLDINGS, account_kinds, best_links
+from beanchain.language.meaning.preparing.settling import settles
+from beanchain.language.senses import (
+    Ask,
+    Back,
+    Change,
+    Cue,
+    Extreme,
+    Hint,
+    Join,
+    Mark,
+    Noun,
+    Prep,
+    Role,
+    Row,
+    Since,
+    Stat,
+    Unit,
+    Verb,
+)
+from beanchain.language.terms import NOUNS, Clause, Term
+
+
+@settles(Verb.REFUNDS)
+def _tax_return(clause: Clause, term: Term, context: Context) -> None:
+    """Beside sales tax, a return is a form and no refund."""
+    taxed = any("=vat" in names().concepts(name.words) for name in clause.had(Cue.NAME))
+    if term.words == ("return",) and taxed:
+        clause.swap(term, replace(term.meaning(Cue.NET), hints=(Hint.TAX_RETURN,)))
+
+
+@settles(Verb.PAID, Verb.SPENT)
+def _customers_buying(clause: Clause, term: Term, context: Context) -> None:
+    """What customers buy from us is our income."""
+    buyers = [noun for noun in clause.hinted(Hint.CUSTOMER) if noun.start < term.start]
+    buying = Hint.BUYING in term.hints or term.words[0] in ("spend", "spent")
+    if buying and term.verbal and any(not noun.prep for noun in buyers):
+        clause.swap(term, term.meaning(Verb.EARNED))
+        for from_us in (t for t in clause.had(Verb.SPENT) if t.words[0] == "from"):
+            clause.swap(from_us)
+
+
+@settles(Verb.PAID)
+def _paid_in(clause: Clause, term: Term, context: Context) -> None:
+    """An "in" that governs nothing is a part of the verb: "savings: what did we pay in?"."""
+    held = any(account_kinds(name) == {"assets"} for name in clause.had(Cue.NAME))
+    particle, period = clause.precedes(term, Prep.IN), clause.precedes(term, Cue.PERIOD)
+    in_since = period and period.prep is Prep.IN and re.match(OPEN_ENDED, period.value, re.I)
+    if held and (particle or in_since):
+        if particle:
+            clause.swap(particle)
+        clause.swap(term, term.meaning(Verb.INFLOW))
+
+
+@settles(Verb.SPENT)
+def _invoices_from_us(clause: Clause, term: Term, context: Context) -> None:
+    if term.words[0] == "from" and clause.follows(term, Row.INVOICE, Row.BILL):
+        clause.swap(term, term.meaning(Verb.INVOICED))
+
+
+@settles(Verb.SPENT)
+def _through_an_account(clause: Clause, term: Term, context: Context) -> None:
+    """We go through money. What goes through a bank account moves in it, either way."""
+    name = clause.precedes(term, Cue.NAME)
+    if term.words[-1:] == ("through",) and name and account_kinds(name) == {"assets"}:
+        if clause.follows(term, Ask.WHAT, Cue.RELATIVE, Cue.EVERYTHING):
+            clause.swap(term, term.meaning(Verb.MOVEMENT), term.meaning(Stat.LIST))
+
+
+@settles(Ask.WHERE)
+def _where_it_stands(clause: Clause, term: Term, context: Context) -> None:
+    if clause.had(Verb.BALANCE, Verb.NET_WORTH, Verb.WORTH, Verb.OWED):
+        clause.swap(term, term.meaning(Ask.WHAT))
+
+
+@settles(Verb.TRANSFER, Verb.MOVEMENT)
+def _how_it_moved(clause: Clause, term: Term, context: Context) -> None:
+    """Money moves between accounts. Spending that moves, changes."""
+    if clause.had(Verb.SPENT, Verb.EARNED, Verb.PROFIT) or clause.had(Stat.SHARE):
+        if clause.playing(Role.LY):
+            clause.swap(term, term.meaning(Stat.TREND))
+        elif clause.had(Cue.PERIOD) and not any(
+            account_kinds(t) & set(HOLDINGS) for t in clause.terms
+        ):
+            clause.swap(term, term.meaning(Change.ANY))
+
+
+@settles(Verb.SETTLED)
+def _been_paid(clause: Clause, term: Term, context: Context) -> None:
+    if clause.had(Ask.WHEN) or (
+        term.words == ("been", "paid") and clause.had(Ask.WHAT, Ask.AMOUNT)
+    ):
+        clause.swap(term, replace(term, sense=Verb.PAID, hints=(Hint.PAYING,)))
+
+
+@settles(Verb.BALANCE)
+def _left_an_account(clause: Clause, term: Term, context: Context) -> None:
+    """What "left checking" went out of it."""
+    name = clause.precedes(term, Cue.NAME)
+    if term.words == ("left",) and name and not name.prep and not clause.follows(term, Ask.WHAT):
+        clause.swap(term, replace(term, sense=Verb.OUTFLOW, hints=()))
+
+
+@settles(Since.UNTIL)
+def _up_to(clause: Clause, term: Term, context: Context) -> None:
+    if not [t for t in clause.later(term) if not t.is_a(Mark, Cue.NOW)]:  # "what is it up to?"
+        clause.swap(term, term.meaning(Verb.BALANCE))
+
+
+@settles(Extreme.LATEST)
+def _latest_level(clause: Clause, term: Term, context: Context) -> None:
+    """The latest balance is the balance."""
+    if clause.precedes(term, Verb.BALANCE, Verb.WORTH, Verb.NET_WORTH):
+        clause.swap(term, term.meaning(Cue.NOW))
+
+
+@settles(Verb.SPENT, Verb.PAID)
+def _spent_on_what(clause: Clause, term: Term, context: Context) -> None:
+    """ "What did we spend it on?" asks for the categories, and not for a sum."""
+    if not (term.verbal and clause.had(Ask.WHAT)) or clause.had(*NOUNS, Extreme, Stat, Ask.AMOUNT):
+        return
+    spans = [t for t in clause.had(Cue.PERIOD) if context.days(t.value).unit not in ("day", "")]
+    stranded = clause.had(Prep.ON) + [period for period in spans if period.prep is Prep.ON]
+    if stranded and not any(name.prep is Prep.ON for name in clause.had(Cue.NAME)):
+        clause.swap(term, term, term.meaning(Stat.BREAKDOWN))
+
+
+@settles(Verb.HELD)
+def _held_and_worth(clause: Clause, term: Term, context: Context) -> None:
+    """ "What do we hold, and what is each worth?" asks for the value of each holding."""
+    worth = clause.first(Verb.WORTH)
+    if worth and clause.follows(term, Ask.WHAT, Cue.HABIT) and clause.had(Join.AND):
+        if context.catalog.holdings and not clause.had(Verb.OWED, Extreme):
+            for echo in clause.had(Cue.EACH, Back.THING, Join.AND, Verb.BALANCE, Noun.HOLDING):
+                clause.swap(echo)
+            clause.swap(term, replace(term.meaning(Noun.HOLDING), role=Role.BY))
+
+
+@settles(Change.ANY)
+def _changed_period_by_period(clause: Clause, term: Term, context: Context) -> None:
+    """How a figure "changed year by year" is told by its row for each year."""
+    series = [unit for unit in clause.had(Unit) if unit.role is Role.LY]
+    if series and clause.terms[0].words == ("how",) and len(clause.had(Cue.PERIOD)) < 2:
+        clause.swap(term, term.meaning(Stat.TREND))
+
+
+@settles(Change, Ask.WHAT)
+def _how_a_holding_did(clause: Clause, term: Term, context: Context) -> None:
+    """A holding that "goes up" does so in price, and how it "did" is its return."""
+    named = clause.had(Cue.NAME)
+    held = len(named) == 1 and any(k.sort == "commodity" for k in best_links(named[0]))
+    if not held or clause.had(Verb, Cue.UNITS, Cue.TOPIC, Noun, Row, Stat.COUNT):
+        return
+    if term.is_a(Change):
+        clause.swap(term, term, term.meaning(Verb.PRICE))
+    elif term.words == ("how",) and not clause.had(Change):
+        clause.swap(term, term.meaning(Cue.TOPIC, "return_on"))
+
+
+@settles(Cue.CURRENCY)
+def _a_rate_of_exchange(clause: Clause, term: Term, context: Context) -> None:
+    """ "EUR to GBP", with nothing else, is a price."""
+    other = clause.precedes(term, Cue.CURRENCY)
+    rest = [t for t in clause.terms if not t.is_a(Cue.CURRENCY, Cue.PERIOD, Ask.WHAT, Mark)]
+    if other and not rest:
+        clause.swap(term, term.meaning(Verb.PRICE), term)
