@@ -11,6 +11,7 @@ from beanchain.errors import Problem
 from beanchain.reconcile.account import Book, usual_sign
 from beanchain.reconcile.doubts import with_doubt_settled
 from beanchain.reconcile.merchants import with_merchants
+from beanchain.reconcile.neutral import with_neutral_lines_settled
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.period import DAY, span, within
 from beanchain.tables import Signs, Statement
@@ -38,7 +39,8 @@ def with_ledger_signs(draft: Statement, book: Book, options: Options) -> Stateme
     told, window = options.signs, options.window
     if told and draft.doubt and draft.doubt.answered_by_signs:
         draft = replace(draft, doubt=None)
-    turned = statement = within(with_doubt_settled(draft, book, window), options.start, options.end)
+    draft = with_neutral_lines_settled(with_doubt_settled(draft, book, window), book, window)
+    turned = statement = within(draft, options.start, options.end)
     if statement.signs is Signs.FINAL:
         if told == "reversed":
             turned = _noted(statement, "Its signs are settled, so --signs reversed does not apply.")

@@ -192,3 +192,19 @@ def test_the_fuller_column_is_money_out_in_an_account_that_mostly_spends(check, 
     assert "which column is money out" in result.trail.warnings[0]
     with pytest.raises(Problem, match="which column is money out"):
         check(spend(OLD, OLD, OLD), statement)
+
+
+WALLET = MARKED.replace("Suunta", "收/支").replace("Meno", "支出").replace("Tulo", "收入")
+
+
+@pytest.mark.parametrize("booked", ["9.00", "-9.00"])
+def test_a_neutral_line_goes_the_way_that_it_is_booked(check, spend, booked):
+    result = check(spend(f"2025-03-17 {booked} Move"), WALLET + "2025-03-17,MOVE,9.00,/\n")
+    assert amounts(result) == [*SIGNED, booked]
+    assert not result.trail.warnings
+
+
+def test_a_neutral_line_does_not_take_another_lines_posting(check, spend):
+    result = check(spend(*BOTH), WALLET + "2025-03-15,MOVE,20.00,/\n")
+    assert amounts(result) == SIGNED
+    assert "neither money in nor money out: line 5." in result.trail.warnings[0]

@@ -84,10 +84,58 @@ def test_a_mark_on_the_first_line_alone_is_not_shown_by_the_balance(read):
 
 
 def test_a_third_mark_is_asked_about_and_can_be_skipped(read):
-    text = marked("收/支", "支出", "收入") + "2025-03-20,Move,9.00,/,\n"
-    with pytest.raises(Problem, match='Line 6 has "/"'):
+    text = marked("收/支", "支出", "收入") + "2025-03-20,Move,9.00,冻结,\n"
+    with pytest.raises(Problem, match='Line 6 has "冻结"'):
         read(text)
-    assert amounts(read(text, directions={"/": 0})) == SIGNED
+    assert amounts(read(text, directions={"冻结": 0})) == SIGNED
+
+
+@pytest.mark.parametrize("mark", ["/", "不计收支"])
+def test_a_line_that_is_neither_in_nor_out_is_named_and_left_out(read, mark):
+    text = marked("收/支", "支出", "收入") + f"2025-03-20,Move,9.00,{mark},\n"
+    statement = read(text)
+    assert amounts(statement) == SIGNED
+    assert "as neither money in nor money out: line 6." in statement.warnings[0]
+    assert amounts(read(text, directions={mark: -1})) == [*SIGNED, "-9.00"]
+
+
+def test_the_balance_gives_a_neutral_line_its_direction(read):
+    text = marked("收/支", "支出", "收入", ["96.50", "116.50", "114.25", "113.25"])
+    assert amounts(read(text + "2025-03-20,Move,9.00,/,104.25\n")) == [*SIGNED, "-9.00"]
+
+
+SHOP = """交易时间,交易说明,金额,交易状态,收/支
+2025-03-10 09:00:00,茶壶,60.00(已退款12.50),交易成功,支出
+2025-03-11 09:00:00,退款-茶壶,12.50,退款成功,不计收支
+2025-03-12 09:00:00,台灯,45.00（已全额退款）,交易成功,不计收支
+2025-03-13 09:00:00,退款-台灯,45.00,退款成功,不计收支
+2025-03-14 09:00:00,毛巾,8.00,交易成功,支出
+"""
+
+
+def test_a_refunded_purchase_is_read_in_full_beside_its_refund(read):
+    statement = read(SHOP)
+    assert amounts(statement) == ["-60.00", "12.50", "-45.00", "45.00", "-8.00"]
+    assert "only if it has a line of its own: lines 2, 4." in statement.warnings[0]
+
+
+def test_the_refund_of_a_cancelled_purchase_is_no_income(read):
+    head, *_, towel = SHOP.splitlines(keepends=True)
+    rows = "2025-03-12,台灯,45.00,交易关闭,支出\n2025-03-13,退款-台灯,45.00,退款成功,不计收支\n"
+    assert amounts(read(head + rows + towel)) == ["-8.00"]
+
+
+def test_any_other_remark_on_an_amount_stops_the_reading(read):
+    with pytest.raises(Problem, match=r"Line 2 .* which is not an amount"):
+        read(SHOP.replace("已退款12.50", "已冻结"))
+
+
+def test_a_balance_that_is_set_off_with_a_stray_character(read):
+    statement = read(
+        "Data;Addebiti;Accrediti;Descrizione\n28/02/25;;50,25|;SALDO INIZIALE\n"
+        "14/03/25;3,50;;TE\n31/03/25;;46,75;|SALDO FINALE\n"
+    )
+    assert (statement.opening, statement.closing) == (Decimal("50.25"), Decimal("46.75"))
 
 
 def test_a_plus_on_credits_only(read):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from beanchain.errors import Problem
 from beanchain.tables.dates import Order
 from beanchain.tables.numbers import Mark
+from beanchain.tables.words import listed
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ class Statement:
     `balances_signed` is false when nothing shows whether a balance counts money held or owed.
     `balances_negated` is true when the printed ones move against the amounts.
     `currency` may be a shared sign such as "$". `faults` are where the file contradicts itself.
+    `neutral` are further lines, with no sign, that the file marks as neither in nor out.
     """
 
     name: str
@@ -112,6 +114,7 @@ class Statement:
     warnings: tuple[str, ...] = ()
     faults: tuple[str, ...] = ()
     doubt: SignDoubt | None = None
+    neutral: tuple[Line, ...] = ()
 
     @property
     def movements(self) -> Decimal:
@@ -141,6 +144,16 @@ class Statement:
             raise self.doubt.question
         warnings = filter(None, (*self.warnings, self.doubt.warning))
         return replace(self, doubt=None, warnings=tuple(warnings))
+
+    def without_neutral_lines(self) -> "Statement":
+        if not self.neutral:
+            return self
+        warning = (
+            f"Left out of {self.name}, as neither money in nor money out: "
+            f"{listed(line.line for line in self.neutral)}. If one of them moved money in this "
+            "account, book it, and it will be matched."
+        )
+        return replace(self, neutral=(), warnings=(*self.warnings, warning))
 
 
 def sound_period(

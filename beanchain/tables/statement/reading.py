@@ -41,7 +41,7 @@ def read_statement(
     path: Path, options: StatementOptions | None = None, account: LedgerAccount | None = None
 ) -> Statement:
     """Read a statement whose signs the file or the options must settle."""
-    return read_draft(path, options, account).without_doubt()
+    return read_draft(path, options, account).without_doubt().without_neutral_lines()
 
 
 def read_draft(

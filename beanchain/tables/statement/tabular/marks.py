@@ -32,6 +32,7 @@ _ON_A_CARD = _signed("sale, charge", "refund, return, 退货, 退款, 还款, �
 _LETTER_PAIRS = ("dc", "dk", "sh", "dh", "wd", "oi")
 _PAIRS_UNDER_A_HEADING = ("ab", "ca")  # Af/Bij and Cargo/Abono, but as likely two cards
 
+_NEUTRAL = frozenset(terms("不计收支, 不計收支, 中性交易, 中性, 其他, neutral"))
 _YES = frozenset(terms("true, yes, y, 1, ja, oui"))
 _NOT_BOOKED = frozenset(
     terms(
@@ -72,6 +73,11 @@ def is_direction(cell: str) -> bool:
     word = folded(cell)
     is_letter = len(word) == 1 and word in "".join(_LETTER_PAIRS)
     return is_letter or any(_sign_in(cell, words) for words in (_SIDES, _KINDS, _ON_A_CARD))
+
+
+def is_neutral(cell: str) -> bool:
+    """Whether the cell is a wallet's mark for a line that is neither income nor spending."""
+    return cell == "/" or folded(cell) in _NEUTRAL
 
 
 def is_debit(cell: str) -> bool:

@@ -37,7 +37,12 @@ from beanchain.tables.statement.tabular.days import Dates, in_step_with_balance,
 from beanchain.tables.statement.tabular.describer import Describer
 from beanchain.tables.statement.tabular.directions import Director
 from beanchain.tables.statement.tabular.header import split_at_header
+from beanchain.tables.statement.tabular.neutral import (
+    with_neutral_lines_apart,
+    with_neutral_marks_replaced,
+)
 from beanchain.tables.statement.tabular.pending import counted_by_balance, readable
+from beanchain.tables.statement.tabular.refunds import without_refund_remarks
 from beanchain.tables.statement.tabular.rows import Rows, sort_rows
 from beanchain.tables.statement.tabular.selecting import (
     mixed_accounts,
@@ -82,13 +87,26 @@ def _read_grid(grid: Grid, source: Source, notes: list[str], warnings: list[str]
     if not records:
         raise Problem(f"{grid.name} has nothing but separators.", "Export it again.")
     above, header, below = split_at_header(records)
+    below, refunded = without_refund_remarks(header, below)
+    if refunded:
+        warning = (
+            f"In {grid.name}, an amount that was refunded later is read in full, and the refund "
+            f"counts only if it has a line of its own: {listed(refunded)}."
+        )
+        warnings = [*warnings, warning]
     columns = find_columns(header, below, source.options.columns)
     _require_columns(columns, grid.name)
     rows = sort_rows(below, columns, grid.name)
     summary = read_summary(above, rows.summaries, columns)
+    neutral: set[int] = set()
+    # Where there are balances, no line can be left out, and they show each line's direction.
+    if not columns.all("balance") and all(figure.label == "total" for figure in summary.figures):
+        told = source.options.directions
+        rows, neutral = with_neutral_marks_replaced(rows, columns, refunded, told)
 
     def counting(pending: list[Record]) -> Statement:
-        return _Reader(source, columns, rows, pending, summary, notes, warnings).statement()
+        reader = _Reader(source, columns, rows, pending, summary, notes, warnings, neutral)
+        return reader.statement()
 
     pending = readable(rows.not_booked, columns)
     statement = counting(counted_by_balance(pending, rows.transactions, columns))
@@ -107,7 +125,10 @@ def has_transactions(grid: Grid) -> bool:
 
 @dataclass
 class _Reader:
-    """`pending` are the rows that are not booked, but count all the same."""
+    """`pending` are the rows that are not booked, but count all the same.
+
+    `neutral` are the lines that are neither money in nor money out, as far as the file shows.
+    """
 
     source: Source
     columns: Columns
@@ -116,6 +137,7 @@ class _Reader:
     summary: Summary
     notes: list[str]
     warnings: list[str]
+    neutral: set[int]
 
     def __post_init__(self) -> None:
         self.name, self.options = self.source.name, self.source.options
@@ -151,6 +173,7 @@ class _Reader:
             warnings=(*self.warnings, *self._warnings(reading)),
             faults=tuple(self._faults(run)),
         )
+        statement = with_neutral_lines_apart(statement, self.neutral)
         return with_stated(statement, self._stated(reading.mark))
 
     def _doubt(self, reading: _Reading) -> SignDoubt:

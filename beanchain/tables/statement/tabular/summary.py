@@ -15,6 +15,7 @@ from beanchain.tables.statement.tabular.labels import Topic, label_of
 from beanchain.tables.statement.tabular.marks import is_debit
 
 _MOST_ROWS = 2_000
+_STRAY = "|*= "  # what banks set a balance off with, as in "100,95|" or "**100.95"
 
 
 class Figure(NamedTuple):
@@ -53,6 +54,7 @@ def read_summary(above: list[Record], among: list[Record], columns: Columns) -> 
 def _read_row(
     summary: Summary, record: Record, below: Record | None, columns: Columns | None
 ) -> None:
+    record = Record(record.line, [cell.strip(_STRAY) for cell in record.cells])
     labelled = list(_labelled_cells(record))
     for label, index, cells in labelled:
         if below and not any(map(_has_value, record.filled)) and not any(cells[1:]):
