@@ -158,7 +158,7 @@ def _emit_entries(output: Output, workspace: "Workspace", result: "Reconciliatio
         streams.tell(remark)
     if not output.quiet:
         count = f"{proposal.count:,} {'entry' if proposal.count == 1 else 'entries'}"
-        more = f" Commented out as likely duplicates: {proposal.suspected:,}."
+        more = f" Commented out, each under its reason: {proposal.suspected:,}."
         said = f"Proposed {count}.{more if proposal.suspected else ''}"
         streams.tell(said if proposal.count or proposal.suspected else "The ledger lacks no line.")
     return exit_code([result.trail])

@@ -80,6 +80,12 @@ class Book:
         found = self.database.query(f"SELECT merchant {rows} GROUP BY 1 HAVING min(number) > 0")
         return {merchant for (merchant,) in found}
 
+    def payees(self) -> set[str]:
+        """The merchants to which the account has only ever paid money."""
+        rows = f"{self._rows(date.min, date.max)} AND merchant NOTNULL"
+        found = self.database.query(f"SELECT merchant {rows} GROUP BY 1 HAVING max(number) < 0")
+        return {merchant for (merchant,) in found}
+
     def inner_transfers(self, start: date, end: date) -> list[int]:
         """The transactions that move nothing, or only within the account: no bank sees them."""
         inner = "GROUP BY txn_id HAVING sum(number) = 0"

@@ -15,19 +15,21 @@ from beanchain.reconcile.report import Reconciliation
 from beanchain.reconcile.trial import try_out
 from beanchain.render.lines import in_source
 from beanchain.store import literal, quote
-from beanchain.tables import Line
+from beanchain.tables import Line, Signs
 from beanchain.tables.statement.descriptions import tidy
 from beanchain.workspace import Workspace
 
 PLACEHOLDER = "Uncategorized"
 _AMOUNT_COLUMN = 60
+_SIGN_ASSUMED = "Only assumed to be money in. Settle it with --signs normal or --signs reversed."
 
 
 @dataclass(frozen=True)
 class Proposal:
     """`text` can be appended to the ledger as it is. `remarks` are for the user, not the ledger.
 
-    `count` is without the `suspected` entries, which are commented out as likely duplicates.
+    `count` is without the `suspected` entries, which are commented out: as likely duplicates, or
+    because their signs are only assumed.
     """
 
     text: str
@@ -37,7 +39,7 @@ class Proposal:
 
 
 class _Missing(NamedTuple):
-    """`suspicion` says why the ledger may have the line already."""
+    """`suspicion` says why the line may not belong in the ledger as it is."""
 
     line: Line
     suspicion: str | None
@@ -66,10 +68,11 @@ def _missing_lines(reconciliation: Reconciliation) -> list[_Missing]:
         for line in reconciliation.pairing.statement.lines
     }
     suspicions = {id(f.duplicate): f.text for f in reconciliation.findings if f.duplicate}
+    assumed = reconciliation.pairing.statement.signs is Signs.ASSUMED
     missing = [
         _Missing(
             lines[row.line, row.statement_date, row.statement_amount, row.description],
-            suspicions.get(id(row)),
+            suspicions.get(id(row), _SIGN_ASSUMED if assumed else None),
         )
         for row in reconciliation.leftovers
         if row.status == "only_in_statement" and not row.sum_group

@@ -19,6 +19,7 @@ from beanchain.reconcile.leftovers import Leftover, read_leftovers
 from beanchain.reconcile.pairing import Pairing
 from beanchain.reconcile.proof import Proof, prove
 from beanchain.store import Column, Row
+from beanchain.tables import Signs
 from beanchain.workspace import Workspace
 
 _PROOF_COLUMNS = (
@@ -119,6 +120,8 @@ def _summary(
         what = "movements" if closing is None else "closing balances"
         end = f"The {what} differ by {money(proof.difference)}"
         end += ", only because of postings dated outside the period" if agrees else ""
+    if pairing.statement.signs is Signs.ASSUMED:
+        end += ". This assumes that every line is money in, which nothing confirms"
     return f"{'Reconciled' if agrees else 'Not reconciled'}: {', '.join(parts)}. {end}."
 
 

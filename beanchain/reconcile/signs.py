@@ -160,6 +160,13 @@ def _are_all_receipts(statement: Statement, book: Book) -> bool:
     )
 
 
+def _are_mostly_to_payees(statement: Statement, book: Book) -> bool:
+    """Whether the lines name those whom the account pays, which speaks against income."""
+    payees, lines = set(map(folded, book.payees())), with_merchants(statement, book).lines
+    paid = sum(folded(n.merchant or n.party or n.description) in payees for n in lines)
+    return paid * 2 >= len(lines)
+
+
 def _as_income(statement: Statement, book: Book) -> Statement:
     """Few accounts mostly receive money. More often, the file's signs are lost or reversed."""
     one_sign = all(line.amount > 0 for line in statement.lines)
@@ -169,9 +176,13 @@ def _as_income(statement: Statement, book: Book) -> Statement:
     hint = f"{_NAME_THE_DIRECTION} If not, give {flags}." if one_sign else f"Give {flags}."
     usual = usual_sign(book.amounts(date.min, date.max)) > 0
     plausible = len(statement.lines) <= _FEW_LINES and statement.signs is not Signs.UNHEADED
-    if not (usual or plausible or _are_all_receipts(statement, book)):
+    if usual or plausible or _are_all_receipts(statement, book):
+        warning = f"{reason} A positive amount is read as money in."
+    elif one_sign and not _are_mostly_to_payees(statement, book):
+        warning = f"{reason} Every line is assumed to be money in. {hint}"
+        statement = replace(statement, signs=Signs.ASSUMED)
+    else:
         raise Problem(reason, hint)
-    warning = f"{reason} A positive amount is read as money in."
     return replace(statement, warnings=(*statement.warnings, warning))
 
 

@@ -166,3 +166,12 @@ def test_the_payee_is_found_among_many_that_start_alike(proposal, food):
     ]
     ledger = food(*(f"2025-02-04 -5.00 {name}" for name in names))
     assert '! "City Dunmton"' in proposal(ledger, HEAD + "2025-03-05,CITY DUNMTON 12,-7.50").text
+
+
+def test_lines_that_are_only_assumed_to_be_income_are_commented_out(books, write_statement):
+    workspace = books(OPENS)
+    path = write_statement(HEAD + "2025-03-14,ALDER,3.50\n2025-03-15,BIRCH,9\n2025-03-16,ELM,2\n")
+    proposal = propose(workspace, reconcile(workspace, pairing(workspace, path, "Assets:Bank")))
+    assert (proposal.count, proposal.suspected) == (0, 3)
+    assert proposal.text.count("; Only assumed to be money in.") == 3
+    assert all(row.startswith(";") for row in proposal.text.splitlines() if row)

@@ -69,15 +69,25 @@ def test_the_ledgers_balance_settles_them_too(check, spend):
     assert amounts(check(spend(OLD), "Closing balance,114.25\n" + MARKED)) == SIGNED
 
 
-def test_a_file_with_no_direction_at_all_is_not_taken_for_income(check, spend):
+def is_assumed(result):
+    return "This assumes that every line is money in" in result.trail.answer.text
+
+
+def test_a_file_with_no_direction_at_all_is_only_assumed_to_be_income(check, spend):
+    result = check(spend(OLD), BARE)
+    assert amounts(result) == ["3.50", "20.00", "2.25"]
+    assert is_assumed(result)
+    assert "--signs reversed if it is money out" in result.trail.warnings[0]
+    assert not is_assumed(check(spend(OLD), BARE, signs="normal"))
+
+
+def test_unsigned_lines_to_those_whom_the_account_pays_are_asked_about(check, spend):
     with pytest.raises(Problem, match=r"no negative amount.*--signs reversed if it is money out"):
-        check(spend(OLD), BARE)
-    assert amounts(check(spend(OLD), BARE, signs="normal")) == ["3.50", "20.00", "2.25"]
+        check(spend(OLD, "2025-02-01 -7.00 Alder", "2025-02-02 -8.00 Cedar"), BARE)
 
 
 def test_one_booked_receipt_does_not_make_the_rest_income(check, spend):
-    with pytest.raises(Problem, match="no negative amount"):
-        check(spend(BOTH[1]), BARE)
+    assert is_assumed(check(spend(BOTH[1]), BARE))
 
 
 def test_a_refund_among_a_cards_unsigned_charges_is_pointed_out(check, spend):
@@ -153,8 +163,8 @@ def test_lines_like_earlier_receipts_are_money_in(check, spend):
     ledger = spend(*spent, "2025-02-01 7.00 Alder", "2025-02-02 20.00 Other")
     result = check(ledger, BARE.replace("CEDAR", "INTEREST"))
     assert amounts(result) == ["3.50", "20.00", "2.25"]
-    with pytest.raises(Problem, match="no negative amount"):
-        check(ledger, BARE)
+    assert not is_assumed(result)
+    assert is_assumed(check(ledger, BARE))
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,7 @@ class Line(NamedTuple):
 class Signs(Enum):
     """How far a statement's signs can be trusted to be the ledger's."""
 
+    ASSUMED = auto()  # nothing bears them out: they are all positive, and taken for money in
     UNHEADED = auto()  # the file has just numbers, in a column that may as well be the debits
     AS_WRITTEN = auto()  # the file has just numbers, and a card's may count spending as positive
     DIRECTED = auto()  # the file tells money in from money out, though some banks get it wrong
