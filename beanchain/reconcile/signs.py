@@ -20,7 +20,10 @@ from beanchain.tables.words import folded, listed
 _NEARLY_ALL = 0.8
 _FEW_LINES = 2
 _REVERSED = "Its signs are reversed to the ledger's"
-_REPAYMENT = re.compile(r"(?i)payment.{0,20}thank|\brefund\b|还款|退款|退货")
+_REPAYMENT = re.compile(
+    r"(?i)payment.{0,20}(?:thank|received)|\b(?:refund|einzahlung|remboursement|reembolso|rimborso"
+    r"|terugbetaling|inn?betaling|inbetalning)\b|(?:gutschrift|erstattung)\b|habenzins|还款|退款|退货"
+)
 _RECEIPT = re.compile(
     r"(?i)\b(?:deposit|dividend|interest(?! charge)|transfer from|gutschrift|habenzinsen)\b|利息"
 )
@@ -175,10 +178,11 @@ def _as_income(statement: Statement, book: Book) -> Statement:
     flags = "--signs normal if a positive amount is money in, --signs reversed if it is money out"
     hint = f"{_NAME_THE_DIRECTION} If not, give {flags}." if one_sign else f"Give {flags}."
     usual = usual_sign(book.amounts(date.min, date.max)) > 0
-    plausible = len(statement.lines) <= _FEW_LINES and statement.signs is not Signs.UNHEADED
+    plausible = len(statement.lines) <= _FEW_LINES and statement.signs is Signs.AS_WRITTEN
+    may_assume = one_sign and statement.signs is not Signs.ONE_OF_TWO
     if usual or plausible or _are_all_receipts(statement, book):
         warning = f"{reason} A positive amount is read as money in."
-    elif one_sign and not _are_mostly_to_payees(statement, book):
+    elif may_assume and not _are_mostly_to_payees(statement, book):
         warning = f"{reason} Every line is assumed to be money in. {hint}"
         statement = replace(statement, signs=Signs.ASSUMED)
     else:

@@ -13,18 +13,18 @@ ORDERS: tuple[Order, ...] = ("dmy", "mdy", "ymd")
 ORDER_NAMES: dict[Order, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 _MONTH_NAMES = (
-    "january januar janner janvier enero januari gennaio janeiro",
-    "february februar fevrier febrero februari febbraio fevereiro",
-    "march marz maerz mrz mars marzo maart mrt marco",
-    "april avril abril aprile",
-    "may mai mayo mei maggio maio",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august aout agosto augustus",
-    "september septembre septiembre setiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember decembre diciembre dicembre dezembro",
+    "january januar janner janvier enero januari gennaio janeiro ianuarie",
+    "february februar fevrier febrero februari febbraio fevereiro februarie",
+    "march marz maerz mrz mars marzo maart mrt marco martie",
+    "april avril abril aprile aprilie",
+    "may mai mayo mei maggio maio maj",
+    "june juni juin junio giugno junho iunie",
+    "july juli juillet julio luglio julho iulie",
+    "august aout agosto augustus augusti agustus",
+    "september septembre septiembre setiembre settembre setembro septembrie",
+    "october oktober octobre octubre ottobre outubro octombrie",
+    "november novembre noviembre novembro noiembrie",
+    "december dezember decembre diciembre dicembre dezembro decembrie desember",
 )
 _MONTHS = {
     name[:length]: number

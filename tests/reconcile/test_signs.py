@@ -218,3 +218,15 @@ def test_a_neutral_line_does_not_take_another_lines_posting(check, spend):
     result = check(spend(*BOTH), WALLET + "2025-03-15,MOVE,20.00,/\n")
     assert amounts(result) == SIGNED
     assert "neither money in nor money out: line 5." in result.trail.warnings[0]
+
+
+def test_a_card_payment_in_another_language_shows_the_signs(check, spend):
+    card = "Liabilities:Card"
+    text = "Datum;Text;Betrag\n14.03.2025;Kiosk;3,50\n15.03.2025;Einzahlung;-20,00\n"
+    assert amounts(check(spend(OLD, account=card), text, card)) == ["-3.50", "20.00"]
+
+
+def test_an_unheaded_column_beside_an_empty_one_may_be_the_debits(check, spend):
+    assert is_assumed(check(spend(OLD), "2025-03-14,ALDER,3.50\n"))
+    with pytest.raises(Problem, match="no negative amount"):
+        check(spend(OLD), "2025-03-14,3.50,,ALDER\n")

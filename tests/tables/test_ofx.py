@@ -205,3 +205,14 @@ def test_one_of_several_accounts_must_be_chosen(read):
 def test_a_faulty_file_is_refused_with_the_cause(read, text, reason):
     with pytest.raises(Problem, match=reason):
         read(text)
+
+
+def test_two_accounts_that_share_a_number_are_told_apart_by_their_type(read):
+    checking, savings = (
+        ofx(bank_line("OTHER", amount, 14)).replace("4417", f"4417<ACCTTYPE>{kind}")
+        for amount, kind in (("-20.00", "CHECKING"), ("20.00", "SAVINGS"))
+    )
+    both = checking.removesuffix("</OFX>") + savings.removeprefix("<OFX>")
+    with pytest.raises(Problem, match="several accounts: 4417 CHECKING, 4417 SAVINGS"):
+        read(both)
+    assert [line.amount for line in read(both, bank_account="savings").lines] == [20]

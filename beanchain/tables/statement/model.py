@@ -66,6 +66,7 @@ class Signs(Enum):
     """How far a statement's signs can be trusted to be the ledger's."""
 
     ASSUMED = auto()  # nothing bears them out: they are all positive, and taken for money in
+    ONE_OF_TWO = auto()  # as UNHEADED, and beside an empty column that may be the other side's
     UNHEADED = auto()  # the file has just numbers, in a column that may as well be the debits
     AS_WRITTEN = auto()  # the file has just numbers, and a card's may count spending as positive
     DIRECTED = auto()  # the file tells money in from money out, though some banks get it wrong

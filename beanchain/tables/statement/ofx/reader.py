@@ -1,6 +1,7 @@
 """One account's statement out of an OFX file: its lines, its period and its balance."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -68,13 +69,26 @@ def _choose_account(root: Element, source: Source) -> tuple[str, list[Element], 
     for stray in (each for top in root if top not in found for each in top.iter()):
         if stray.tag in TRANSACTIONS:
             raise source.unreadable(line_of(stray), "has a transaction outside any statement")
-    account = source.choose_account(
-        {text_at(each, "ACCTID", "LOANACCTID") for each in _fitting(found, source)}
-    )
-    parts = [each for each in found if text_at(each, "ACCTID", "LOANACCTID") == account]
+    names = _account_names(found)
+    account = source.choose_account({names[each] for each in _fitting(found, source)})
+    parts = [each for each in found if names[each] == account]
     currency = source.choose_currency({text_at(each, "CURDEF").upper() for each in parts})
     parts = [each for each in parts if text_at(each, "CURDEF").upper() == currency]
-    return account, parts, [each for each in found if each not in parts]
+    return _number(parts[0]), parts, [each for each in found if each not in parts]
+
+
+def _number(statement: Element) -> str:
+    return text_at(statement, "ACCTID", "LOANACCTID")
+
+
+def _account_names(statements: list[Element]) -> dict[Element, str]:
+    """A member's checking and savings accounts may share a number, and differ in their type."""
+    kinds = {each: text_at(each, "ACCTTYPE").upper() or each.tag for each in statements}
+    kinds_of = Counter(number for number, _ in {(_number(e), kinds[e]) for e in statements})
+    return {
+        each: f"{_number(each)} {kind}" if kinds_of[_number(each)] > 1 else _number(each)
+        for each, kind in kinds.items()
+    }
 
 
 def _fitting(statements: list[Element], source: Source) -> list[Element]:

@@ -41,6 +41,7 @@ class Amounts:
     question: Problem | None = None
     warning: str = ""
     in_two_columns: bool = False
+    less_fees: bool = False
     marks: tuple[tuple[str, ...], ...] = ()
 
 
@@ -73,6 +74,10 @@ class Figures:
             yield from self._less_fees(gross, mark)
         if not singles and sides == (None, None):
             yield from self._unnamed(balance, mark, director)
+
+    def lines_with_a_figure(self, index: int) -> list[int]:
+        pairs = zip(self._rows, self._numbers[index], strict=True)
+        return [row.line for row, number in pairs if not _is_nothing(number)]
 
     def _with_unnamed_balance(self, mark: Mark, director: Director) -> Iterator[Amounts]:
         """A column under an unknown heading is the balance if the amounts lead through it."""
@@ -155,7 +160,7 @@ class Figures:
         else:
             found = director.direct(index, values, balances)
         unheaded = found.signs is Signs.AS_WRITTEN and index in self._columns.unnamed
-        signs = Signs.UNHEADED if unheaded else found.signs
+        signs = self._unheaded_signs(index) if unheaded else found.signs
         source = self._columns.name(index)
         source += f" signed by {found.signed_by}" if found.signed_by else ""
         return Amounts(
@@ -169,6 +174,11 @@ class Figures:
             found.question,
             marks=found.marks,
         )
+
+    def _unheaded_signs(self, index: int) -> Signs:
+        beside = {index - 1, index + 1} & set(range(len(self._rows[0].cells) if self._rows else 0))
+        empty = any(not any(row.cell(at) for row in self._rows) for at in beside)
+        return Signs.ONE_OF_TWO if empty else Signs.UNHEADED
 
     def _from_two_columns(self, debit: int | None, credit: int | None, mark: Mark) -> Amounts:
         paid, received = self._sizes(debit, mark), self._sizes(credit, mark)
@@ -192,7 +202,7 @@ class Figures:
             fees = self._sizes(index, mark)
             values = [value - fee for value, fee in zip(gross.values, fees, strict=True)]
             source = f"{gross.source} less {self._columns.name(index)}"
-            yield replace(gross, values=values, source=source)
+            yield replace(gross, values=values, source=source, less_fees=True)
 
     def _balances(self, index: int | None, mark: Mark) -> list[Decimal | None]:
         if index is None:

@@ -105,6 +105,8 @@ def find_columns(
     taken = {index for indexes in roles.values() for index in indexes}
     free = [sample for sample in samples if sample.index not in taken]
     ranked = _by_heading(free, settled=_settled_by(roles))
+    if "amount" in ranked:
+        ranked["amount"] = _without_gaps(ranked["amount"], samples)
     roles |= {role: tuple(index for _, index in found) for role, found in ranked.items()}
     ranks = [rank for rank, _ in ranked.get("amount", [])]
     named = {index for indexes in roles.values() for index in indexes}
@@ -113,6 +115,16 @@ def find_columns(
     unnamed = tuple(sample.index for sample in rest if _holds_amounts(sample, rest))
     roles |= _other_side(roles, unnamed, rows, chosen)
     return Columns(header, roles, unnamed, tied=len(ranks) > 1 and ranks[0] == ranks[1])
+
+
+def _without_gaps(found: list[tuple[int, int]], samples: list[_Sample]) -> list[tuple[int, int]]:
+    """Of two columns with one heading, the one with gaps has the foreign purchases' own amounts."""
+    best = [index for rank, index in found if rank == found[0][0]]
+    dated = max((len(each.cells) for each in samples if each.fits("date")), default=0)
+    full = [index for index in best if len(samples[index].cells) >= dated]
+    if len(full) != 1:
+        return found
+    return [(rank, index) for rank, index in found if index in full or index not in best]
 
 
 def _over_the_figures(header: Record, rows: list[Record]) -> Record:

@@ -21,12 +21,21 @@ _BALANCE = r"(?:balance|bal|saldo|solde|kontostand|kontosaldo|buchsaldo|guthaben
 _OPENING = (
     "algsaldo, alkusaldo, ingaende saldo, inngaende saldo, likutis pradziai, pradinis likutis,"
     "sakuma atlikums, saldo poczatkowe, pocatecni zustatek, nyito egyenleg, входящий остаток,"
+    "sold initial,"
     "期初余额, 期初餘額, 上期余额, 前月繰越, 前期繰越, 繰越, 繰越残高"
 )
 _CLOSING = (
     "loppsaldo, loppusaldo, utgaende saldo, likutis pabaigai, galutinis likutis, beigu atlikums,"
     "saldo koncowe, konecny zustatek, zaro egyenleg, исходящий остаток, 期末余额, 期末餘額,"
+    "sold final,"
     "次月繰越, 次期繰越"
+)
+# "Amount due from the previous statement", as a card's statement begins.
+_CARRIED = (
+    rf"(?:{_BALANCE}|amount (?:due?|owed)|(?:skyldig )?(?:beløp|beløb|belopp)|ubertrag|report)"
+    r" (?:(?:from|of|on|the|fra|fran|aus|der|von|du|van|del) )*"
+    r"(?:previous|last|prior|forrige|foregaende|letzte[rn]?|vorherige[rn]?|vorige?|dernier)"
+    r" (?:statement|invoice|bill|month|faktura|abrechnung|rechnung|afschrift|releve)"
 )
 _TURNOVER = (
     "turnover, turnovers, debit turnover, credit turnover, apyvarta, kaive, apgrozijums,"
@@ -34,6 +43,7 @@ _TURNOVER = (
     "合计金额, 合計金額, 人民币合计, 收入合计, 支出合计, 本页合计"
 )
 _TOPICS: tuple[tuple[Topic, str], ...] = (
+    ("opening", _CARRIED),
     ("aside", r"(?:available|verfugbar\w*|disponible|limit|minimum|pending|vorgemerkt\w*|due)"),
     (
         "opening",
@@ -59,7 +69,8 @@ _TOPICS: tuple[tuple[Topic, str], ...] = (
 _CONNECTING = UNITS | set(terms("as, of, at, on, am, vom, per, zum, au, le, al, a, de, op, in"))
 # A part of each word for a balance or a total, as it is written. Most rows have none.
 _HINT = re.compile(
-    "bal|sald|solde|stand|forward|tota|sum|somme|gesamt|guthaben|turnover|likut|atlik|apyv|apgro"
+    "previous|forrige|föregående|übertrag|last |bal|sald|sold|stand|forward|"
+    "tota|sum|somme|gesamt|guthaben|turnover|likut|atlik|apyv|apgro"
     "|k[aä]ive|obr[ao]t|statek|egyenleg|forgalom|остат|оборот|итого|计|計|余额|餘額|繰越"
 )
 

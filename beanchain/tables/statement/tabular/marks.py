@@ -1,4 +1,4 @@
-"""The words and letters with which banks tell money in from money out, and booked from pending."""
+"""The words and letters with which banks tell money in from money out."""
 
 from collections.abc import Collection
 from functools import lru_cache
@@ -33,18 +33,6 @@ _LETTER_PAIRS = ("dc", "dk", "sh", "dh", "wd", "oi")
 _PAIRS_UNDER_A_HEADING = ("ab", "ca")  # Af/Bij and Cargo/Abono, but as likely two cards
 
 _NEUTRAL = frozenset(terms("不计收支, 不計收支, 中性交易, 中性, 其他, neutral"))
-_YES = frozenset(terms("true, yes, y, 1, ja, oui"))
-_NOT_BOOKED = frozenset(
-    terms(
-        "pending, authorized, authorised, authorization, processing, hold, declined, failed,"
-        "reverted, cancelled, canceled, denied, rejected, memo, vorgemerkt, umsatz vorgemerkt,"
-        "offen, ausstehend, abgelehnt, en attente, en cours, refuse, pendiente, rechazado,"
-        "in behandeling, in afwachting, autorizzato, non contabilizzato, in attesa, annullato,"
-        "pendente, oczekujaca, blokada, blokace, в обработке, отклонено, reserverat, reserveret,"
-        "reservert, 交易关闭, 交易失败, 支付失败, 已关闭, 已取消, 等待付款, 处理中, 未入账,"
-        "未確定, 取消, 処理中, 失敗, fuggo tetel"
-    )
-)
 
 
 def meanings(marks: Collection[str], *, headed: bool, card: bool) -> dict[str, int]:
@@ -83,13 +71,6 @@ def is_neutral(cell: str) -> bool:
 def is_debit(cell: str) -> bool:
     """Whether the cell is the short mark that stands beside an overdrawn balance."""
     return folded(cell) in ("d", "s", "dr", "db", "af", "借")
-
-
-@lru_cache(maxsize=4096)
-def is_not_booked(cell: str, heading: str) -> bool:
-    """By its own word, or by a "yes" under a heading such as "Pending"."""
-    word = folded(cell)
-    return (folded(heading).removeprefix("is ") if word in _YES else word) in _NOT_BOOKED
 
 
 def _sign_in(mark: str, words: dict[str, int]) -> int:

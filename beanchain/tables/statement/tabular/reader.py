@@ -50,6 +50,7 @@ from beanchain.tables.statement.tabular.selecting import (
     one_currency,
     stated_currency,
 )
+from beanchain.tables.statement.tabular.states import unknown_states
 from beanchain.tables.statement.tabular.summary import Summary, read_summary
 from beanchain.tables.words import listed, quoted
 
@@ -237,7 +238,11 @@ class _Reader:
         sure = [reading for reading in readings if reading.amounts.sure]
         if not sure and len({tuple(reading.amounts.values) for reading in readings}) == 1:
             return readings[0]
-        return sure[0] if sure else None
+        if not sure:
+            return None
+        # One wrong balance does not undo what the others show of the fees.
+        net = [each for each in readings if each.amounts.less_fees]
+        return max([sure[0], *net], key=lambda each: each.run.steps)
 
     def _reading(self, mark: Mark, amounts: Amounts) -> _Reading:
         totals = self._totals(amounts.values)
@@ -330,11 +335,27 @@ class _Reader:
                 f"The running balance in {self.name} goes from its latest line to its earliest, "
                 "so the opening and closing balances may be wrong. Check the dates."
             )
+        if not run.proven:
+            yield from self._unconfirmed(reading)
         if self.rows.without_amount:
             lines = listed(row.line for row in self.rows.without_amount)
             yield f"Left out of {self.name}, with a date but no amount: {lines}."
         if run.lines and not self.describer.sources:
             yield f"{self.name} has no descriptions. Name them with --column description=HEADING."
+
+    def _unconfirmed(self, reading: _Reading) -> Iterator[str]:
+        """What a running balance would have settled."""
+        for index in () if reading.amounts.less_fees else self.columns.all("fee"):
+            is_net = "net" in self.columns.heading(reading.amounts.column).lower()
+            if not is_net and (lines := self.figures.lines_with_a_figure(index)):
+                yield (
+                    f"The fees under {self.columns.name(index)} in {self.name} are taken to be "
+                    f"part of the amounts, and are not subtracted: {listed(lines)}."
+                )
+        for index in self.columns.all("status"):
+            for state in sorted(unknown_states({row.cell(index) for row in self.records}))[:3]:
+                lines = [row.line for row in self.records if row.cell(index) == state]
+                yield f"Read as booked in {self.name}, though {quoted(state)}: {listed(lines)}."
 
     def _faults(self, run: Run) -> Iterator[str]:
         if run.broken:

@@ -9,10 +9,11 @@ from beanchain.tables.grid import Record
 from beanchain.tables.statement.descriptions import BLANKS
 from beanchain.tables.statement.tabular.columns import DATE_ROLES, TEXT_ROLES, Columns
 from beanchain.tables.statement.tabular.labels import Labelled, label_of, may_name_a_figure
-from beanchain.tables.statement.tabular.marks import is_not_booked
+from beanchain.tables.statement.tabular.states import is_not_booked
 from beanchain.tables.words import folded, quoted
 
 _DIGIT = re.compile(r"\d")
+_THOUSANDS = re.compile(r"[^0-9.,]{0,4}[0-9]{1,3},[0-9]{3}(?:\.[0-9]{2})?")
 
 
 @dataclass
@@ -42,6 +43,10 @@ class _Sorter:
         header = columns.header.cells if columns.header else None
         self.records = [record for record in records if record.cells != header]
         self.width = len(header) if header else max((len(r.cells) for r in records), default=0)
+        self.usual_width = min(
+            (len(r.cells) for r in records if len(r.cells) >= self.width and self._is_dated(r)),
+            default=self.width,
+        )
         self.ends = [
             next((r.line for r in records if self._is_dated(r) and self._is_priced(r)), 0)
             for records in (self.records, self.records[::-1])
@@ -84,6 +89,8 @@ class _Sorter:
     def _take_dated(self, record: Record) -> None:
         label = self._label(record)
         if all(record.cell(index).lower() in BLANKS for index in self.amounts):
+            if not label:
+                self._refuse_a_stray_amount(record)
             inside = self.ends[0] < record.line < self.ends[1] or len(record.cells) >= self.width
             kept = self.rows.without_amount if inside and not label else self.rows.summaries
             kept.append(record)
@@ -93,6 +100,18 @@ class _Sorter:
             if label and label.label in ("total", "turnover"):  # also the name of a petrol station
                 self.rows.doubtful.add(record.line)
             self.rows.transactions.append(self._fitted(record))
+
+    def _refuse_a_stray_amount(self, record: Record) -> None:
+        """A figure in a column with no heading, beside the amounts, shows a header out of line."""
+        for index in self.columns.unnamed if self.columns.header else ():
+            beside = {index - 1, index + 1} & set(self.amounts)
+            if beside and not self.columns.heading(index) and _DIGIT.search(record.cell(index)):
+                raise Problem(
+                    f"Line {record.line} of {self.name} has its amount, "
+                    f"{quoted(record.cell(index))}, in a column with no heading.",
+                    f"Give --column debit={index + 1} if that is money out, or "
+                    f"--column credit={index + 1} if it is money in.",
+                )
 
     def _is_summary(self, record: Record, label: Labelled) -> bool:
         """Shops have such names too, so the bare word counts only at the statement's ends."""
@@ -115,7 +134,9 @@ class _Sorter:
         label = self._label(record)
         inside = self.ends[0] < record.line < self.ends[1]
         written = next(filter(None, map(record.cell, self.dates)), "")
-        if label and (label.bare or not inside):
+        if label and label.label == "total" and inside and self._is_text_alone(record):
+            self._take_remark(record, inside)  # such as a foreign purchase's "Sum: 11.90 USD"
+        elif label and (label.bare or not inside):
             self.rows.summaries.append(record)
         elif not self._is_priced(record):
             self._take_remark(record, inside)
@@ -132,8 +153,7 @@ class _Sorter:
 
     def _take_remark(self, record: Record, inside: bool) -> None:
         """Text alone, in a column of text, goes on from the row above."""
-        filled = {index for index, cell in enumerate(record.cells) if cell}
-        if not (inside and self.rows.transactions and filled <= set(self.texts)):
+        if not (inside and self.rows.transactions and self._is_text_alone(record)):
             self.rows.summaries.append(record)
             return
         above = self.rows.transactions[-1]
@@ -141,9 +161,18 @@ class _Sorter:
         cells = [f"{above.cell(index)} {record.cell(index)}".strip() for index in range(size)]
         self.rows.transactions[-1] = Record(above.line, cells)
 
+    def _is_text_alone(self, record: Record) -> bool:
+        return all(index in self.texts for index, cell in enumerate(record.cells) if cell)
+
     def _fitted(self, record: Record) -> Record:
         """A separator in a cell that has no quotes pushes the cells after it to the right."""
         last = self.width - 1
+        if len(record.cells) > self.usual_width and self._has_a_split_amount(record):
+            raise Problem(
+                f"Line {record.line} of {self.name} has {len(record.cells)} cells, as a comma "
+                "cuts its amount in two.",
+                "Put quotes around the amount, or take the comma out.",
+            )
         if len(record.cells) <= self.width or not any(record.cells[self.width :]):
             return record
         if last in self.texts and not _DIGIT.match(record.cells[last]):
@@ -153,6 +182,10 @@ class _Sorter:
             f"and the header has {self.width}.",
             "Put quotes around the cell that holds a separator, or give --separator.",
         )
+
+    def _has_a_split_amount(self, record: Record) -> bool:
+        pairs = (f"{record.cell(at)},{record.cell(at + 1)}" for at in self.amounts)
+        return any(map(_THOUSANDS.fullmatch, pairs))
 
     def _label(self, record: Record) -> Labelled | None:
         if not may_name_a_figure(record.cells):

@@ -1,0 +1,98 @@
+"""Rows that only look like transactions, and columns that only look like the amount."""
+
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from beanchain.errors import Problem
+
+
+def amounts(statement):
+    return [str(line.amount) for line in statement.lines]
+
+
+def with_state(state):
+    return (
+        "Date,Text,Amount,Status\n2025-03-14,Tea,-3.50,Approved\n"
+        f"2025-03-15,Bun,-2.25,{state}\n2025-03-16,Jam,-1.00,Approved\n"
+    )
+
+
+@pytest.mark.parametrize("state", ["NOT APPROVED", "Not completed", "nicht gebucht"])
+def test_a_negated_status_is_not_booked(read, state):
+    assert amounts(read(with_state(state))) == ["-3.50", "-1.00"]
+
+
+def test_an_unknown_status_beside_a_booked_one_is_pointed_out(read):
+    assert read(with_state("Frozen")).warnings == (
+        'Read as booked in bank.csv, though "Frozen": line 3.',
+    )
+    assert not read(with_state("Not reconciled")).warnings
+
+
+FEES = """Date,Text,Amount,Fee,Balance
+2025-03-14,Tea,-3.50,0,96.50
+2025-03-15,Bun,-2.00,0.25,94.25
+2025-03-16,Jam,-1.00,0.10,93.15
+2025-03-17,Egg,-1.00,0,50.00
+"""
+
+
+def test_fees_are_subtracted_though_one_balance_is_off(read):
+    statement = read(FEES)
+    assert amounts(statement) == ["-3.50", "-2.25", "-1.10", "-1.00"]
+    assert "balance on line 5" in statement.faults[0]
+
+
+def test_fees_that_no_balance_settles_are_pointed_out(read):
+    statement = read("\n".join(row.rpartition(",")[0] for row in FEES.splitlines()))
+    assert amounts(statement) == ["-3.50", "-2.00", "-1.00", "-1.00"]
+    assert "are not subtracted: lines 3, 4." in statement.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Amount due from previous statement",
+        "Skyldig beløp fra forrige faktura",
+        "Saldo der letzten Abrechnung",
+    ],
+)
+def test_what_the_last_statement_left_owing_is_no_purchase(read, label):
+    statement = read(f"Date,Text,In,Out\n2025-03-31,{label},,80.00\n2025-03-14,Tea,,3.50\n")
+    assert (amounts(statement), statement.opening) == (["-3.50"], Decimal("-80.00"))
+
+
+def test_of_two_amounts_under_one_heading_the_one_without_gaps_is_billed(read):
+    text = "Datum;Text;Betrag;Betrag\n14.03.2025;Tee;;-3,50\n15.03.2025;Taxi;-11,00;-10,20\n"
+    assert amounts(read(text)) == ["-3.50", "-10.20"]
+
+
+def test_an_amount_that_a_comma_cuts_in_two_stops_the_reading(read):
+    text = "Date,Text,Amount,Notes\n2025-03-14,Tea,-3.50,\n2025-03-15,Rent,-1,250.00,\n"
+    with pytest.raises(Problem, match=r"Line 3 .* a comma cuts its amount"):
+        read(text)
+
+
+@pytest.mark.parametrize("written", ["14 octombrie 2025", "14 okt 2025", "14 ottobre 2025"])
+def test_month_names(read, written):
+    assert read(f"Date,Text,Amount\n{written},Tea,-3.50\n").lines[0].date == date(2025, 10, 14)
+
+
+SHIFTED = """Date,Details,,Debit,Credit
+2025-03-14,Tea,3.50,,
+,Sum: 4.00 USD,,,
+2025-03-15,Wages,,,20.00
+"""
+
+
+def test_amounts_beside_their_heading_are_asked_about(read):
+    with pytest.raises(Problem, match=r'Line 2 .* "3.50", in a column with no heading.*debit=3'):
+        read(SHIFTED)
+
+
+def test_a_foreign_sum_under_a_line_is_part_of_its_description(read):
+    statement = read(SHIFTED, columns={"debit": ("3",)})
+    assert amounts(statement) == ["-3.50", "20.00"]
+    assert (statement.lines[0].description, statement.currency) == ("Tea Sum: 4.00 USD", None)
