@@ -96,3 +96,19 @@ def test_a_foreign_sum_under_a_line_is_part_of_its_description(read):
     statement = read(SHIFTED, columns={"debit": ("3",)})
     assert amounts(statement) == ["-3.50", "20.00"]
     assert (statement.lines[0].description, statement.currency) == ("Tea Sum: 4.00 USD", None)
+
+
+def test_a_cells_own_mark_comes_before_its_column(read):
+    text = "Date,Text,Credit,Debit\n2025-03-14,Tea,3.50Dr,\n2025-03-15,Paid,20.00Cr,\n"
+    text += "2025-03-16,Bun,,2.25 DR\n2025-03-17,Back,,1.00 CR\n"
+    assert amounts(read(text)) == ["-3.50", "20.00", "-2.25", "1.00"]
+
+
+def test_a_name_describes_a_line_better_than_an_iban(read):
+    text = "2025-03-14,Alder,GB12 TEST 1234 5678 90,-3.50\n2025-03-15,Elm,DE34 2345 6789 01,-2.25\n"
+    assert [line.description for line in read(text).lines] == ["Alder", "Elm"]
+
+
+def test_dates_without_a_year_are_named_as_the_cause(read):
+    with pytest.raises(Problem, match='no year: line 2 has "14/03"'):
+        read("Date,Text,Amount\n14/03,Tea,-3.50\n")

@@ -181,7 +181,7 @@ class Figures:
         return Signs.ONE_OF_TWO if empty else Signs.UNHEADED
 
     def _from_two_columns(self, debit: int | None, credit: int | None, mark: Mark) -> Amounts:
-        paid, received = self._sizes(debit, mark), self._sizes(credit, mark)
+        paid, received = self._sizes(debit, mark, side=-1), self._sizes(credit, mark, side=1)
         values = [into - out for out, into in zip(paid, received, strict=True)]
         sides = [(word, at) for word, at in (("out", debit), ("in", credit)) if at is not None]
         source = " and ".join(f"{self._columns.name(at)} ({word})" for word, at in sides)
@@ -190,16 +190,24 @@ class Figures:
             values, balances, source, sides[0][1], Signs.DIRECTED, True, in_two_columns=True
         )
 
-    def _sizes(self, index: int | None, mark: Mark) -> list[Decimal]:
-        """Some banks write a whole column with minus signs. The odd sign out is a reversal."""
+    def _sizes(self, index: int | None, mark: Mark, side: int) -> list[Decimal]:
+        """Some banks write a whole column with minus signs. The odd sign out is a reversal.
+
+        `side` is the column's direction. A cell's own mark, as in "5.00 Dr", comes before it.
+        """
         if index is None:
             return [_ZERO] * len(self._rows)
-        values = [_value(number, mark) for number in self._numbers[index]]
-        return [-value for value in values] if mostly_negative(values) else values
+        numbers = self._numbers[index]
+        values = [_value(number, mark) for number in numbers]
+        sign = -1 if mostly_negative(values) else 1
+        return [
+            abs(value) * number.side * side if number and number.side else value * sign
+            for value, number in zip(values, numbers, strict=True)
+        ]
 
     def _less_fees(self, gross: Amounts, mark: Mark) -> Iterator[Amounts]:
         for index in self._columns.all("fee"):
-            fees = self._sizes(index, mark)
+            fees = self._sizes(index, mark, side=-1)
             values = [value - fee for value, fee in zip(gross.values, fees, strict=True)]
             source = f"{gross.source} less {self._columns.name(index)}"
             yield replace(gross, values=values, source=source, less_fees=True)

@@ -20,6 +20,7 @@ MONEY_ROLES: tuple[Role, ...] = ("amount", "debit", "credit", "balance", "fee")
 TEXT_ROLES: tuple[Role, ...] = ("payee", "payer", "description", "memo", "details", "type")
 
 _SAMPLE_ROWS = 200
+_IBAN = re.compile(r"[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,}(?: ?[A-Z0-9]{1,3})?$")
 _CURRENCY_CODE = re.compile("[A-Z]{3,4}")
 
 
@@ -204,12 +205,18 @@ def _by_content(
         found["currency"] = tuple(sample.index for sample in blank if sample.fits("currency"))
     if not roles.keys() & {"payee", "payer", "description", "memo", "details"}:
         wordy = [sample for sample in rest if sample.fits("description")]
-        wordy.sort(key=lambda sample: -len(set(folded(" ".join(sample.cells)).split())))
+        wordy.sort(key=_distinct_words, reverse=True)
         found["description"] = tuple(sample.index for sample in wordy[:1])
     elif not roles.keys() & {"payee", "payer"}:
         # The other side may stand under a heading that is not known; pairing needs its name.
         found["memo"] = roles.get("memo", ()) + tuple(s.index for s in rest if _holds_names(s))[:1]
     return {role: indexes for role, indexes in found.items() if indexes}
+
+
+def _distinct_words(sample: _Sample) -> int:
+    """Without the cells that hold an IBAN, whose groups would each count as a word."""
+    texts = [cell for cell in sample.cells if not _IBAN.match(cell)]
+    return len(set(folded(" ".join(texts)).split()))
 
 
 def _holds_directions(sample: _Sample) -> bool:

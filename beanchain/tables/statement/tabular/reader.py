@@ -1,5 +1,6 @@
 """A statement from one table of rows and columns."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -37,6 +38,7 @@ from beanchain.tables.statement.tabular.days import Dates, in_step_with_balance,
 from beanchain.tables.statement.tabular.describer import Describer
 from beanchain.tables.statement.tabular.directions import Director
 from beanchain.tables.statement.tabular.header import split_at_header
+from beanchain.tables.statement.tabular.headings import roles_of
 from beanchain.tables.statement.tabular.neutral import (
     with_neutral_lines_apart,
     with_neutral_marks_replaced,
@@ -53,6 +55,8 @@ from beanchain.tables.statement.tabular.selecting import (
 from beanchain.tables.statement.tabular.states import unknown_states
 from beanchain.tables.statement.tabular.summary import Summary, read_summary
 from beanchain.tables.words import listed, quoted
+
+_NO_YEAR = re.compile(r"'?[0-9]{1,2}[-/. ](?:[0-9]{1,2}|[^\W\d]{3,9})\.?")
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,7 @@ def _read_grid(grid: Grid, source: Source, notes: list[str], warnings: list[str]
         )
         warnings = [*warnings, warning]
     columns = find_columns(header, below, source.options.columns)
-    _require_columns(columns, grid.name)
+    _require_columns(columns, below, grid.name)
     rows = sort_rows(below, columns, grid.name)
     summary = read_summary(above, rows.summaries, columns)
     neutral: set[int] = set()
@@ -365,10 +369,21 @@ class _Reader:
             )
 
 
-def _require_columns(columns: Columns, name: str) -> None:
+def _refuse_dates_without_a_year(columns: Columns, rows: list[Record], name: str) -> None:
+    for index, heading in enumerate(columns.header.cells if columns.header and rows else ()):
+        cell = rows[0].cell(index)
+        if "date" in roles_of(heading) and _NO_YEAR.fullmatch(cell):
+            raise Problem(
+                f"The dates in {name} have no year: line {rows[0].line} has {quoted(cell)}.",
+                "Add the year to each, or export the statement in another format.",
+            )
+
+
+def _require_columns(columns: Columns, rows: list[Record], name: str) -> None:
     headings = ", ".join(map(quoted, columns.header.filled[:20])) if columns.header else ""
     known = f" Its headings are {headings}." if headings else ""
     if not columns.all(*DATE_ROLES):
+        _refuse_dates_without_a_year(columns, rows, name)
         raise Problem(
             f"{name} has no column of dates with day, month and year.{known}",
             "Name it with --column date=HEADING (or its number), or give --separator.",
