@@ -22,7 +22,8 @@ _FEW_LINES = 2
 _REVERSED = "Its signs are reversed to the ledger's"
 _REPAYMENT = re.compile(
     r"(?i)payment.{0,20}(?:thank|received)|\b(?:refund|einzahlung|remboursement|reembolso|rimborso"
-    r"|terugbetaling|inn?betaling|inbetalning)\b|(?:gutschrift|erstattung)\b|habenzins|还款|退款|退货"
+    r"|terugbetaling|inn?betaling|inbetalning|ihre zahlung|votre paiement|uw betaling|su pago)\b"
+    r"|(?:gutschrift|erstattung)\b|habenzins|还款|退款|退货"
 )
 _RECEIPT = re.compile(
     r"(?i)\b(?:deposit|dividend|interest(?! charge)|transfer from|gutschrift|habenzinsen)\b|利息"

@@ -220,9 +220,10 @@ def test_a_neutral_line_does_not_take_another_lines_posting(check, spend):
     assert "neither money in nor money out: line 5." in result.trail.warnings[0]
 
 
-def test_a_card_payment_in_another_language_shows_the_signs(check, spend):
+@pytest.mark.parametrize("words", ["Einzahlung", "IHRE ZAHLUNG - DANKE", "Votre paiement"])
+def test_a_card_payment_in_another_language_shows_the_signs(check, spend, words):
     card = "Liabilities:Card"
-    text = "Datum;Text;Betrag\n14.03.2025;Kiosk;3,50\n15.03.2025;Einzahlung;-20,00\n"
+    text = f"Datum;Text;Betrag\n14.03.2025;Kiosk;3,50\n15.03.2025;{words};-20,00\n"
     assert amounts(check(spend(OLD, account=card), text, card)) == ["-3.50", "20.00"]
 
 
