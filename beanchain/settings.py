@@ -35,6 +35,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     private: bool = False
     max_calls: Positive = 25
     samples: Positive = 1
+    one_step: bool = False
     model_seconds: Positive = 120
     model_retries: Annotated[int, Meta(ge=0, le=10)] = 3
     context_tokens: Positive = 16384

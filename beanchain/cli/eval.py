@@ -45,7 +45,9 @@ class Trial:
     ] = None
     sample: Annotated[
         int | None,
-        Option(min=1, metavar="N", help="Take N variants of each kind, N chains or N tables."),
+        Option(
+            min=1, metavar="N", help="Take N cases; or N variants of each kind, chains or tables."
+        ),
     ] = None
     seed: Annotated[int, Option(metavar="N", help="Repeats the variants and the sample.")] = 0
     journal: Annotated[
@@ -167,8 +169,6 @@ def _accuracy(
     from beanchain.evaluate.trying import Examiner
     from beanchain.evaluate.variants import kinds_named
 
-    if not trial.vary:
-        trial.refuse("sample", "without --vary or --faults")
     kinds = kinds_named(trial.vary or ())
     with _progress_bar() as progress:
         return Run(

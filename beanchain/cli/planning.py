@@ -37,6 +37,9 @@ class Planning:
         int | None,
         Option(min=1, metavar="N", help="Ask the model for each step N times, and vote."),
     ] = None
+    one_step: Annotated[
+        bool, Option("--one-step", help="The model writes no query, and one operation at a time.")
+    ] = False
 
     def flags(self) -> dict[str, Any]:
         """The settings that these options lay over the user's."""
@@ -46,6 +49,7 @@ class Planning:
             "private": self.private or None,
             "max_calls": self.max_calls,
             "samples": self.samples,
+            "one_step": self.one_step or None,
         }
 
     def ask(self, workspace: "Workspace", question: str) -> "Trail":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median
 
 import msgspec
 
@@ -82,6 +83,13 @@ class Report:
         if self.gaps:
             yield self._kinds()
         yield f"Originals ({self.planner}): {_shares(total)}"
+        if asked := [result for result in self.originals if result.calls]:
+            calls = median(result.calls for result in asked)
+            tokens = median(result.prompt_tokens for result in asked)
+            yield (
+                f"Medians of the {len(asked):,} that went to the model:"
+                f" calls {calls:g}, prompt tokens {tokens:,.0f}."
+            )
         if gap := self.gaps.get("all"):
             yield f"Variants (seed {self.seed}): {_shares(gap.variants)}"
             yield (

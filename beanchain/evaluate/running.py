@@ -25,7 +25,7 @@ Progress = Callable[[str, int, int], None]  # the stage, the cases done and thei
 class Run:
     examiner: Examiner
     seed: int = 0
-    sample: int | None = None  # the most variants of each kind
+    sample: int | None = None  # the most variants of each kind; with none, the most cases
     journal: Journal = field(default_factory=lambda: Journal(None))
     keep: Path | None = None  # a folder for the failed variants
     command: Sequence[str] = ("beanchain", "eval")  # how this run began, with its files
@@ -35,7 +35,7 @@ class Run:
     def report(self, cases: Sequence[Case], kinds: Sequence[str] = ()) -> Report:
         with tempfile.TemporaryDirectory(prefix="beanchain-") as scratch:
             try:
-                originals = self._stage("", cases)
+                originals = self._stage("", cases if kinds else self._sampled("", list(cases)))
                 generator = Generator(Path(scratch), self.seed)
                 varied, skipped = [], {}
                 # A copy of a ledger is read once, and must not push the user's own from the cache.

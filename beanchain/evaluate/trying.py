@@ -28,6 +28,7 @@ class Result(Struct, frozen=True, kw_only=True):
     reading: str = ""
     calls: int = 0
     tokens: int = 0
+    prompt_tokens: int = 0  # those of `tokens` that were sent
     seconds: float = 0
     command: str = ""  # what repeats it, unless it was right
 
@@ -54,6 +55,7 @@ class Examiner:
             reading=trail.reading,
             calls=usage.calls if usage else 0,
             tokens=usage.input_tokens + usage.output_tokens if usage else 0,
+            prompt_tokens=usage.input_tokens if usage else 0,
             seconds=round(time.perf_counter() - started, 3),
         )
 

@@ -13,7 +13,7 @@ from beanchain.periods import Period
 from beanchain.query.tree import Accounts, OneOf
 from beanchain.workspace import Workspace
 
-_NEGATIONS = (
+NEGATIONS = (
     "not",
     "plain_not",
     "bare_not",
@@ -47,7 +47,7 @@ def mentions(question: str, workspace: Workspace) -> list[Mention]:
     for piece in spans.longest():
         span = piece.span
         term = span.terms[0] if span and span.terms else None
-        if span and span.category.partition(".")[0] in _NEGATIONS:
+        if span and span.category.partition(".")[0] in NEGATIONS:
             found.append(Mention(spans.text[piece.start : piece.end], "negation"))
         elif term and term.is_a(Cue.PERIOD):
             found.append(Mention(term.text, "period", (term.value,), context.days(term.value)))

@@ -1,7 +1,7 @@
 """What is asked of a model, and what comes back."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
 import msgspec
@@ -26,6 +26,11 @@ class Request:
     name: str  # of the schema
     schema: Json
     varied: bool = False  # a sample for a vote, which should differ from the likeliest reply
+    earlier: tuple[tuple[str, str], ...] = ()  # each message before `user`, with its reply
+
+    def followed_by(self, reply: str, user: str) -> "Request":
+        """The conversation goes on, so that a server can reuse what it has read of it."""
+        return replace(self, user=user, earlier=(*self.earlier, (self.user, reply)))
 
 
 @dataclass(frozen=True)

@@ -51,11 +51,15 @@ def _bearer(key: str | None) -> dict[str, str]:
     return {"authorization": f"Bearer {key}"} if key else {}
 
 
+def _turns(request: Request) -> list[Json]:
+    turns: list[Json] = []
+    for user, reply in request.earlier:
+        turns += [{"role": "user", "content": user}, {"role": "assistant", "content": reply}]
+    return [*turns, {"role": "user", "content": request.user}]
+
+
 def _messages(request: Request) -> list[Json]:
-    return [
-        {"role": "system", "content": request.system},
-        {"role": "user", "content": request.user},
-    ]
+    return [{"role": "system", "content": request.system}, *_turns(request)]
 
 
 def _temperature(request: Request, settings: Settings, thinks: bool) -> Json:
@@ -169,7 +173,7 @@ def _anthropic_body(model: str, request: Request, settings: Settings, tokens: in
         "system": [
             {"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}
         ],
-        "messages": [{"role": "user", "content": request.user}],
+        "messages": _turns(request),
         "output_config": output | effort,
     }
 

@@ -13,6 +13,7 @@ PlannerName = Literal["auto", "builtin", "model"]
 # Given some words and what they may mean, returns the index of the meaning that is picked, if any.
 Chooser = Callable[[str, Sequence[str]], int | None]
 PromptSink = Callable[[str], None]
+_MOST_OFFERED = 3
 
 
 def ask(
@@ -41,19 +42,32 @@ def ask(
 
     builtin = BuiltinPlanner(question, workspace, choose)
     trail = workspace.run(question, builtin)
-    # A name that is missing or ambiguous stays declined: a model could only guess at it.
-    if not (may_use_model and builtin.unread):
-        return trail if trail.answer else replace(trail, suggestions=builtin.suggestions())
-    trail = _ask_model(workspace, question, show_prompt)
+    if trail.answer:
+        return trail
+    trail = replace(trail, suggestions=builtin.suggestions())
+    if not may_use_model or trail.status != "declined" or builtin.final:
+        return trail
+    trail = _ask_model(workspace, question, show_prompt, trail.suggestions)
     note = f"The built-in planner could not read this, so {workspace.settings.model} planned it"
     return replace(trail, assumptions=(note, *trail.assumptions))
 
 
-def _ask_model(workspace: Workspace, question: str, show_prompt: PromptSink | None) -> Trail:
+def _ask_model(
+    workspace: Workspace,
+    question: str,
+    show_prompt: PromptSink | None,
+    readings: tuple[str, ...] = (),
+) -> Trail:
     from beanchain.models import open_model
+    from beanchain.planners.builtin.offers import offers
     from beanchain.planners.model import ModelPlanner
 
     if not question.strip():
         raise Declined("The question is empty.", "Put it in quotes after the file's name.")
     model = open_model(workspace.settings, show_prompt)
-    return workspace.run(question, ModelPlanner(question, workspace, model))
+    planner = ModelPlanner(question, workspace, model, readings)
+    trail = workspace.run(question, planner)
+    if trail.status != "declined":
+        return trail
+    offered = dict.fromkeys([*offers(planner.guesses, workspace), *readings])
+    return replace(trail, suggestions=tuple(offered)[:_MOST_OFFERED])

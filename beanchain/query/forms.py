@@ -138,9 +138,9 @@ class Phrase(Form):
         /,
         **fields: Any,
     ) -> None:
-        self._of, self._template, self._when = of, template, when
-        self._forms = {name: form for name, form in fields.items() if isinstance(form, Form)}
-        self._fixed = {name: value for name, value in fields.items() if name not in self._forms}
+        self._of, self.template, self._when = of, template, when
+        self.forms = {name: form for name, form in fields.items() if isinstance(form, Form)}
+        self._fixed = {name: value for name, value in fields.items() if name not in self.forms}
 
     @cached_property
     def _defaults(self) -> dict[str, Any]:
@@ -149,7 +149,7 @@ class Phrase(Form):
 
     @cached_property
     def _segments(self) -> list[_Segment]:
-        parts = re.split(r"[\[\]]", self._template)
+        parts = re.split(r"[\[\]]", self.template)
         return [_Segment(_PIECE.findall(p), i % 2 == 1) for i, p in enumerate(parts) if p]
 
     def write(self, value: Any, calendar: Calendar | None) -> str | None:
@@ -158,14 +158,14 @@ class Phrase(Form):
         defaults = self._defaults
         for name in value.__struct_fields__:
             held = getattr(value, name)
-            if f"{{{name}}}" not in self._template and held != (defaults | self._fixed).get(name):
+            if f"{{{name}}}" not in self.template and held != (defaults | self._fixed).get(name):
                 return None
         texts = []
         for pieces, optional in self._segments:
             names = [name for name, _ in pieces if name]
             if not optional or any(getattr(value, name) != defaults[name] for name in names):
                 for name, words in pieces:
-                    text = words or self._forms[name].write(getattr(value, name), calendar)
+                    text = words or self.forms[name].write(getattr(value, name), calendar)
                     if text is None:  # at once, or each level of nesting would double the work
                         return None
                     texts.append(text)
@@ -187,7 +187,7 @@ class Phrase(Form):
     ) -> Iterator[tuple[int, dict[str, Any]]]:
         for start, fields in reached.items():
             if name:  # in reverse, so that the first reading of a place is the one that is kept
-                for value, end in reversed(source.readings(self._forms[name], start)):
+                for value, end in reversed(source.readings(self.forms[name], start)):
                     yield end, fields | {name: value}
             elif (past := source.past(words, start)) is not None:
                 yield past, fields

@@ -13,7 +13,13 @@ class Declining:
     name = "declining"
 
     def complete(self, request):
-        known = {"why": "so", "next": "decline", "reason": "No.", "answer": ["Tern Head"]}
+        known = {
+            "why": "so",
+            "next": "decline",
+            "move": "decline",
+            "reason": "No.",
+            "answer": ["Tern Head"],
+        }
         reply = {key: known[key] for key in request.schema["properties"] if key in known}
         return models.Reply(json.dumps(reply), 100, 10)
 
@@ -36,6 +42,13 @@ def test_calls_and_tokens_are_counted_and_the_command_names_the_model(write_case
     assert (found["planner"], total["declined"]) == ("ollama:small", 1)
     assert total["tokens"] == 110 * total["calls"] > 0
     assert found["results"][0]["command"].endswith("--planner=model --model=ollama:small")
+
+
+def test_a_sample_of_the_cases_is_seeded_and_counts_prompt_tokens(write_cases, report):
+    cases = write_cases(*((f"spending on books in {year}", "0") for year in range(2015, 2025)))
+    first, again = (report(cases, "--planner", "model", "--sample", 3)["results"] for _ in "12")
+    assert [result["id"] for result in first] == [result["id"] for result in again]
+    assert [result["prompt_tokens"] for result in first] == [100] * 3
 
 
 @pytest.mark.parametrize(("options", "accuracy"), [([], 0), (["--baseline", "direct"], 100)])

@@ -10,13 +10,21 @@ from beanchain.cli.app import run
 
 KEY = "sk-test-0123456789"
 LEDGER = '2025-01-05 * "Bakery" ""\n  Expenses:Food  12.50 USD\n  Assets:Cash\n'
+LEDGER += "2025-01-06 *\n  Expenses:Car:Gas  3 USD\n  Expenses:Home:Gas  4 USD\n  Assets:Cash\n"
 UNREADABLE = "zork the frobnitz widdershins"
-REPLIES = [
-    {"why": "keep one row", "next": "sort_by"},
-    {"keys": [{"column": "number", "descending": True}], "limit": 1},
-    {"why": "done", "next": "answer"},
-    {"text": "It is {number}."},
-]
+REPLIES = {  # by the name of the request's schema
+    "query": {"move": "steps"},
+    "moves": {
+        "moves": [
+            {
+                "move": "sort_by",
+                "arguments": {"keys": [{"column": "number", "descending": True}], "limit": 1},
+            },
+            {"move": "answer", "arguments": {"text": "It is {number}."}},
+        ]
+    },
+    "choice": {"next": "decline"},
+}
 
 
 @pytest.fixture
@@ -27,7 +35,8 @@ def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             requests.append(json.loads(self.rfile.read(int(self.headers["content-length"]))))
-            message = {"content": json.dumps(REPLIES[len(requests) - 1])}
+            name = requests[-1]["response_format"]["json_schema"]["name"]
+            message = {"content": json.dumps(REPLIES[name])}
             self.send_response(200)
             self.end_headers()
             self.wfile.write(json.dumps({"choices": [{"message": message}]}).encode())
@@ -64,7 +73,9 @@ def test_auto_gives_the_model_what_the_built_in_planner_cannot_read(server, ask)
     ("question", "flags", "code"),
     [
         ("How much did I spend on food?", ["--model", "openai:m"], 0),
-        ("How much did I spend on #yachting?", ["--model", "openai:m"], 3),
+        ("How much did I spend on gas?", ["--model", "openai:m"], 3),
+        ("Net expenses in Expenses:Yachts, 2024", ["--model", "openai:m"], 3),
+        ("help", ["--model", "openai:m"], 3),
         (UNREADABLE, [], 3),
         (UNREADABLE, ["--model", "openai:m", "--planner", "builtin"], 3),
         (UNREADABLE, ["--planner", "model"], 2),
@@ -73,6 +84,24 @@ def test_auto_gives_the_model_what_the_built_in_planner_cannot_read(server, ask)
 def test_otherwise_nothing_is_sent(server, ask, question, flags, code):
     assert ask(question, *flags)[0] == code
     assert server == []
+
+
+@pytest.mark.parametrize("question", ["Should I spend less?", "What did I spend at Zorbo?"])
+def test_a_refusal_for_any_other_reason_goes_to_the_model(server, ask, question):
+    assert ask(question, "--model", "openai:m")[1]["planner"] == "model"
+
+
+def test_the_model_is_given_the_readings_that_were_considered(server, ask):
+    question = "How much did I spend on food frobly?"
+    [guess] = ask(question)[1]["suggestions"]
+    _, result, _ = ask(question, "--model", "openai:m", "--max-calls", "1")
+    assert guess in server[0]["messages"][-1]["content"]
+    assert result["suggestions"] == [guess]
+
+
+def test_one_step_asks_for_no_query(server, ask):
+    ask(UNREADABLE, "--model", "openai:m", "--one-step", "--max-calls", "1")
+    assert server[0]["response_format"]["json_schema"]["name"] == "choice"
 
 
 def test_a_plain_table_needs_a_model(server, ask, tmp_path):
@@ -96,7 +125,7 @@ def test_prompts_are_shown_as_sent_and_the_key_is_kept_nowhere(server, ask, tmp_
 
 
 def test_flags_reach_the_planner(server, ask):
-    code, result, _ = ask(UNREADABLE, "--model", "openai:m", "--private", "--max-calls", "2")
-    assert (code, len(server)) == (3, 2)
-    assert "limit of 2 calls" in result["reason"]
+    code, result, _ = ask(UNREADABLE, "--model", "openai:m", "--private", "--max-calls", "1")
+    assert (code, len(server)) == (3, 1)
+    assert "limit of 1 calls" in result["reason"]
     assert "Bakery" not in json.dumps(server)

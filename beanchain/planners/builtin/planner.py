@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from beanchain.chain import Chain, Finish
-from beanchain.errors import Declined, Problem
+from beanchain.errors import Declined
 from beanchain.language.context import Ambiguous, Choices, Chooser, Context, context_for
 from beanchain.language.guesses import guesses, meanings
 from beanchain.language.linking.evidence import footprint
@@ -25,7 +25,7 @@ class BuiltinPlanner(StepwisePlanner):
     name = "builtin"
 
     def __init__(self, question: str, workspace: Workspace, choose: Chooser | None = None) -> None:
-        self.unread = False  # it declined because of the wording, and not because of the ledger
+        self.final = False  # no model may overrule its refusal
         self._question, self._workspace, self._choose = question, workspace, choose
         self._others: Iterable[q.Question] = ()  # to offer; worked out only if they are wanted
 
@@ -36,15 +36,12 @@ class BuiltinPlanner(StepwisePlanner):
                 reason = "The built-in planner reads ledgers, not plain tables."
                 raise Unread(reason, "Name a model with --model.")
             if asked := read_canonical(self._question, workspace.calendar):
+                self.final = True
                 return (yield from planned(asked, bench_for(workspace, chain)))
             return (yield from self._by_its_words(chain))
-        except Unread:
-            self.unread = True
+        except Ambiguous:
+            self.final = True
             raise
-
-    def recover(self, problem: Problem) -> None:
-        self.unread = True
-        super().recover(problem)
 
     def suggestions(self) -> tuple[str, ...]:
         """After a refusal. It runs them, so the tables of the last chain are gone afterwards."""
@@ -52,6 +49,7 @@ class BuiltinPlanner(StepwisePlanner):
 
     def _by_its_words(self, chain: Chain) -> Steps[Finish]:
         if asks_for_help(self._question):
+            self.final = True
             raise self._help()
         asked, context = self._the_one(self._readings())
         chain.assumptions += context.notes

@@ -1,4 +1,4 @@
-"""Chain-of-Table with a language model: it chooses each operation, having seen the last table."""
+"""A language model as the planner: it writes a whole query, or else chooses table operations."""
 
 from beanchain.planners.model.planner import ModelPlanner
 

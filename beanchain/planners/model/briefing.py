@@ -1,14 +1,17 @@
-"""The system prompt. It is the same for every call, so that servers can cache it."""
+"""The system prompt for single steps. It is the same in every call, for servers to cache."""
 
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
+from msgspec import Struct
+
 from beanchain.ops import OPERATIONS
+from beanchain.planners.model.accounting import ledger_rules
 from beanchain.planners.model.drafts import arguments_of, as_json
 from beanchain.planners.model.examples import LEDGER_EXAMPLES, TABLE_EXAMPLES, Example
 from beanchain.planners.model.moves import MOVES
-from beanchain.planners.model.schemas import paragraphs
+from beanchain.planners.model.schemas import field_lines, paragraphs
 from beanchain.store.expressions.functions import LISTED
 
 _NEED_A_LEDGER = ("convert", "bql", "under", "cut", "leaf", "account_number", "round_money")
@@ -36,19 +39,28 @@ def examples_for(ledger: bool) -> tuple[Example, ...]:
 
 
 @cache
-def briefing(ledger: bool) -> str:
+def briefing(ledger: bool, with_arguments: bool = False) -> str:
     kinds = {name: OPERATIONS[name] for name in operations_for(ledger)} | MOVES
     functions = [f for name, f in LISTED.items() if ledger or name not in _NEED_A_LEDGER]
-    rules = files(__package__) / ("ledger_rules.txt" if ledger else "table_rules.txt")
+    moves = (line for name, kind in kinds.items() for line in _move(name, kind, with_arguments))
     sections = [
         _METHOD.format(subject="a Beancount ledger" if ledger else "a table"),
-        "\n".join(["MOVES", *(f"- {name}: {paragraphs(kind)[0]}" for name, kind in kinds.items())]),
+        "\n".join(["MOVES", *moves]),
         "\n".join([_EXPRESSIONS, *(f"{f.usage} {f.doc}" for f in functions)]),
-        rules.read_text(encoding="utf-8").strip(),
+        ledger_rules()
+        if ledger
+        else (files(__package__) / "table_rules.txt").read_text("utf-8").strip(),
         f"EXAMPLES, on another {'ledger' if ledger else 'table'}, whose names are not yours",
         *("\n".join(_worked(example)) for example in examples_for(ledger)),
     ]
     return "\n\n".join(sections)
+
+
+def _move(name: str, kind: type[Struct], with_arguments: bool) -> Iterator[str]:
+    said = paragraphs(kind)
+    yield f"- {name}: {' '.join(said) if with_arguments else said[0]}"
+    if with_arguments:  # the method has explained `source`, which every operation has
+        yield from (line for line in field_lines(kind, "  ") if not line.startswith("  - source "))
 
 
 def _worked(example: Example) -> Iterator[str]:

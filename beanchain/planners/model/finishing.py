@@ -74,6 +74,9 @@ class Finisher:
             if mention.period and not review.narrows_dates:
                 reason = f'The model left out the period "{mention.words}", though it was told.'
                 raise Declined(reason, "Reword the question, or name a stronger model.")
+        if unused and session.workspace.ledger and not session.workspace.settings.one_step:
+            reason = f'The model left out "{unused[0].words}", though it was told.'
+            raise Declined(reason, "Reword the question, or name a stronger model.")
         self._chain.warnings += (
             f'No step uses "{mention.words}" from the question: check the steps.'
             for mention in unused
@@ -105,7 +108,7 @@ class Finisher:
         phrases += wording.conditions_in(session.question)
         phrases += self._years()
         remarks: list[str] = []
-        for _ in range(min(_WORDING_TRIES, session.calls.left)):
+        for _ in range(min(_WORDING_TRIES, session.calls.left + session.has_arguments)):
             session.look(*remarks)
             try:
                 worded = wording.fill(session.move(Answer, choice).text, table, rows, phrases)

@@ -1,169 +1,66 @@
-"""The model's turn: choose a move, write its arguments, and mend what is sent back."""
+"""A model's turn: a whole query where one can say it, and else single operations."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from beanchain.chain import Chain, Check, Finish
-from beanchain.errors import Declined, Problem
-from beanchain.models import Model, Unusable
-from beanchain.ops import AddColumn, Operation
-from beanchain.planners.model import ending, views
-from beanchain.planners.model.briefing import operations_for
-from beanchain.planners.model.drafts import Draft, read_draft
-from beanchain.planners.model.finishing import Finisher
-from beanchain.planners.model.keys import with_key_columns
-from beanchain.planners.model.labelling import labelled
-from beanchain.planners.model.moves import Back, Choice, Decline
-from beanchain.planners.model.numerals import numbers_in
-from beanchain.planners.model.review import refuse_typed_figures
+from beanchain.chain import Chain, Finish
+from beanchain.errors import Problem
+from beanchain.models import Model
+from beanchain.ops import Operation
+from beanchain.planners.model.calls import Calls
+from beanchain.planners.model.privacy import Privacy
+from beanchain.planners.model.queries.planner import Asking, NeedsSteps
 from beanchain.planners.model.session import Session
-from beanchain.planners.model.voting import vote
+from beanchain.planners.model.stepping import Stepping
+from beanchain.query.tree import Question
 from beanchain.store import Cell
 from beanchain.workspace import Workspace
 
-_CALLS_KEPT_FROM_VOTES = 8  # enough for three more steps and an ending
+_LESS_CHECKED = "The model planned single steps, which are checked less than a query: read them."
 
 
 class ModelPlanner:
-    name = "model"
-    _session: Session
-    _finisher: Finisher
+    """`readings` are canonical texts that the built-in planner considered for the question."""
 
-    def __init__(self, question: str, workspace: Workspace, model: Model) -> None:
-        self._question, self._workspace, self._model = question, workspace, model
-        self._begun = False
-        self._pending: tuple[Draft, Check | None] | None = None  # with the loop, to be run
-        self._queued: list[
-            tuple[Draft, Check | None]
-        ] = []  # the rest of a move that takes several steps
+    name = "model"
+
+    def __init__(
+        self, question: str, workspace: Workspace, model: Model, readings: Sequence[str] = ()
+    ) -> None:
+        self._question, self._workspace, self._readings = question, workspace, readings
+        self._calls = Calls(model, workspace.settings.max_calls)
+        self._privacy = Privacy(workspace)
+        self._asking: Asking | None = None
+        self._stepping: Stepping | None = None
 
     @property
     def cited(self) -> tuple[Cell, ...]:
-        """After a run, the cells that the worded answer names."""
-        return self._finisher.cited if self._begun else ()
+        """After a run of single steps, the cells that the worded answer names."""
+        return self._stepping.cited if self._stepping else ()
+
+    @property
+    def guesses(self) -> list[Question]:
+        """After a refusal, the query that the checks did not trust."""
+        return [self._asking.guess] if self._asking and self._asking.guess else []
 
     def next_move(self, chain: Chain) -> Operation | Finish:
-        if not self._begun:
-            self._session = Session(self._question, self._workspace, self._model, chain)
-            self._finisher, self._begun = Finisher(self._session), True
-        self._accept(chain)
         try:
-            while (move := self._try_to_move(chain)) is None:
-                pass
-            return move
+            return self._stepping.next_move(chain) if self._stepping else self._begin(chain)
         finally:
-            chain.usage = self._session.calls.usage
+            chain.usage = self._calls.usage
 
     def recover(self, problem: Problem) -> None:
-        assert self._pending
-        session, (draft, _), self._pending = self._session, self._pending, None
-        self._queued = []
-        told = session.privacy.told(problem, draft.operation, session.chain)
-        session.send_back(str(draft), problem, told)
+        assert self._stepping
+        self._stepping.recover(problem)
 
-    def _accept(self, chain: Chain) -> None:
-        if self._pending:
-            (draft, count), self._pending = self._pending, None
-            self._session.drafts.append(draft)
-            if count:
-                chain.steps[-1] = replace(chain.steps[-1], checks=(*chain.steps[-1].checks, count))
-
-    def _try_to_move(self, chain: Chain) -> Operation | Finish | None:
-        if self._queued:
-            return self._handed_on(*self._queued.pop(0), chain)
-        session, name = self._session, "the reply"
-        moves = operations_for(self._workspace.ledger is not None)
-        moves += [*ending.endings_for(self._question), "back"] if chain.steps else []
-        try:
-            choice = session.choose([*moves, "decline"])
-            match name := choice.next:
-                case "answer" | "verdict":
-                    return self._finisher.finish(choice)
-                case "back":
-                    self._go_back(session.move(Back, choice).to, choice.why, chain)
-                case "decline":
-                    raise self._refusal(session.move(Decline, choice).reason)
-                case _:
-                    return self._step(choice, chain)
-        except Unusable as problem:
-            chain.reject(None, problem)
-            session.send_back(f"{name} {views.cut(session.calls.last_reply, 2000)}", problem)
-        return None
-
-    def _step(self, choice: Choice, chain: Chain) -> Operation | None:
-        draft, count = self._elected(choice, chain)
-        *key_columns, draft = with_key_columns(draft, chain)
-        self._queued = [*((column, None) for column in key_columns), (draft, count)]
-        return self._handed_on(*self._queued.pop(0), chain)
-
-    def _handed_on(self, draft: Draft, count: Check | None, chain: Chain) -> Operation | None:
-        session = self._session
-        session.privacy.heard(draft.operation)
-        operation = session.privacy.filled(draft.operation)
-        try:
-            self._screen(draft, chain)
-            if isinstance(operation, AddColumn) and operation.labels:
-                operation = labelled(
-                    operation, draft.choices, chain, session.calls, session.privacy
-                )
-        except Unusable as problem:
-            self._queued = []
-            chain.reject(operation, problem)
-            session.send_back(str(draft), problem)
-            return None
-        self._pending = draft, count
-        return operation
-
-    def _screen(self, draft: Draft, chain: Chain) -> None:
-        if self._session.drafts and draft.operation == self._session.drafts[-1].operation:
-            reason = f"That step has just run, and made {chain.latest.name}."
-            raise Unusable(reason, "Go on from there, or end.")
-        refuse_typed_figures(draft.operation, chain, self._question)
-
-    def _elected(self, choice: Choice, chain: Chain) -> tuple[Draft, Check | None]:
-        """The arguments; of several samples, those whose table most of the others make too."""
-        session = self._session
-        spare = max(1, session.calls.left - _CALLS_KEPT_FROM_VOTES)
-        wanted = min(self._workspace.settings.samples, spare)
-        drafts: list[Draft] = []
-        for sample in range(wanted):
+    def _begin(self, chain: Chain) -> Operation | Finish:
+        question, workspace, english = self._question, self._workspace, ""
+        if workspace.ledger and not workspace.settings.one_step:
+            self._asking = Asking(question, workspace, self._calls, self._privacy, self._readings)
             try:
-                reply = session.arguments(choice, varied=sample > 0)
-                draft = read_draft(choice.next, reply, choice.why)
-            except Unusable:
-                if not drafts and sample == wanted - 1:
-                    raise
-                continue
-            asks_for_labels = isinstance(draft.operation, AddColumn) and draft.operation.labels
-            if wanted == 1 or (asks_for_labels and not drafts):  # that has no table to compare yet
-                return draft, None
-            drafts += [] if asks_for_labels else [draft]
-        samples = [
-            [session.privacy.filled(step.operation) for step in with_key_columns(draft, chain)]
-            for draft in drafts
-        ]
-        winner, count = vote(samples, wanted, chain)
-        return drafts[winner], count
-
-    def _go_back(self, table: str, why: str, chain: Chain) -> None:
-        session = self._session
-        earlier = [chain.scope.start, *(step.name for step in chain.steps[:-1])]
-        if table not in earlier:
-            raise Unusable("The model cannot go back there.", f"It can to: {', '.join(earlier)}.")
-        kept = earlier.index(table)
-        undone, session.drafts = session.drafts[kept:], session.drafts[:kept]
-        operations = [step.operation for step in chain.steps[kept:]]
-        for _ in operations:
-            chain.undo()
-        chain.rejections[:] = [replace(r, after=min(r.after, kept)) for r in chain.rejections]
-        problem = Problem(f"The model took the step back, to go on from {table}.")
-        for operation in operations:
-            chain.reject(operation, problem)
-        dead_end = ", then ".join(map(str, undone))
-        session.send_back(dead_end, problem, f"You took that back ({why}).", lasting=True)
-
-    def _refusal(self, reason: str) -> Declined:
-        """A refusal is no place for a figure either."""
-        hint = "Reword the question, or see the names with: beanchain schema"
-        if numbers_in(reason) - numbers_in(self._question) - {1}:
-            return Declined("The model declined the question.", hint)
-        return Declined(f'The model declined: "{views.cut(reason, 300)}"', hint)
+                return self._asking.finish(chain)
+            except NeedsSteps as steps:
+                english = steps.english
+                chain.warnings.append(_LESS_CHECKED)
+        session = Session(question, english, workspace, self._calls, self._privacy, chain)
+        self._stepping = Stepping(session)
+        return self._stepping.next_move(chain)

@@ -3,6 +3,7 @@
 Nothing is filtered out of a text here. Each part of a private prompt is made without the rows.
 """
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
@@ -49,6 +50,11 @@ class Privacy:
         if not self.private:
             return value
         return self._stand_ins.setdefault(value, f"<{kind} {len(self._stand_ins) + 1}>")
+
+    def unmasked(self, query: str) -> str:
+        """A canonical text with the real names in place of their stand-ins."""
+        real = {v: json.dumps(k, ensure_ascii=False) for k, v in self._stand_ins.items()}
+        return re.sub(r'"(<\w+ \d+>)"', lambda found: real.get(found[1], found[0]), query)
 
     def filled(self, move: S) -> S:
         """The move with the real names in place of their stand-ins."""

@@ -10,6 +10,7 @@ from beanchain.models import Json, Request
 from beanchain.ops import OPERATIONS, SelectRow
 from beanchain.planners.builtin import Mention
 from beanchain.planners.model import facts, schemas, views
+from beanchain.planners.model.batches import batch_schema
 from beanchain.planners.model.briefing import briefing, examples_for
 from beanchain.planners.model.drafts import Draft, as_json
 from beanchain.planners.model.examples import SPARE_ARGUMENTS
@@ -24,6 +25,13 @@ _PRIVATE = (
 )
 _NEED_NO_EXAMPLE = (SelectRow, Decline)  # one text each, which a weak model would only copy
 _WHEN_TO_END = "If the latest table holds what was asked, end now."
+_BATCH = (
+    "Write all the moves that you are sure of, in order, and the ending too if you can. You are"
+    " asked again after an error or an empty table, or to look at the last table if you give no"
+    ' ending. Reply like {"moves": [{"move": "select_row", "why": "a few words", "arguments":'
+    ' "the JSON object, as a text"}]}. An answer is worded in the language of the question, with'
+    " {column} or {column:2} for each cell, and no figure of your own."
+)
 
 
 class Prompts:
@@ -84,6 +92,10 @@ class Prompts:
         keys = {"why": schemas.text_schema(), "next": schemas.text_schema(moves)}
         return self._request(task, "choice", schemas.object_schema(keys))
 
+    def batch(self, moves: Sequence[str]) -> Request:
+        user = "\n".join([*self._opening, *self._state, "", _BATCH])
+        return Request(briefing(self._ledger, True), user, "moves", batch_schema(moves))
+
     def arguments(self, name: str, why: str, chain: Chain, varied: bool = False) -> Request:
         kinds: Mapping[str, type[Struct]] = OPERATIONS | MOVES
         kind = kinds[name]
@@ -120,7 +132,8 @@ def _wording_task(table: Table) -> list[str]:
     """The example has the table's own slot, since weak models copy whatever they are shown."""
     slots = [f"{{{name}}}" for name in table.names if name not in table.units.values()]
     task = [
-        f"Word the answer from {table.name} in one sentence. Write no figure yourself: a slot"
+        f"Word the answer from {table.name} in one sentence, in the question's language."
+        " Write no figure yourself: a slot"
         f" stands for a column's cells. The slots: {views.listing(slots, 600)}."
     ]
     if table.row_count > 1:

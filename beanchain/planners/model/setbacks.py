@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from beanchain.errors import Declined, Problem
+from beanchain.planners.model.numerals import numbers_in
 from beanchain.planners.model.views import cut
 
 MOST_IN_A_ROW = 5
@@ -42,6 +43,14 @@ class Setbacks:
             or (setback.lasting and setback.place == place[: len(setback.place)])
         ]
         return [rejection(setback.move, setback.told) for setback in shown[-_SHOWN:]]
+
+
+def refusal(reason: str, question: str) -> Declined:
+    """The model's own. It is no place for a figure either."""
+    hint = "Reword the question, or see the names with: beanchain schema"
+    if not reason or numbers_in(reason) - numbers_in(question) - {1}:
+        return Declined("The model declined the question.", hint)
+    return Declined(f'The model declined: "{cut(reason, 300)}"', hint)
 
 
 def rejection(move: str, why: str) -> str:

@@ -45,7 +45,7 @@ def folder(tmp_path):
 
 
 def run(path, method, *replies, **options):
-    return run_public(path, Settings(), method, model=Scripted(*replies), **options)
+    return run_public(path, Settings(one_step=True), method, model=Scripted(*replies), **options)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_claim_by_the_chain(folder):
 
 def test_answering_straight_from_the_table(folder):
     model = Scripted({"answer": True}, {"answer": False}, {"answer": None})
-    report = run_public(folder(*[CLAIM] * 3), Settings(), "direct", model=model)
+    report = run_public(folder(*[CLAIM] * 3), Settings(one_step=True), "direct", model=model)
     assert [outcome.right for outcome in report.outcomes] == [True, False, False]
     assert "Tern Head | 27" in model.requests[0].user
     assert "lighthouses" in model.requests[0].user
@@ -110,7 +110,7 @@ def test_one_sql_statement(folder, sql, status, right):
 def test_free_form_answers_are_scored_by_overlap_and_labels_stay_back(folder):
     model = Scripted({"answer": SENTENCE}, {"answer": "Unknown"})
     path = folder(*[FREE | {"highlighted_cells": [[7777, 0]]}] * 2)
-    report = run_public(path, Settings(), "direct", model=model)
+    report = run_public(path, Settings(one_step=True), "direct", model=model)
     figures = json.loads(report.as_json())["splits"]["all"]
     assert (figures["ROUGE-1"], figures["ROUGE-L"]) == (0.5, 0.5)
     assert 0 < figures["BLEU"] < 100

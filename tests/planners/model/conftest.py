@@ -99,9 +99,10 @@ def scripted():
 
 @pytest.fixture
 def play(boat):
-    """Run a script to its last reply. Returns the trail, and each request's user message."""
+    """Run a script of single steps. Returns the trail, and each request's user message."""
 
     def run(question, *script, on=boat, **settings):
+        settings = {"one_step": True} | settings
         workspace = replace(on, settings=msgspec.structs.replace(on.settings, **settings))
         model = Scripted(*script)
         trail = workspace.run(question, ModelPlanner(question, workspace, model))

@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import msgspec
 import pytest
 
 from beanchain.planners.model import ModelPlanner
@@ -66,6 +69,7 @@ def test_a_schema_has_at_most_a_thousand_enum_values(many, scripted):
     step = "add_column", {"name": "club", "labels": LABELS | {"choices": choices}}
     labels = {str(n): "kind 1" for n in range(1, BATCH + 1)}
     model = scripted(step, labels, labels, ("decline", {"reason": "No."}))
+    many = replace(many, settings=msgspec.structs.replace(many.settings, one_step=True))
     trail = many.run(QUESTION, ModelPlanner(QUESTION, many, model))
     assert ["enum" in r.schema["properties"]["1"] for r in model.requests[2:4]] == [False, True]
     assert set(trail.steps[0].operation.labels.values.values()) == {"kind 1"}

@@ -1,0 +1,75 @@
+"""Whether a query's periods come to the same days as the question's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
+
+from beanchain.errors import Declined
+from beanchain.language.context import Context
+from beanchain.language.senses import Cue, Previous
+from beanchain.language.terms import Term, among
+from beanchain.planners.model.queries.parts import Part
+from beanchain.planners.model.queries.phrases import Phrases
+from beanchain.query import tree as q
+from beanchain.query.dating import as_of, period_before
+
+_RANGE = re.compile(r"(?i)(?:between |from )?(.+?) (?:and|to) (.+)")
+
+
+class Dates:
+    def __init__(self, phrases: Phrases, parts: Sequence[Part], context: Context) -> None:
+        self._phrases, self._context = phrases, context
+        self._parts = [part for part in parts if part.sort == "period"]
+        self._asked = [t.value for p in phrases if p.category == "period" for t in p.terms[:1]]
+        self._compares = any(part.label.startswith("compare ") for part in parts)
+
+    def met_by(self, term: Term) -> list[Part] | None:
+        if isinstance(term.sense, Previous):
+            return self._earlier(term.sense) or None
+        if self._compares and (ends := _RANGE.fullmatch(term.value)):  # a change from A to B
+            first, second = self._like(ends[1]), self._like(ends[2])
+            if first and second:
+                return first + second
+        if found := self._like(term.value):
+            return found + (self._baselines(term.value) if self._compares else [])
+        return None
+
+    def is_implied(self, part: Part) -> bool:
+        """All dates need no word, unless the question has a period that this figure lacks."""
+        if self._days(part.label, part.level) != self._days("", part.level):
+            return False
+        filters = part.place.query.filters if part.place.query else ()
+        dated = q.During | q.Around | q.Issued | q.Among
+        if part.level or part.place.nested or any(isinstance(f, dated) for f in filters):
+            return True
+        return not self._asked or bool(self._phrases.having("ever", "so_far", "lifelong"))
+
+    def _like(self, words: str) -> list[Part]:
+        found = []
+        for part in self._parts:
+            with suppress(Declined):
+                if self._days(part.label, part.level) == self._days(words, part.level):
+                    found.append(part)
+        return found
+
+    def _earlier(self, previous: Previous) -> list[Part]:
+        against = "year before" if previous is Previous.YEAR else "period before"
+        asked = self._asked or ["today"]
+        return [part for words in asked for part in self._like(period_before(words, against))]
+
+    def _baselines(self, words: str) -> list[Part]:
+        """A change in one period starts from the one before it, unless the question says which."""
+        terms = (term for phrase in self._phrases for term in phrase.terms)
+        if len(self._asked) > 1 or among(terms, Previous, Cue.THAN):
+            return []
+        return list(self._before(words))
+
+    def _before(self, words: str) -> Iterator[Part]:
+        yield from (p for p in self._like(period_before(words, "period before")) if not p.level)
+        if start := self._context.days(words).start:
+            yield from (p for p in self._like(str(start - timedelta(days=1))) if p.level)
+
+    def _days(self, words: str, level: bool) -> tuple[date | None, date]:
+        period = self._context.days(as_of(words) if level else words or "all dates")
+        return None if level else period.start, period.end or date.max
