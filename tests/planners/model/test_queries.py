@@ -11,6 +11,7 @@ from beanchain.language.senses import Cue, Sense
 from beanchain.planners.model import ModelPlanner, schemas
 from beanchain.planners.model.queries.examples import QUERY_EXAMPLES
 from beanchain.planners.model.queries.phrases import _senses
+from beanchain.planners.model.queries.planner import Asking
 from beanchain.query.measures import Measure
 
 MOORING = "net expenses in Expenses:Mooring"
@@ -56,7 +57,6 @@ def test_parts_may_stand_in_any_order(ask):
     assert trail.reading == "Net expenses in Expenses:Mooring, by year, to date"
 
 
-# The remark keeps the built-in planner from reading these, so that only the checks decide.
 @pytest.mark.parametrize(
     ("question", "right", "wrong", "told"),
     [
@@ -117,11 +117,10 @@ def test_parts_may_stand_in_any_order(ask):
         ),
     ],
 )
-def test_a_small_models_mistake_is_sent_back(ask, question, right, wrong, told):
-    remark = {"I feel like a dunce": "small talk"}
-    whole = {question: wrong}  # citing everything for a part proves nothing
-    replies = query(wrong, remark | whole), query(right, remark)
-    trail, requests = ask(f"I feel like a dunce. {question}", *replies)
+def test_a_small_models_mistake_is_sent_back(ask, monkeypatch, question, right, wrong, told):
+    monkeypatch.setattr(Asking, "_read_alike", lambda *_: None)  # so that only the checks decide
+    cites = {question: wrong}  # citing everything for a part proves nothing
+    trail, requests = ask(question, query(wrong, cites), query(right))
     assert (trail.status, len(trail.rejections)) == ("answered", 1)
     assert told in requests[1].user
 
@@ -164,10 +163,11 @@ def test_no_other_word_can_be_cited_away(ask, question, cites):
     assert (trail.status, trail.answer) == ("declined", None)
 
 
-def test_words_that_were_sent_back_cannot_become_small_talk(ask):
-    late = query(MOORING, {"I feel like a dunce": "small talk"})
-    trail, _ = ask("I feel like a dunce. What did mooring cost?", query(MOORING), late, late)
-    assert trail.status == "declined"
+def test_a_remark_may_be_set_aside_in_the_first_reply_only(ask):
+    question = "Thinking of selling the sails. What did it cost us?"
+    aside = query(SAILS, {"Thinking of selling the sails": "small talk"})
+    assert "set aside as small talk" in ask(question, aside)[0].warnings[0]
+    assert ask(question, query(SAILS), aside, aside)[0].status == "declined"
 
 
 def test_only_the_user_chooses_between_two_names(books, scripted):
@@ -244,10 +244,10 @@ def test_the_prompts_start_is_shared_small_and_made_of_the_definitions(ask):
 def test_in_private_names_are_stand_ins_and_errors_quote_nothing(ask):
     guess = 'Net expenses for payee "Havnvik Council", tagged #salvage, to date'
     trail, requests = ask(
-        "I feel like a dunce. How much at o'klewe?",
-        query('net expenses for payee "Havnwik"', {"I feel like a dunce": "small talk"}),
-        query('net expenses for payee "<payee 2>"', {"I feel like a dunce": "small talk"}),
-        query('net expenses for payee "<payee 1>"', {"I feel like a dunce": "small talk"}),
+        "How much at o'klewe?",
+        query('net expenses for payee "Havnwik"'),
+        query('net expenses for payee "<payee 2>"'),
+        query('net expenses for payee "<payee 1>"'),
         readings=[guess],
         private=True,
     )

@@ -144,6 +144,8 @@ class _Fitting:
         return found if found or not needs or self._needs_no_part(phrase, term) else None
 
     def _needs_no_part(self, phrase: Phrase, term: Term) -> bool:
+        if term.is_a(Stat.COUNT) and self._phrases.having("topic.lasts", "topic.runway"):
+            return True  # "how many months would it last" is a ratio
         if term.is_a(Stat.COUNT):  # "how many shares"
             return any(
                 p.place.query and self._names.counts_units(p.place.query) for p in self._parts
@@ -254,7 +256,7 @@ class _Fitting:
         starts = (b for a, b in zip([None, *phrases], phrases, strict=False) if _opens(a))
         inverted = any(english().listed("inverting", p.text.split()[0].lower()) for p in starts)
         asks_more = self._phrases.having(
-            "join.or", "ask.amount", "ask.what", "ask.which", "ask.who"
+            "join.or", "ask.amount", "ask.what", "ask.which", "ask.who", "ask.show"
         )
         return inverted and not asks_more
 

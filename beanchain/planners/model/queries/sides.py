@@ -41,7 +41,7 @@ def side_faults(
 def _unequal(one: q.Query, other: q.Query, context: Context) -> Iterator[str]:
     """In "food in March against April", April is about food too."""
     fewer, more = sorted((set(one.filters), set(other.filters)), key=len)
-    if one.period != other.period and fewer < more:
+    if one.measure is other.measure and one.period != other.period and fewer < more:
         yield "One of the figures lacks a filter that the other has."
     if one.period != other.period and one.groups != other.groups:
         yield "The figures are not grouped alike."
@@ -56,7 +56,8 @@ def _out_of_order(first: q.Query, second: q.Query, places: Mapping[Part, int]) -
         return {start for part, start in places.items() if part.place.query == query}
 
     early, late = starts(first) - starts(second), starts(second) - starts(first)
-    if early and late and min(early) > min(late):
+    # A level over a flow is a span of time, whichever is named first.
+    if first.measure.level == second.measure.level and early and late and min(early) > min(late):
         yield "The figures are not in the question's order."
 
 
