@@ -38,6 +38,12 @@ def ask(boat, scripted):
     return run
 
 
+@pytest.fixture
+def checks_alone(monkeypatch):
+    """As if the built-in planner could read no question."""
+    monkeypatch.setattr(Asking, "_read_alike", lambda *_: None)
+
+
 def test_one_call_answers_with_the_canonical_text(ask):
     trail, _ = ask("What did mooring cost in 2021?", query(f"{MOORING}, 2021"))
     assert trail.answer.rows == ((Decimal("863.91"), "NOK"),)
@@ -117,8 +123,7 @@ def test_parts_may_stand_in_any_order(ask):
         ),
     ],
 )
-def test_a_small_models_mistake_is_sent_back(ask, monkeypatch, question, right, wrong, told):
-    monkeypatch.setattr(Asking, "_read_alike", lambda *_: None)  # so that only the checks decide
+def test_a_small_models_mistake_is_sent_back(ask, checks_alone, question, right, wrong, told):
     cites = {question: wrong}  # citing everything for a part proves nothing
     trail, requests = ask(question, query(wrong, cites), query(right))
     assert (trail.status, len(trail.rejections)) == ("answered", 1)
@@ -163,7 +168,7 @@ def test_no_other_word_can_be_cited_away(ask, question, cites):
     assert (trail.status, trail.answer) == ("declined", None)
 
 
-def test_a_remark_may_be_set_aside_in_the_first_reply_only(ask):
+def test_a_remark_may_be_set_aside_in_the_first_reply_only(ask, checks_alone):
     question = "Thinking of selling the sails. What did it cost us?"
     aside = query(SAILS, {"Thinking of selling the sails": "small talk"})
     assert "set aside as small talk" in ask(question, aside)[0].warnings[0]
