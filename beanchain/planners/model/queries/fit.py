@@ -6,14 +6,14 @@ phrase as its reason. The vocabulary decides wherever it knows the words, whatev
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from beanchain.language.chart import Item
 from beanchain.language.context import Context
 from beanchain.language.lexicon import english
 from beanchain.language.meaning.names import HOLDINGS, best_links
-from beanchain.language.senses import Beyond, Cue, Noun, Previous, Stat, Tax, Verb
-from beanchain.language.terms import Term
+from beanchain.language.senses import Beyond, Cue, Extreme, Noun, Previous, Stat, Tax, Verb
+from beanchain.language.terms import Term, among
 from beanchain.planners.model.numerals import numbers_in
 from beanchain.planners.model.queries.citations import Citations
 from beanchain.planners.model.queries.dates import Dates
@@ -90,23 +90,41 @@ class _Fitting:
             raise self._names.ambiguity
         found.faults += (f'No part stands for "{words}".' for words in self._runs(unmet))
         found.faults += (f"No word asks for: {self._said(part)}." for part in bare)
-        if self._asks_yes_or_no() and not isinstance(self._question, q.Verdict):
-            found.faults.append("The question asks for a yes or a no.")
+        found.faults += self._whole_faults()
         found.faults += side_faults(self._question, self._reasons, self._context)
         found.faults = list(dict.fromkeys(found.faults))
         return found
 
     def _is_met(self, phrase: Phrase) -> bool:
         """By its likeliest meaning, or by another for which the query does have a part."""
-        met = False
+        met, weighty = False, self._has_weight(phrase)
         for meaning in phrase.meanings:
             parts = self._parts_for(phrase, meaning)
             likeliest = meaning.cost <= phrase.meanings[0].cost and not phrase.negates
-            if parts or (parts is not None and likeliest):
+            if parts or (parts is not None and likeliest and (meaning.terms or not weighty)):
                 met = True
                 for part in parts:
                     self._reasons.setdefault(part, phrase.start)
         return met
+
+    def _has_weight(self, phrase: Phrase) -> bool:
+        """Whether it may as well be a name, a verb or a shape, and so is no idle word."""
+        if any(p.can_be("number") for p in islice(self._phrases.before(phrase), 1)):
+            return False  # "15 percent" is a number
+        likeliest = (m for m in phrase.meanings if m.cost <= phrase.meanings[0].cost)
+        return any(among(meaning.terms, Cue.NAME, Verb, Stat, Extreme) for meaning in likeliest)
+
+    def _whole_faults(self) -> Iterator[str]:
+        question, phrases = self._question, self._phrases
+        if self._asks_yes_or_no() and not isinstance(question, q.Verdict):
+            yield "The question asks for a yes or a no."
+        is_a_total = isinstance(question, q.Query) and not question.groups
+        if is_a_total and any(phrase.can_be("ask.which") for phrase in phrases[:2]):
+            yield "The question asks which, and the query has no groups."
+        accounts = {p.place.query for p in self._parts if isinstance(p.name, q.AccountFilter)}
+        for part in self._labelled(["debits", "credits"]):
+            if part.place.query not in accounts and not phrases.having(f"verb.{part.label}"):
+                yield f"The {part.label} of no account in particular are not asked for."
 
     def _parts_for(self, phrase: Phrase, meaning: Item) -> list[Part] | None:
         """None if the query lacks something that this meaning asks for."""
