@@ -213,7 +213,7 @@ class AccountIndex:
         for concept, role in _NAMED_ROLES.items():  # where no account's name says so
             if f"={concept}" in spans[0, len(words)] and not self.of_concept(concept, *_ON_SHEET):
                 for name in self.of_role(role):
-                    yield self.link(name, Fit.SYNONYM)
+                    yield self.link(name, Fit.FRAGMENT if concept == "cash" else Fit.SYNONYM)
         if vocabulary().listed("mortgaged", *words):
             for name in self.of_concept("mortgage", "liabilities"):
                 yield self.link(name, Fit.MENTION)

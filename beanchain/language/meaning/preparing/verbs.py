@@ -161,7 +161,8 @@ def _how_a_holding_did(clause: Clause, term: Term, context: Context) -> None:
     if not held or clause.had(Verb, Cue.UNITS, Cue.TOPIC, Noun, Row, Stat.COUNT):
         return
     if term.is_a(Change):
-        clause.swap(term, term, term.meaning(Verb.PRICE))
+        ours = clause.had(Ask.AMOUNT) and "or" in term.words  # "how far up or down are we"
+        clause.swap(term, *([term.meaning(Verb.GAIN)] if ours else [term, term.meaning(Verb.PRICE)]))
     elif term.words == ("how",) and not clause.had(Change):
         clause.swap(term, term.meaning(Cue.TOPIC, "return_on"))
 
