@@ -160,6 +160,12 @@ class Spans:
             return
         if re.search(r"\d[/.]$", self.text[: token.start]):  # inside a date
             return
+        if (
+            index
+            and self.has(index - 1, index + 1, "ly")
+            and self.words(index, index + 1) == ("end",)
+        ):
+            return  # "month end last year" is not the end of last year
         start = token.start - self.text[: token.start].endswith("'")
         if found := find_period(self.text.lower(), start, self._calendar):
             phrase, last = self.text[start : found[1]], self._token_at(found[1])
@@ -328,7 +334,7 @@ class Spans:
         for last in self.ends(first) if self.linker.events else ():
             words, term = self.words(first, last), self.term(Cue.TOPIC, first, last)
             events, cost = self.linker.events.get(words, []), -1
-            if not events and not self.entries(last - 1, last) and len("".join(words)) > 3:
+            if not events and not self.entries(last - 1, last) and len(term.text) > 3:
                 events, cost = self.linker.events_with(words), _PART_OF_AN_EVENT
             for event in events:
                 found = replace(term, value="event", filter=Around("on", event))

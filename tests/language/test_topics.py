@@ -63,6 +63,19 @@ READINGS = {
     "allocation by sector": "market value of any holding, by commodity metadata sector, now;"
     " as a percentage of market value of any holding, now",
     "how much did the price of ACME change in 2024": "change in the price of ACME in EUR, 2024",
+    "how did ACME do in 2024": "annual money-weighted return of the holding ACME, 2024, in EUR",
+    "how much has ACME gone up in 2024": "change in the price of ACME in EUR, 2024",
+    "sale proceeds in 2024": "proceeds of sales, 2024",
+    "is ACME worth less than I paid": "cost and value of each holding of the holding ACME, now,"
+    " in EUR, only those at a loss; yes if there is any row",
+    "which months were over budget": f"{SPENT} by month, to date; against the budget;"
+    " only those over it",
+    "income statement for 2024 vs budget": "income statement against the budget, 2024, in EUR",
+    "what did we spend it all on last month": f"{SPENT} by category, last month",
+    "how much did I take out of savings in 2024": "credits in Assets:Savings, 2024",
+    "what we own and what we owe": "balance sheet, now, in EUR",
+    "are we still paying Filmbox": f'regular payments in {SPENT} for payee "Filmbox", to date;'
+    " only those still running; yes if there is any row",
     "unused accounts": "accounts that are open and never used, now",
     "notes on savings": "list of notes in Assets:Savings, to date",
     "how many days was I in Graz": 'days under the event "location": "Graz", to date',

@@ -108,3 +108,10 @@ def test_a_line_that_cannot_be_read_is_warned_of(books, ask):
     text = HOME + '2025-01-01 custom "budget" Expenses:Rent "fortnightly" 400.00 EUR\n'
     trail = ask(books(text), "budget for net expenses, 2025-10")
     assert "could not be read: 1" in trail.warnings[0]
+
+
+def test_an_income_statement_stands_beside_its_budget(books, cells):
+    rows = cells(books(HOME), "income statement against the budget, 2025-10, in EUR", audited=True)
+    figures = {row.split()[1]: row.split()[-4:-1] for row in rows}
+    assert figures["Income:Fees"] == ["900", "1000", "-100"]
+    assert figures["Expenses:Food"] == ["313", "331", "-18"]

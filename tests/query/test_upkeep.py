@@ -32,6 +32,8 @@ GRAZ = 'the event "location": "Graz"'
         ("accounts that were closed, 2025", []),
         ("accounts that are open in Assets, now", ["Assets:Bank 2024-01-01"]),
         ("accounts that are open and never used, now", ["Expenses:Foo 2024-01-01"]),
+        ("open accounts with no postings in Assets, 2025", ["Assets:Bank 2024-01-01"]),
+        ("open accounts with no postings in Assets, 2024", []),
         (
             "list of the latest balance assertions, to date",
             ["2024-03-01 Assets:Bank -5 EUR", "2024-01-15 Assets:Old 0 EUR"],

@@ -9,10 +9,11 @@ FISCAL_YEAR_START = (4, 6)
 
 BANK, EUROS, CARD = "Assets:Bank:1010-Checking", "Assets:Bank:1020-Euros", "Liabilities:2100-Visa"
 RECEIVABLE, PAYABLE = "Assets:1200-Receivable", "Liabilities:2000-Payable"
-SHARES, CLEARING = "Assets:Broker:Shares", "Assets:Clearing"
+SHARES, CLEARING, VAT = "Assets:Broker:Shares", "Assets:Clearing", "Liabilities:VAT"
 ROLES = {
     BANK: "cash", EUROS: "cash", CARD: "card", RECEIVABLE: "receivable", PAYABLE: "payable",
     SHARES: "investment", CLEARING: "clearing", "Assets:Broker:Cash": "investment cash",
+    VAT: "sales tax",
 }  # fmt: skip
 EXPENSES = [
     "Expenses:Food", "Expenses:Food:Groceries", "Expenses:Food:Dining:Lunch", "Expenses:Pet",
@@ -46,7 +47,7 @@ _FIRST_DAY, _YEAR_END = date(2023, 11, 1), date(2024, 12, 31)
 
 def ledger_text(seed=1):
     rng = random.Random(seed)
-    entries = [*_shopping(rng), *_pay(), *_invoices(), *_investing(), *_transfers()]
+    entries = [*_shopping(rng), *_pay(), *_invoices(), *_investing(), *_transfers(), *_taxed()]
     entries += _year_end(entries)
     return "\n".join([*_declarations(), *(_written(*entry) for entry in entries)])
 
@@ -180,6 +181,17 @@ def _transfers():
         yield day, '* "sent"', _moved(CLEARING, BANK, amount)
         if days_under_way:
             yield day + timedelta(days_under_way), '* "arrived"', _moved(CARD, CLEARING, amount)
+
+
+def _taxed():
+    for day, side, account, net, tax in (
+        (date(2024, 5, 3), "output", "Income:Sales", "-400.00", "-80.00"),
+        (date(2024, 6, 12), "input", "Expenses:Pet", "100.00", "20.00"),
+        (date(2025, 2, 7), "output", "Income:Sales", "50.00", "10.00"),
+        (date(2025, 10, 9), "input", "Expenses:Petrol", "30.00", "6.00"),
+    ):
+        yield day, f'* "Acme" "{side}"', _moved(account, BANK, net) + _moved(VAT, BANK, tax)
+    yield date(2024, 8, 7), '* "settlement"', _moved(VAT, BANK, "60.00")
 
 
 def _year_end(entries):

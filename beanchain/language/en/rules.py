@@ -176,6 +176,7 @@ SCOPES = [
     Rule("Phrase", "without Link? Choice", scopes.without_any, -1),
     Rule("Phrase", "join.minus Things", of_parts(scopes.negated, 1), 3),
     Rule("Phrase", "join.minus List", of_parts(scopes.negated, 1)),
+    Rule("Phrase", "since.before the? bookkeeping", of_parts(scopes.negated, 2), -1),
     Rule("Head", "non name|state|key", scopes.non),
     # with fuel left out; leave fuel out; with no payee; without the biggest one
     Rule("Phrase", "prep.with? Things aux? left_out", of_parts(scopes.negated, 1), 1),

@@ -177,7 +177,7 @@ class _FilterReader:
             unfit(*joined)
         if choice and (
             sort_of(choice[-1][1]) is sort_of(found)
-            or (joined and sort_of(found) is not Sort.PAYING)
+            or (joined and (sort_of(found) is not Sort.PAYING or among(joined, Join.OR)))
         ):
             self.clause.use(*(joined or ()))
             choice.append((term, found))

@@ -19,6 +19,7 @@ from tests.query.evaluator.terms import (
     OPEN_ITEMS,
     ROOTS,
     SOLD,
+    TAX_SIDES,
     USUAL_ROLES,
     NoAnswer,
     collected,
@@ -94,6 +95,8 @@ class Selecting:
             and (measure not in ONLY_DEBITS or p.number > 0)
             and (measure not in ONLY_CREDITS or p.number < 0)
             and (p.cost or not only_lots)
+            and (measure not in TAX_SIDES
+                 or (p.account == untidy.VAT and p.transaction.narration in TAX_SIDES[measure]))
             and (measure not in SOLD or (p.cost and p.price))
             and (measure is not M.TRANSFERS
                  or any(o.kind == "assets" and o.number < 0 for o in p.transaction.postings))

@@ -21,13 +21,26 @@ ROOTS = {
     M.REALISED: "assets",
 }  # fmt: skip
 USUAL_ROLES = {M.CASH_FLOW: ("cash", "investment cash"), M.RECEIVABLE: ("receivable",),
-               M.PAYABLE: ("payable",)}  # fmt: skip
+               M.PAYABLE: ("payable",), M.TAX_OWED: ("sales tax",)}  # fmt: skip
+# The narration of each transaction with sales tax says which side it is on.
+TAX_SIDES = {M.OUTPUT_TAX: "output", M.INPUT_TAX: "input", M.NET_TAX: "output input",
+             M.TAX_PAID: "settlement"}  # fmt: skip
 SOLD = {M.PROCEEDS, M.REALISED}
 ONLY_DEBITS = {M.PURCHASES, M.DEBITS, M.TRANSFERS, M.BOUGHT}
 ONLY_CREDITS = {M.REFUNDS, M.CREDITS, *SOLD}
-NEGATED = {M.REFUNDS, M.EARNED, M.PROFIT, M.CREDITS, M.OWED, M.PAYABLE}
+NEGATED = {
+    M.REFUNDS,
+    M.EARNED,
+    M.PROFIT,
+    M.CREDITS,
+    M.OWED,
+    M.PAYABLE,
+    M.OUTPUT_TAX,
+    M.NET_TAX,
+    M.TAX_OWED,
+}
 OPEN_ITEMS, AT_MARKET = {M.RECEIVABLE, M.PAYABLE}, {M.NET_WORTH, M.WORTH, M.GAIN}
-LEVELS = {M.BALANCE, M.OWED, M.COST_BASIS, *AT_MARKET, *OPEN_ITEMS}
+LEVELS = {M.BALANCE, M.OWED, M.TAX_OWED, M.COST_BASIS, *AT_MARKET, *OPEN_ITEMS}
 AT_COST = {M.BOUGHT, M.COST_BASIS, M.GAIN}
 GRAINS = {By.DAY, By.WEEK, By.MONTH, By.QUARTER, By.YEAR, By.FISCAL_YEAR}
 

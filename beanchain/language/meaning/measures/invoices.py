@@ -9,8 +9,9 @@ from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, HOLDINGS, best_links, is_vague
 from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, Tax, Verb
 from beanchain.language.terms import Unfit, unfit
+from beanchain.query.dimensions import ITEM
 from beanchain.query.measures import Measure
-from beanchain.query.tree import Accounts, Mentions
+from beanchain.query.tree import Accounts, Among, Mentions, Not, Query
 
 _SIDES = {Role.RECEIVABLE: "receivables", Role.PAYABLE: "payables"}
 
@@ -34,6 +35,8 @@ def of_invoices(cues: Cues) -> Measured | None:
     collected = cues.verb(Hint.COLLECTING) or (got and clause.had(Row.PAYMENT))
     if collected and not cues.kinds and _book(Role.RECEIVABLE, cues):
         raised = raised or _side(cues) is not Role.PAYABLE
+    if cues.main is Verb.SETTLED and clause.had(Row.INVOICE, Row.BILL) and not linked:
+        return _settled(cues)
     if cues.main in (Verb.INVOICED, Verb.BILLED_US) or (raised and cues.main in (None, Verb.WORTH)):
         return _raised(cues)
     return None
@@ -134,6 +137,16 @@ def _owed_on_account(cues: Cues) -> Measured | None:
     if any(cues.accounts.has_role(name, Role.SALES_TAX) for name in debts):
         unfit(*payees)
     return Measured(Measure.OWED, tuple(debts))
+
+
+def _settled(cues: Cues) -> Measured | None:
+    """The invoices or bills of which nothing is open today."""
+    raised = _raised(cues)
+    if not raised.accounts:
+        return None
+    measure = Measure.RECEIVABLE if raised.measure is Measure.DEBITS else Measure.PAYABLE
+    raised.left_out = (Not(Among(ITEM, Query(measure, groups=(ITEM,)))),)
+    return raised
 
 
 def _raised(cues: Cues) -> Measured:

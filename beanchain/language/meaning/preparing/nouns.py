@@ -141,14 +141,18 @@ def _tagged_event(clause: Clause, term: Term, context: Context) -> None:
 
 @settles(Cue.NAME)
 def _all_of_a_tax_return(clause: Clause, term: Term, context: Context) -> None:
-    """ "VAT for Q1", with no more said, is the tax on sales less that on purchases."""
+    """ "VAT for Q1", or that "on sales and on purchases", is the one less the other."""
     links, others = best_links(term), clause.had(Verb, Cue.NET, Row, Stat.LIST, Join, Cue.VERSUS)
+    both_sides = clause.had(Verb.EARNED) and clause.hinted(Hint.RECEIPT) and clause.had(Join.AND)
+    echoes = among(others, Verb.EARNED, Verb.PAID, Row.OCCASION, Join.AND) if both_sides else []
     accounts = context.linker.accounts
     taxed = links and all(accounts.has_role(link.label, AccountRole.SALES_TAX) for link in links)
     if not taxed or names().concepts(term.words) != {"=vat"} or len(clause.had(Cue.NAME)) > 1:
         return
     days = [context.days(period.value) for period in clause.had(Cue.PERIOD)]
-    if len(days) == 1 and days[0].start not in (None, days[0].end) and not others:
+    if len(days) == 1 and days[0].start not in (None, days[0].end) and others == echoes:
+        for echo in echoes:
+            clause.swap(echo)
         sales, purchases = (replace(term, words=(side, "vat")) for side in ("output", "input"))
         clause.swap(term, sales, term.meaning(Join.MINUS), purchases)
 

@@ -174,3 +174,14 @@ def _most_of_many(clause: Clause, term: Term, context: Context) -> None:
     nouns = [t for t in later if t.phrase == later[0].phrase and t.is_a(Row) and t.plural]
     if nouns and term.touches(later[0]) and not clause.had(Ask.AMOUNT) and not among(later, Prep):
         clause.swap(term, term, replace(term.meaning(Stat.COUNT), prep=term.prep))
+
+
+@settles(Join.AND)
+def _the_same_question_again(clause: Clause, term: Term, context: Context) -> None:
+    """ "What is in A and what is in B?" asks for each."""
+    ask, first = clause.precedes(term, Ask.WHAT, Ask.AMOUNT), clause.follows(term, Cue.NAME)
+    second = ask and clause.precedes(ask, Cue.NAME)
+    if ask and first and second and first.prep and first.prep is second.prep:
+        if len(clause.had(Cue.NAME)) == 2 and clause.terms[0].sense is ask.sense:
+            clause.swap(ask)
+            clause.swap(second, second, ask.meaning(Cue.EACH))

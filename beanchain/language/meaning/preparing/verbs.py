@@ -30,6 +30,10 @@ from beanchain.language.senses import (
 from beanchain.language.terms import NOUNS, Clause, Term
 
 
+def _is_a_verb(term: Term) -> bool:
+    return term.verbal or term.text.lower() == "spend"
+
+
 @settles(Verb.REFUNDS)
 def _tax_return(clause: Clause, term: Term, context: Context) -> None:
     """Beside sales tax, a return is a form and no refund."""
@@ -43,7 +47,7 @@ def _customers_buying(clause: Clause, term: Term, context: Context) -> None:
     """What customers buy from us is our income."""
     buyers = [noun for noun in clause.hinted(Hint.CUSTOMER) if noun.start < term.start]
     buying = Hint.BUYING in term.hints or term.words[0] in ("spend", "spent")
-    if buying and term.verbal and any(not noun.prep for noun in buyers):
+    if buying and _is_a_verb(term) and any(not noun.prep for noun in buyers):
         clause.swap(term, term.meaning(Verb.EARNED))
         for from_us in (t for t in clause.had(Verb.SPENT) if t.words[0] == "from"):
             clause.swap(from_us)
@@ -126,7 +130,9 @@ def _latest_level(clause: Clause, term: Term, context: Context) -> None:
 @settles(Verb.SPENT, Verb.PAID)
 def _spent_on_what(clause: Clause, term: Term, context: Context) -> None:
     """ "What did we spend it on?" asks for the categories, and not for a sum."""
-    if not (term.verbal and clause.had(Ask.WHAT)) or clause.had(*NOUNS, Extreme, Stat, Ask.AMOUNT):
+    if not (_is_a_verb(term) and clause.had(Ask.WHAT)) or clause.had(
+        *NOUNS, Extreme, Stat, Ask.AMOUNT
+    ):
         return
     spans = [t for t in clause.had(Cue.PERIOD) if context.days(t.value).unit not in ("day", "")]
     stranded = clause.had(Prep.ON) + [period for period in spans if period.prep is Prep.ON]
@@ -162,7 +168,9 @@ def _how_a_holding_did(clause: Clause, term: Term, context: Context) -> None:
         return
     if term.is_a(Change):
         ours = clause.had(Ask.AMOUNT) and "or" in term.words  # "how far up or down are we"
-        clause.swap(term, *([term.meaning(Verb.GAIN)] if ours else [term, term.meaning(Verb.PRICE)]))
+        clause.swap(
+            term, *([term.meaning(Verb.GAIN)] if ours else [term, term.meaning(Verb.PRICE)])
+        )
     elif term.words == ("how",) and not clause.had(Change):
         clause.swap(term, term.meaning(Cue.TOPIC, "return_on"))
 

@@ -92,7 +92,7 @@ def _regular(asking: Asking) -> q.Question:
     subjects = [*clause.had(Ask.WHO), *clause.hinted(Hint.CUSTOMER, Hint.ALSO_A_PAYEE)]
     payers = [term for term in subjects if term.touches(cue)]  # not "who did we stop paying"
     each = asking.drop(Cue.EACH, Stat.LIST, Ask.WHICH, Ask.WHO) + clause.playing(Role.WHICH)
-    asking.drop(Noun.PAYEE, Row, Verb.HELD, Verb.PAID, Join.AND)
+    asking.drop(Noun.PAYEE, Row, Verb.HELD, Verb.PAID, Verb.SENT, Join.AND)
     asking.drop_terms([unit for unit in clause.had(Unit.MONTH) if unit.role is not Role.BY])
     for name in clause.playing(Role.WHICH, Role.ALL):
         clause.swap(name, replace(name, role=None))
@@ -120,6 +120,9 @@ def implied_topic(terms: list[Term]) -> Term | None:
     clause = Clause(terms)
     if clause.had(Cue.PERIOD, Cue.EVER, Cue.LIMIT, Cue.NOT, Compare, Row, Ask.WHEN, Stat.COUNT):
         return None
+    paying = [verb for verb in clause.hinted(Hint.PAYING) if verb.is_a(Verb.PAID)]
+    if paying and clause.hinted(Hint.STILL) and clause.had(Cue.INVERTED) and clause.had(Cue.NAME):
+        return paying[0].meaning(Cue.TOPIC, "regular")  # "are we still paying for it"
     for name in clause.had(Cue.NAME):
         listed = name.role is Role.WHICH or clause.follows(name, Ask.WHAT, Stat.LIST, Ask.SHOW)
         listed = listed or clause.first(Change.UP)
