@@ -105,7 +105,8 @@ def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
 def _customers_as_shops(query: Query, clause: Clause) -> list[Term]:
     """The payees of our spending are not our customers."""
     of_payees = query.measure is Measure.SPENT and PAYEE in query.dimensions and not query.filters
-    asked = [t for t in clause.hinted(Hint.CUSTOMER) if (t.plural or t.role) and not t.prep]
+    asked = [t for t in clause.hinted(Hint.CUSTOMER) if t.plural or t.role or t.prep is Prep.BY]
+    asked = [term for term in asked if term.prep in (None, Prep.BY)]
     return asked if of_payees else []
 
 

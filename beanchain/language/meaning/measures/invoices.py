@@ -7,7 +7,7 @@ from beanchain.errors import Declined
 from beanchain.language.linking.evidence import touched
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, HOLDINGS, best_links, is_vague
-from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, Tax, Verb
+from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, State, Tax, Verb
 from beanchain.language.terms import Unfit, unfit
 from beanchain.query.dimensions import ITEM
 from beanchain.query.measures import Measure
@@ -27,7 +27,7 @@ def of_invoices(cues: Cues) -> Measured | None:
     if cues.main is Verb.BALANCE and party and not cues.kinds and _side(cues):
         return _owing(cues, named=False)
     got = Verb.GOT in cues.said
-    billed = clause.hinted(Hint.SUPPLIER) or (got and not cues.kinds)
+    billed = clause.hinted(Hint.SUPPLIER) or (got and not cues.kinds and not clause.had(State))
     raised = linked or bool(clause.had(Row.INVOICE) or (clause.had(Row.BILL) and billed))
     dated = clause.had(Ask.WHEN) and cues.verb(Hint.PAYING) and cues.main is Verb.EARNED
     if dated and _is_invoiced(cues):  # income is dated by the invoice, and not by its payment
