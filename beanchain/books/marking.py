@@ -27,7 +27,7 @@ def mark(
 ) -> None:
     """Give each row the value for its key, an SQL expression, and every other row none.
 
-    Only rows that change are written: after an append, those are few.
+    Only rows that change are written: after an edit, those are few.
     """
     connection.execute(
         f"""UPDATE {table} SET {column} = changed.found FROM (

@@ -16,9 +16,11 @@ _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l"})
 def fold(text: str) -> str:
     """Lower case, without accents, possessives or punctuation. Line breaks are kept."""
     text = text.casefold()
+    if text.isascii() and text.isalnum():  # most of the vocabulary, which every command reads
+        return text
     if not text.isascii():
         text = _MARKS.sub("", unicodedata.normalize("NFKD", text)).translate(_LIGATURES)
-    if any(mark in text for mark in "'’("):
+    if "'" in text or "’" in text or "(" in text:
         text = _POSSESSIVE.sub("", text)
     return _NOT_WORD.sub(" ", text)
 

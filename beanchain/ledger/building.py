@@ -1,22 +1,22 @@
 """A ledger's files to filled base tables, by a full load."""
 
-from collections import defaultdict
 from pathlib import Path
 
 import msgspec
 from beancount.core.display_context import Precision
-from beancount.core.inventory import Inventory
+from beancount.parser import booking
 
 from beanchain.books.studying import study
 from beanchain.errors import Problem
 from beanchain.ledger import schema
 from beanchain.ledger.catalog import Catalog, survey
-from beanchain.ledger.checkpoint import Checkpoint
+from beanchain.ledger.checkpoint import Checkpoint, can_replay, mark_files, prices_in
 from beanchain.ledger.inputs import Inputs
 from beanchain.ledger.loading import describe_error, finish
 from beanchain.ledger.manifest import Build
 from beanchain.ledger.parsing import Options, parse_ledger
 from beanchain.ledger.rows import Rows, roots
+from beanchain.ledger.snapshots import Recorder, Snapshot
 from beanchain.store.engine import duckdb
 
 
@@ -27,37 +27,44 @@ class FullLoad:
         self._main = main
         self._inputs = Inputs()
         parsed = parse_ledger(main, self._inputs)
-        checkpoint = Checkpoint.start(parsed)
-        holdings: defaultdict[str, Inventory] = defaultdict(Inventory)
-        self._entries, errors, self._options = finish(parsed, self._inputs, holdings)
+        self._marks = mark_files(parsed) if self._inputs.cacheable and can_replay(parsed) else None
+        self._recorder = Recorder(Snapshot())
+        book = self._recorder.book if self._marks else booking.book
+        self._entries, errors, self._options = finish(parsed, self._inputs, book)
         self._errors = tuple(describe_error(error, main) for error in errors)
         if not self._entries:
             cause = f" ({self._errors[0]})" if errors else ""
             raise Problem(
                 f"{main} has no Beancount entries{cause}.", "Name the ledger's main file."
             )
-        self._checkpoint = None if errors else checkpoint
-        if self._checkpoint:
-            self._checkpoint.settle(holdings, self._options)
 
     @property
     def cacheable(self) -> bool:
         return self._inputs.cacheable
+
+    @property
+    def encrypted(self) -> bool:
+        return self._inputs.encrypted
 
     def write(self, connection: duckdb.DuckDBPyConnection) -> Build:
         rows = Rows(self._main, self._options)
         schema.create(connection)
         for table, content in rows.tables(self._entries).items():
             schema.insert(connection, table, content)
-        if self._checkpoint:
-            self._checkpoint.exact = rows.exact
         return Build(
             inputs=self._inputs.noted(),
             catalog=survey_with(connection, self._options),
             errors=self._errors,
             warnings=tuple(rows.warnings()),
-            checkpoint=msgspec.msgpack.encode(self._checkpoint) if self._checkpoint else b"",
+            checkpoint=b"" if self._errors else self._checkpoint(rows),
         )
+
+    def _checkpoint(self, rows: Rows) -> bytes:
+        if not self._marks:
+            return b""
+        snapshots = list(self._recorder.snapshots(self._entries))
+        checkpoint = Checkpoint(self._marks, snapshots, prices_in(self._entries), rows.rounded)
+        return msgspec.msgpack.encode(checkpoint)
 
 
 def survey_with(connection: duckdb.DuckDBPyConnection, options: Options) -> Catalog:

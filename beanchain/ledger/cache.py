@@ -8,7 +8,7 @@ import contextlib
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,18 +53,28 @@ class Slot:
             status.st_uid == os.geteuid() and not status.st_mode & 0o077
         )
 
-    def ledger(self) -> Path | None:
+    def sources(self) -> list[Path]:
+        """The files whose contents it may hold, the main one first."""
         try:
-            return Path(os.fsdecode((self.folder / "ledger").read_bytes()))
+            names = (self.folder / "sources").read_bytes().split(b"\0")
         except OSError:
-            return None
+            return []
+        return [Path(os.fsdecode(name)) for name in names]
+
+    def note_sources(self, paths: Iterable[Path]) -> None:
+        self.write(self.folder / "sources", b"\0".join(map(os.fsencode, paths)))
+
+    def ledger(self) -> Path | None:
+        return next(iter(self.sources()), None)
 
     def is_wanted(self) -> bool:
-        """A finished build of a ledger that is still there, and was not deleted or encrypted."""
-        ledger = self.ledger()
-        return bool(self.last_used() and ledger and os.access(ledger, os.F_OK))
+        """A finished build, none of whose files was deleted or encrypted since."""
+        from beanchain.ledger.sources import is_clear_text  # a cached answer does without it
 
-    def prepare(self, main: Path) -> None:
+        sources = self.sources()
+        return bool(self.last_used() and sources and all(map(is_clear_text, sources)))
+
+    def prepare(self) -> None:
         root = self.folder.parent
         root.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in (root, self.folder):
@@ -72,8 +82,6 @@ class Slot:
         if not self.is_private():
             self.folder.chmod(0o700)
             self.empty()
-        if self.ledger() != main:
-            self.write(self.folder / "ledger", os.fsencode(main))
 
     def fresh_path(self, suffix: str) -> Path:
         return self.folder / f"{os.urandom(8).hex()}{suffix}"
@@ -87,7 +95,7 @@ class Slot:
     def empty(self, keep: tuple[Path, ...] = ()) -> None:
         """Commands that have a database open can go on reading it."""
         for path in self._files():
-            if path.name not in ("lock", "ledger") and path not in keep:
+            if path.name not in ("lock", "sources") and path not in keep:
                 with contextlib.suppress(OSError):
                     path.unlink()
 
@@ -141,27 +149,27 @@ def slots() -> list[Slot]:
 
 
 @contextlib.contextmanager
-def claimed(slot: Slot | None, main: Path, limit: int) -> Iterator[Slot | None]:
+def claimed(slot: Slot | None, limit: int | None) -> Iterator[Slot | None]:
     """The slot, once no other command is building in it; None if it cannot be written to.
 
-    Afterwards the whole cache is cut down to `limit` bytes.
+    Afterwards, even with no slot or after a failed load, the whole cache is trimmed.
     """
     with contextlib.ExitStack() as stack:
         ours = None
+        stack.callback(_trim, limit)
         if slot:
-            stack.callback(_trim, limit)
             with contextlib.suppress(OSError):
-                slot.prepare(main)
+                slot.prepare()
                 ours = slot if stack.enter_context(slot.locked()) else None
         yield ours
 
 
-def _trim(limit: int) -> None:
-    """Drop what is not wanted, and the ledgers unused for longest until the rest fit."""
+def _trim(limit: int | None) -> None:
+    """Drop what is not wanted, and the ledgers unused for longest until the rest fit in `limit`."""
     total = 0
     for slot in slots():
         size = slot.size()
-        if slot.is_wanted() and total + size <= limit:
+        if slot.is_wanted() and (limit is None or total + size <= limit):
             total += size
             continue
         with contextlib.suppress(OSError), slot.locked(patience=0) as idle:

@@ -1,139 +1,117 @@
-"""Where a load left off: enough of Beancount's state to go on with text appended later."""
+"""What a load keeps so that the next one, after an edit, can replay the last months alone."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
-from functools import cache
-from typing import Any
 
 import beancount
 import msgspec
 from beancount.core import data
-from beancount.core.amount import Amount
-from beancount.core.inventory import Inventory
-from beancount.core.number import MISSING
-from beancount.core.position import Cost
 
-from beanchain.ledger.inputs import digest
-from beanchain.ledger.parsing import Options, Parsed, parse_text
+from beanchain.ledger.parsing import Options, Parsed
+from beanchain.ledger.rows import Rounded
+from beanchain.ledger.snapshots import Snapshot
+from beanchain.ledger.sources import Source
 
-# The argument in `appending` follows this release's booking, padding and validation.
+# The argument in `replaying` follows this release's parser, booking, plugins and validation.
 _STUDIED_RELEASE = "3.2."
-_OPTION_LINE = re.compile(r"\n(option\b.*)")
-_NOT_SET_BY_OPTIONS = ("filename", "dcontext", "include", "plugin")
+_LASTING = (data.Open, data.Close, data.Commodity, data.Document)
 
-Turn = tuple[date, int]  # Beancount books by date, then by line number in whichever file
-Lot = tuple[Decimal, str, tuple[Decimal, str, date | None, str | None] | None]
-NEVER: Turn = (date.min, 0)
+AUTO_ACCOUNTS = "beancount.plugins.auto_accounts"
+IMPLICIT_PRICES = "beancount.plugins.implicit_prices"
+# Each plugin that can be replayed, with those that it stands for. The checks among them look at
+# one transaction or one day at a time, or at the `commodity` directives.
+REPLAYED_PLUGINS = {
+    AUTO_ACCOUNTS: [AUTO_ACCOUNTS],
+    IMPLICIT_PRICES: [IMPLICIT_PRICES],
+    "beancount.plugins.auto": [AUTO_ACCOUNTS, IMPLICIT_PRICES],
+} | {
+    f"beancount.plugins.{name}": [f"beancount.plugins.{name}"]
+    for name in ("check_commodity", "noduplicates", "sellgains", "unique_prices")
+}
+
+Decimals = dict[str, dict[int, int]]  # how often a currency is written with so many decimals
+Price = tuple[date, str, Decimal, str]  # the table `prices` may have it rounded
 
 
-class FileMark(msgspec.Struct, array_like=True):
-    path: str
-    characters: int
+class FileMark(msgspec.Struct, frozen=True, array_like=True):
+    """A file as it was loaded."""
+
     digest: str
-    option_lines: list[str]
+    packed_text: bytes
+    directives: int
+    needed_until: date  # a replay from a later day can leave the file out
+    decimals: Decimals
 
-    @classmethod
-    def of(cls, path: str, text: str) -> "FileMark":
-        return cls(path, len(text), digest(text.encode()), _OPTION_LINE.findall(f"\n{text}"))
-
-
-class AccountMark(msgspec.Struct, array_like=True):
-    moved: Turn = NEVER  # its last posting
-    consulted: Turn = NEVER  # its last posting whose booking looked at what the account held
-    lots: list[Lot] | None = []  # what it holds; None once that is not known to the last digit
-    booking: str | None = None
+    def text(self) -> str:
+        return zlib.decompress(self.packed_text).decode()
 
 
-class Checkpoint(msgspec.Struct):
-    files: list[FileMark]
-    accounts: dict[str, AccountMark] = {}
-    pads: list[tuple[str, date]] = []
-    decimals: dict[str, dict[int, int]] = {}  # how often a currency has so many decimals
-    exact: bool = True  # whether the tables hold units and prices unrounded
-
-    @classmethod
-    def start(cls, parsed: Parsed) -> "Checkpoint | None":
-        """Call it before booking. None for a ledger that always needs a full load."""
-        options = parsed.files[0][1]
-        plain = not options["plugin"] and options["plugin_processing_mode"] == "default"
-        if not (plain and beancount.__version__.startswith(_STUDIED_RELEASE)):
-            return None
-        if any(overrides_place(source.text) for source, _ in parsed.files):
-            return None
-        marks = [FileMark.of(str(source.path), source.text) for source, _ in parsed.files]
-        for mark, (_, real) in zip(marks, parsed.files, strict=True):
-            if _options_of(tuple(mark.option_lines)) != _settable(real):
-                return None
-        checkpoint = cls(marks)
-        checkpoint.advance(parsed.entries)
-        return checkpoint
-
-    def advance(self, entries: Iterable[data.Directive]) -> None:
-        """Take in sorted entries that are not booked yet."""
-        accounts = defaultdict(AccountMark, self.accounts)
-        for entry in entries:
-            if isinstance(entry, data.Transaction):
-                turn = (entry.date, entry.meta["lineno"])
-                for posting in entry.postings:
-                    mark = accounts[posting.account]
-                    mark.moved = max(mark.moved, turn)
-                    if consults_holdings(posting):
-                        mark.consulted = turn
-            elif isinstance(entry, data.Open):
-                accounts[entry.account].booking = entry.booking.name if entry.booking else None
-            elif isinstance(entry, data.Pad):
-                self.pads.append((entry.account, entry.date))
-        self.accounts = dict(accounts)
-
-    def settle(self, holdings: dict[str, Inventory], options: Options) -> None:
-        """Take in the outcome of booking."""
-        for account, mark in self.accounts.items():
-            if mark.lots is not None and account in holdings:
-                mark.lots = list(_lots(holdings[account]))
-        self.decimals = {
-            currency: dict(context.fractional_dist.hist)
-            for currency, context in options["dcontext"].ccontexts.items()
-            if hasattr(context, "fractional_dist")
-        }
-
-    def holdings(self) -> defaultdict[str, Inventory]:
-        holdings: defaultdict[str, Inventory] = defaultdict(Inventory)
-        for account, mark in self.accounts.items():
-            for number, currency, cost in mark.lots or ():
-                lot = Cost(*cost) if cost else None  # type: ignore[arg-type]
-                holdings[account].add_amount(Amount(number, currency), lot)
-        return holdings
+class Checkpoint(msgspec.Struct, frozen=True):
+    files: dict[str, FileMark]  # in the order that they are read
+    snapshots: list[Snapshot]  # the earliest first
+    prices: list[Price]
+    rounded: Rounded
 
 
-def overrides_place(text: str) -> bool:
+def can_replay(parsed: Parsed) -> bool:
+    options = parsed.files[0][1]
+    return (
+        beancount.__version__.startswith(_STUDIED_RELEASE)
+        and options["plugin_processing_mode"] == "default"
+        and all(name in REPLAYED_PLUGINS and config is None for name, config in options["plugin"])
+        and not any(_overrides_place(source.text) for source, _ in parsed.files)
+        # The parser may spell a name that is not UTF-8 differently.
+        and all(str(source.path).isprintable() for source, _ in parsed.files)
+    )
+
+
+def mark_files(parsed: Parsed) -> dict[str, FileMark]:
+    """Call it before the files' options are merged."""
+    entries = defaultdict(list)
+    for entry in parsed.entries:
+        entries[entry.meta["filename"]].append(entry)
+    marks = {}
+    for source, options in parsed.files:
+        own = entries[str(source.path)]
+        lasting = any(isinstance(entry, _LASTING) for entry in own)
+        last_day = date.max if lasting else max((each.date for each in own), default=date.min)
+        marks[str(source.path)] = mark_file(source, options, len(own), last_day)
+    return marks
+
+
+def mark_file(source: Source, options: Options, directives: int, needed_until: date) -> FileMark:
+    if options["include"] or options["plugin"] or "\noption" in f"\n{source.text}":
+        needed_until = date.max
+    packed = zlib.compress(source.text.encode(), level=1)
+    return FileMark(source.digest, packed, directives, needed_until, decimals_in(options))
+
+
+def decimals_in(options: Options) -> Decimals:
+    return {
+        currency: dict(context.fractional_dist.hist)
+        for currency, context in options["dcontext"].ccontexts.items()
+        if hasattr(context, "fractional_dist")
+    }
+
+
+def add_decimals(options: Options, whole: Decimals, less: Decimals) -> None:
+    """Have a file's options count the numbers in the part of it that was not parsed."""
+    for currency, counts in whole.items():
+        for places, count in (Counter(counts) - Counter(less.get(currency, {}))).items():
+            options["dcontext"].ccontexts[currency].fractional_dist.hist[places] += count
+
+
+def prices_in(entries: Iterable[data.Directive]) -> list[Price]:
+    return [
+        (each.date, each.currency, *each.amount)  # type: ignore[misc]
+        for each in entries
+        if isinstance(each, data.Price)
+    ]
+
+
+def _overrides_place(text: str) -> bool:
     """Metadata with these keys replaces an entry's own place, by which it is sorted."""
     return "lineno:" in text or "filename:" in text
-
-
-def consults_holdings(posting: Any) -> bool:
-    """Booking looks at an account to match a lot, or to fill in a currency that was left out."""
-    units, price = posting.units, posting.price
-    if posting.cost is not None:
-        return True
-    if units is MISSING:
-        return price is not None
-    return units is None or units.currency is MISSING or (price and price.currency) is MISSING
-
-
-def _lots(inventory: Inventory) -> Iterator[Lot]:
-    held: Any
-    for held in inventory:
-        yield held.units.number, held.units.currency, held.cost and tuple(held.cost)
-
-
-@cache
-def _options_of(lines: tuple[str, ...]) -> Options | None:
-    _, errors, options = parse_text("\n".join(lines) + "\n", "")
-    return None if errors else _settable(options)
-
-
-def _settable(options: Options) -> Options:
-    return {key: value for key, value in options.items() if key not in _NOT_SET_BY_OPTIONS}

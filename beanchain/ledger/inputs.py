@@ -6,6 +6,7 @@ Contents are compared, never sizes or time stamps: editors and `rsync` can keep 
 import glob
 import hashlib
 import os
+import sys
 from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
@@ -13,7 +14,8 @@ from typing import Literal
 
 import msgspec
 
-Kind = Literal["ledger", "file", "glob", "folder", "tree", "exists", "variable", "day"]
+Kind = Literal["ledger", "file", "glob", "folder", "tree", "exists", "modules", "python", "day"]
+_OF_PACKAGES = (".py", ".pyc", ".so", ".pyd", ".pth", ".dist-info", ".egg-info")
 
 
 class Input(msgspec.Struct, frozen=True, array_like=True):
@@ -31,6 +33,7 @@ class Inputs:
     def __init__(self) -> None:
         self._noted: dict[tuple[Kind, str], Input] = {}
         self.cacheable = True
+        self.encrypted = False  # whether one of the ledger's files is
 
     def note(self, kind: Kind, target: str, seen: str | None = None) -> None:
         if (kind, target) not in self._noted:
@@ -86,6 +89,25 @@ def _tree(target: str) -> str:
     return _digest_names(sorted(f"{root}/{name}" for root, _, names in walk for name in names))
 
 
+def _modules(target: str) -> str:
+    """What can be imported from a folder. The name of a `.dist-info` has a package's version."""
+    names = []
+    try:
+        for each in list(os.scandir(target or ".")):
+            if each.name.startswith("__editable__"):  # it says where a package is taken from
+                names.append(f"{each.name} {_contents(each.path)}")
+            elif each.name.endswith(_OF_PACKAGES) or (each.name.isidentifier() and each.is_dir()):
+                names.append(each.name)
+    except OSError:
+        return "unreadable"
+    return _digest_names(sorted(set(names) - {"__pycache__"}))
+
+
+def _python(_: str) -> str:
+    """The interpreter that is running, and all that it could import."""
+    return _digest_names([sys.version, *(f"{folder} {_modules(folder)}" for folder in sys.path)])
+
+
 _PROBES: dict[Kind, Callable[[str], str]] = {
     "ledger": _contents,
     "file": _contents,
@@ -93,6 +115,7 @@ _PROBES: dict[Kind, Callable[[str], str]] = {
     "folder": _folder,
     "tree": _tree,
     "exists": lambda target: str(os.access(target, os.F_OK)),
-    "variable": lambda name: _digest_names([os.environ.get(name, "")]),
+    "modules": _modules,
+    "python": _python,
     "day": lambda _: date.today().isoformat(),
 }

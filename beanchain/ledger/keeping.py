@@ -6,11 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from beanchain.errors import Problem
-from beanchain.ledger.appending import Appended
 from beanchain.ledger.building import FullLoad
 from beanchain.ledger.cache import Slot
 from beanchain.ledger.loading import loading
 from beanchain.ledger.manifest import Build, read_manifest, write_manifest
+from beanchain.ledger.replaying import Replay
+from beanchain.ledger.sources import Undecryptable
 from beanchain.settings import Settings
 from beanchain.store import Database
 from beanchain.store.engine import duckdb
@@ -23,15 +24,27 @@ _NO_SPILL: dict[str, str | bool | int | float | list[str]] = {"temp_directory": 
 
 def load_and_keep(main: Path, slot: Slot | None, settings: Settings) -> tuple[Database, Build]:
     with loading(main):
-        if slot and (extended := _extend(main, slot, settings)):
-            return extended
-        load = FullLoad(main)
+        if slot and (replayed := _replay(main, slot, settings)):
+            return replayed
+        try:
+            load = FullLoad(main)
+        except Undecryptable:
+            _forget(main)
+            raise
+        if load.encrypted:
+            _forget(main)
         if slot:
             slot.empty()
         if slot and load.cacheable:
             with contextlib.suppress(OSError, duckdb.Error, UnicodeError):  # as on a full disk
                 return _keep(slot, load.write, settings)
         return _in_memory(load.write, settings)
+
+
+def _forget(main: Path) -> None:
+    """Remove what was kept while the ledger was clear text, even if the cache is turned off."""
+    if slot := Slot.of(main):
+        slot.empty()
 
 
 def _in_memory(write: Writer, settings: Settings) -> tuple[Database, Build]:
@@ -46,12 +59,12 @@ def _in_memory(write: Writer, settings: Settings) -> tuple[Database, Build]:
         ) from error
 
 
-def _extend(main: Path, slot: Slot, settings: Settings) -> tuple[Database, Build] | None:
-    """Add appended entries to the last build. On any trouble, a full load has the last word."""
+def _replay(main: Path, slot: Slot, settings: Settings) -> tuple[Database, Build] | None:
+    """Bring the last build up to date. On any trouble, a full load has the last word."""
     if earlier := read_manifest(slot):
         with contextlib.suppress(Problem), loading(main):
-            appended = Appended(main, earlier.build)
-            return _keep(slot, appended.write, settings, slot.folder / earlier.database)
+            replay = Replay(main, earlier.build)
+            return _keep(slot, replay.write, settings, slot.folder / earlier.database)
     return None
 
 
@@ -68,6 +81,7 @@ def _keep(
             build = write(connection)
             connection.execute("CHECKPOINT")  # closing would hide a full disk
         database = Database.open(path, settings)
+        slot.note_sources(build.files())
         write_manifest(slot, path, build)
     except BaseException:
         slot.empty(keep=(base, slot.manifest) if base else ())

@@ -6,13 +6,11 @@ Beancount's pickle cache is never read, written or deleted.
 import contextlib
 import gc
 import os
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from beancount.core import data
-from beancount.core.inventory import Inventory
 from beancount.ops import validation
 from beancount.parser import booking
 
@@ -21,6 +19,8 @@ from beanchain.ledger.inputs import Inputs
 from beanchain.ledger.parsing import Options, Parsed, line_of, parse_ledger
 from beanchain.ledger.plugins import failed_plugin, run_plugins
 from beanchain.ledger.sources import shown_name
+
+Booker = Callable[[list[data.Directive], Options], tuple[list[data.Directive], list[Any]]]
 
 
 class Loaded(NamedTuple):
@@ -33,13 +33,13 @@ def load_entries(path: Path, extra: str = "") -> Loaded:
     """Load a ledger as Beancount does. `extra` is read as if appended to the main file."""
     main, inputs = Path(os.path.normpath(path.absolute())), Inputs()
     with loading(main):
-        return finish(parse_ledger(main, inputs, extra), inputs, defaultdict(Inventory))
+        return finish(parse_ledger(main, inputs, extra), inputs)
 
 
-def finish(parsed: Parsed, inputs: Inputs, holdings: defaultdict[str, Inventory]) -> Loaded:
-    """The stages after parsing. They use `parsed` up, and leave in `holdings` what is held."""
+def finish(parsed: Parsed, inputs: Inputs, book: Booker = booking.book) -> Loaded:
+    """The stages after parsing. They use `parsed` up."""
     options = parsed.options()
-    entries, errors = booking.book(parsed.entries, options, holdings)  # type: ignore[no-untyped-call]
+    entries, errors = book(parsed.entries, options)
     parsed.entries.clear()
     entries, errors = run_plugins(entries, parsed.errors + errors, options, inputs)
     main = parsed.files[0][0]

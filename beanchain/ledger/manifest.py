@@ -13,7 +13,8 @@ from beanchain.ledger.catalog import Catalog
 from beanchain.ledger.inputs import Input, digest
 from beanchain.store.engine import duckdb
 
-_FORMAT = 1
+_FORMAT = 2
+_BLOCK_BYTES = 2**18
 
 
 class Build(msgspec.Struct, frozen=True, kw_only=True):
@@ -23,7 +24,11 @@ class Build(msgspec.Struct, frozen=True, kw_only=True):
     catalog: Catalog
     errors: tuple[str, ...]
     warnings: tuple[str, ...]
-    checkpoint: bytes = b""  # decoded only when the ledger has grown
+    checkpoint: bytes = b""  # decoded only when the ledger was edited
+
+    def files(self) -> tuple[Path, ...]:
+        """The ledger's own, the main one first."""
+        return tuple(Path(each.target) for each in self.inputs if each.kind == "ledger")
 
     def is_current(self) -> bool:
         return all(each.holds() for each in self.inputs)
@@ -33,7 +38,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format: int
     made_by: str
     database: str
-    database_stamp: tuple[int, int]
+    database_checksum: int
     build: Build
 
 
@@ -42,7 +47,7 @@ def write_manifest(slot: Slot, database: Path, build: Build) -> None:
         format=_FORMAT,
         made_by=_maker(),
         database=database.name,
-        database_stamp=_stamp(database),
+        database_checksum=_checksum_of(database),
         build=build,
     )
     body = msgspec.msgpack.encode(manifest)
@@ -56,7 +61,7 @@ def read_manifest(slot: Slot) -> Manifest | None:
         if content[:4] != _checksum(content[4:]) or not slot.is_private():
             return None
         manifest = msgspec.msgpack.decode(content[4:], type=Manifest)
-        untouched = _stamp(slot.folder / manifest.database) == manifest.database_stamp
+        untouched = _checksum_of(slot.folder / manifest.database) == manifest.database_checksum
     except (OSError, msgspec.DecodeError):
         return None
     ours = (manifest.format, manifest.made_by) == (_FORMAT, _maker())
@@ -67,9 +72,13 @@ def _checksum(body: bytes) -> bytes:
     return zlib.crc32(body).to_bytes(4)
 
 
-def _stamp(database: Path) -> tuple[int, int]:
-    status = database.stat()
-    return status.st_size, status.st_mtime_ns
+def _checksum_of(database: Path) -> int:
+    """DuckDB checks a block only when a step reads it, and then it is too late to load instead."""
+    checksum = 0
+    with database.open("rb", buffering=0) as file:
+        while block := file.read(_BLOCK_BYTES):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
 
 
 @cache

@@ -31,7 +31,7 @@ class Ledger:
 
     def changed(self) -> bool:
         """Whether opening it again could give other tables."""
-        return not all(each.holds() for each in self.inputs)
+        return self.database.damaged or not all(each.holds() for each in self.inputs)
 
 
 def open_ledger(
@@ -66,7 +66,7 @@ def _from_cache(slot: Slot, settings: Settings) -> tuple[Database, Build] | None
 
 
 def _load(main: Path, slot: Slot | None, settings: Settings) -> tuple[Database, Build]:
-    with claimed(slot, main, settings.cache_mib * 2**20) as ours:
+    with claimed(slot, settings.cache_mib * 2**20 if settings.cache else None) as ours:
         if ours and (cached := _from_cache(ours, settings)):  # built while this command waited
             return cached
         from beanchain.ledger.keeping import load_and_keep
@@ -81,7 +81,7 @@ def _ledger(path: Path, database: Database, build: Build) -> Ledger:
         catalog=build.catalog,
         errors=build.errors,
         warnings=build.warnings,
-        files=tuple(Path(each.target) for each in build.inputs if each.kind == "ledger"),
+        files=build.files(),
         fingerprint=fingerprint(build.inputs),
         inputs=build.inputs,
     )

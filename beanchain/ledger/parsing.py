@@ -7,6 +7,7 @@ mark or to cp1252. This one hands it decoded text, and notes what was read.
 import glob
 import os
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -36,9 +37,11 @@ class Parsed:
         return merged
 
 
-def parse_ledger(main: Path, inputs: Inputs, extra: str = "") -> Parsed:
-    parsed = Parsed()
-    source = read_source(main)
+def parse_ledger(
+    main: Path, inputs: Inputs, extra: str = "", read: Callable[[Path], Source] | None = None
+) -> Parsed:
+    parsed, read = Parsed(), read or read_source
+    source = read(main)
     if not (source.text.strip() or extra):
         raise Problem(f"The ledger {main} is empty.", "Name the ledger's main file.")
     waiting = deque(_parse_file(source, parsed, inputs, extra))
@@ -50,7 +53,7 @@ def parse_ledger(main: Path, inputs: Inputs, extra: str = "") -> Parsed:
             continue
         seen.add(path)
         try:
-            waiting.extend(_parse_file(read_source(path), parsed, inputs))
+            waiting.extend(_parse_file(read(path), parsed, inputs))
         except Undecryptable:
             raise
         except Problem as problem:
@@ -67,6 +70,7 @@ def _parse_file(
     name = str(source.path)
     if source.path.is_file():
         inputs.note("ledger", name, source.digest)
+    inputs.encrypted |= source.encrypted
     if source.encrypted or not source.path.is_file():
         inputs.cacheable = False
     text = f"{source.text}\n{extra}" if extra else source.text
@@ -86,10 +90,8 @@ def _parse_file(
     return included
 
 
-def parse_text(
-    text: str, name: str, first_line: int = 1
-) -> tuple[list[data.Directive], list[Any], Options]:
-    entries, errors, options = parser.parse_string(text, name, report_firstline=first_line)
+def parse_text(text: str, name: str) -> tuple[list[data.Directive], list[Any], Options]:
+    entries, errors, options = parser.parse_string(text, name)
     # The parser takes even Ctrl-C for a mistake in the ledger: it drops a directive and goes on.
     for trouble in (KeyboardInterrupt, MemoryError):
         if any(str(error.message).startswith(trouble.__name__) for error in errors):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Sized
+from datetime import date
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -22,6 +23,7 @@ _NO_COST = (None, None, None, None)
 _NO_PRICE = (None, None)
 
 Place = tuple[str, int]
+Rounded = dict[Place, tuple[date, str]]  # the day of each such number, and its digits
 
 
 def roots(options: Options) -> dict[str, str]:
@@ -36,11 +38,12 @@ class Rows:
         self._kind = cache(lambda account: kinds.get(account.partition(":")[0]))
         self._name = cache(lambda filename: shown_name(str(filename), main))
         self._main = str(main)
-        self._rounded: dict[Place, str] = {}
+        self.rounded: Rounded = {}
         self._rootless: list[str] = []
-        self.exact = True  # whether every posting's units and every price directive fitted
 
-    def tables(self, entries: Sequence[data.Directive]) -> dict[str, Iterable[Row]]:
+    def tables(
+        self, entries: Sequence[data.Directive], last_txn_id: int = 0, last_posting_id: int = 0
+    ) -> dict[str, Iterable[Row]]:
         of: defaultdict[type, list[Any]] = defaultdict(list)
         for entry in entries:
             kind: type = type(entry)
@@ -63,24 +66,25 @@ class Rows:
             ),
             "transactions": (
                 (txn_id, *_header(entry), *self._source(entry))
-                for txn_id, entry in enumerate(of[data.Transaction], 1)
+                for txn_id, entry in enumerate(of[data.Transaction], last_txn_id + 1)
             ),
-            "postings": self._postings(of[data.Transaction]),
+            "postings": self._postings(of[data.Transaction], last_txn_id, last_posting_id),
         }
 
     def warnings(self) -> Iterator[str]:
-        if self._rounded:
-            (file, line), number = min(self._rounded.items())
-            yield f"{file}:{line}: {number} was rounded to 18 decimals{_more(self._rounded)}"
+        if self.rounded:
+            (file, line), (_, number) = min(self.rounded.items())
+            yield f"{file}:{line}: {number} was rounded to 18 decimals{_more(self.rounded)}"
         if self._rootless:
             yield (
                 f"{self._rootless[0]} is under none of the main file's five roots, so totals"
                 f" by kind leave it out{_more(self._rootless)}"
             )
 
-    def _postings(self, transactions: list[data.Transaction]) -> Iterator[Row]:
-        posting_id = 0
-        for txn_id, entry in enumerate(transactions, 1):
+    def _postings(
+        self, transactions: list[data.Transaction], last_txn_id: int, posting_id: int
+    ) -> Iterator[Row]:
+        for txn_id, entry in enumerate(transactions, last_txn_id + 1):
             header, inherited = _header(entry), _user_meta(entry.meta)
             for posting in entry.postings:
                 posting_id += 1
@@ -93,28 +97,28 @@ class Rows:
                     *header,
                     posting.account,
                     self._kind(posting.account),
-                    *self._amounts(posting, place),
+                    *self._amounts(posting, place, entry.date),
                     posting.flag,
                     inherited | meta if meta else inherited,
                     *place,
                 )
 
-    def _amounts(self, posting: Any, place: Place) -> Row:
+    def _amounts(self, posting: Any, place: Place, day: date) -> Row:
         """Units, cost, price and weight. What booking could not fill in is NULL."""
         units, cost, price = posting.units, posting.cost, posting.price
-        held = (self._number(units.number, place), _text(units.currency))
+        held = (self._number(units.number, place, day), _text(units.currency))
         if cost is None and price is None:
             return (*held, *_NO_COST, *_NO_PRICE, *held)
         weight = convert.get_weight(posting) if held[0] else units  # type: ignore[no-untyped-call]
         lot = _NO_COST
         if cost is not None:
-            each = self._unit_price(getattr(cost, "number", None), place)
+            each = self._unit_price(getattr(cost, "number", None), place, day)
             lot = (each, _text(cost.currency), cost.date, cost.label)  # type: ignore[assignment]
         return (
             *held,
             *lot,
             *(
-                (self._unit_price(price.number, place), _text(price.currency))
+                (self._unit_price(price.number, place, day), _text(price.currency))
                 if price
                 else _NO_PRICE
             ),
@@ -149,7 +153,9 @@ class Rows:
             )
 
     def _price(self, entry: data.Price) -> Row:
-        number = self._number(entry.amount.number, self._place(entry.meta), quotients=True)
+        number = self._number(
+            entry.amount.number, self._place(entry.meta), entry.date, quotients=True
+        )
         return (entry.date, entry.currency, number, entry.amount.currency, *self._source(entry))
 
     def _balance(self, entry: data.Balance) -> Row:
@@ -157,7 +163,7 @@ class Rows:
         return (
             entry.date,
             entry.account,
-            self._number(entry.amount.number, place),
+            self._number(entry.amount.number, place, entry.date),
             entry.amount.currency,
             _fitted(entry.tolerance, place),
             _fitted(entry.diff_amount.number, place) if entry.diff_amount is not None else None,
@@ -178,18 +184,20 @@ class Rows:
     def _place(self, meta: data.Meta) -> Place:
         return self._name(meta.get("filename") or self._main), meta.get("lineno") or 0
 
-    def _number(self, number: object, place: Place, quotients: bool = False) -> str | None:
+    def _number(
+        self, number: object, place: Place, day: date, quotients: bool = False
+    ) -> str | None:
         text = _fitted(number, place)
-        if text and len(text) > 19 and isinstance(number, Decimal) and Decimal(text) != number:
-            self.exact = False
-            if not (quotients and is_quotient(number)):
-                self._rounded.setdefault(place, f"{number:f}")
+        if text and len(text) > 19 and isinstance(number, Decimal):
+            cut_by_beancount = quotients and is_quotient(number)
+            if Decimal(text) != number and not cut_by_beancount:
+                self.rounded.setdefault(place, (day, f"{number:f}"))
         return text
 
-    def _unit_price(self, number: object, place: Place) -> str | None:
+    def _unit_price(self, number: object, place: Place, day: date) -> str | None:
         if isinstance(number, Decimal) and is_quotient(number):
             return _fitted(number, place)
-        return self._number(number, place)
+        return self._number(number, place, day)
 
 
 def rates(entries: Sequence[data.Price]) -> Iterator[Row]:

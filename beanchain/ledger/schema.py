@@ -79,18 +79,15 @@ TABLES: dict[str, dict[str, str]] = {
 _BATCH_ROWS = 4096
 
 
-def create(connection: duckdb.DuckDBPyConnection, prefix: str = "") -> None:
-    """Create every base table, empty. With a prefix, they are temporary twins."""
-    kind = "TEMP TABLE" if prefix else "TABLE"
+def create(connection: duckdb.DuckDBPyConnection) -> None:
+    """Create every base table, empty."""
     for table, loaded in TABLES.items():
         columns = loaded | dict.fromkeys(FOUND_COLUMNS.get(table, ()), TEXT)
         listed = ", ".join(f'"{name}" {sql_type}' for name, sql_type in columns.items())
-        connection.execute(f"CREATE {kind} {prefix}{table} ({listed})")
+        connection.execute(f"CREATE TABLE {table} ({listed})")
 
 
-def insert(
-    connection: duckdb.DuckDBPyConnection, table: str, rows: Iterable[Row], prefix: str = ""
-) -> None:
+def insert(connection: duckdb.DuckDBPyConnection, table: str, rows: Iterable[Row]) -> None:
     """Append rows, with money as text.
 
     Each column of a batch travels as one JSON array: binding values one by one takes minutes,
@@ -105,4 +102,4 @@ def insert(
     remaining = iter(rows)
     while batch := list(islice(remaining, _BATCH_ROWS)):
         columns = [msgspec.json.encode(column).decode() for column in zip(*batch, strict=True)]
-        connection.execute(f"INSERT INTO {prefix}{table} SELECT {unpacked}", columns)
+        connection.execute(f"INSERT INTO {table} SELECT {unpacked}", columns)

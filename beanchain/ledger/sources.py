@@ -7,6 +7,8 @@ from beanchain.decoding import decode, read_bytes
 from beanchain.errors import Problem
 from beanchain.ledger.inputs import digest
 
+_HEAD_BYTES = 1024
+
 
 @dataclass(frozen=True)
 class Source:
@@ -23,13 +25,27 @@ class Undecryptable(Problem):
 def read_source(path: Path) -> Source:
     """The digest is of the very bytes that are parsed, whatever happens to the file meanwhile."""
     data = read_bytes(path, "ledger")
-    encrypted = path.suffix == ".gpg" or (
-        path.suffix == ".asc" and b"--BEGIN PGP MESSAGE--" in data[:1024]
-    )
+    encrypted = _is_encrypted(path, data)
     text = decode(_decrypt(data, path) if encrypted else data, f"The ledger {path}").text
     text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
     # Files joined with `cat` keep their byte-order marks, and each would cost a directive.
     return Source(path, text.replace("\n\ufeff", "\n"), digest(data), encrypted)
+
+
+def is_clear_text(path: Path) -> bool:
+    """Whether the file is there, and not encrypted."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return not _is_encrypted(path, file.read(_HEAD_BYTES))
+    except (OSError, ValueError):
+        return False
+
+
+def _is_encrypted(path: Path, data: bytes) -> bool:
+    armoured = path.suffix == ".asc" and b"--BEGIN PGP MESSAGE--" in data[:_HEAD_BYTES]
+    return armoured or path.suffix == ".gpg"
 
 
 def shown_name(filename: str, main: Path) -> str:

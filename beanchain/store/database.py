@@ -41,6 +41,7 @@ class Database:
         self._tables: dict[str, Table] = {}
         self._macros: set[str] = set()
         self.created: set[str] = set()  # the names of its temporary tables
+        self.damaged = False  # whether its file turned out to be unreadable
         connection.execute(
             f"""SET memory_limit = '{settings.memory_mib}MiB';
             SET max_execution_time = {settings.step_seconds * 1000};
@@ -160,6 +161,10 @@ class Database:
 
     def _explain(self, error: duckdb.Error) -> Problem:
         message = str(error).split("\n")[0].rstrip(".")
+        # The cache is the only file that a statement can reach.
+        if isinstance(error, duckdb.IOException) or "corrupt database file" in message.lower():
+            self.damaged = True
+            return Problem(f"The cache is damaged ({message}).", "Ask again: it will be rebuilt.")
         if isinstance(error, duckdb.OutOfMemoryException):
             return Problem(
                 f"The step needs more than its {self._settings.memory_mib} MiB of memory.",

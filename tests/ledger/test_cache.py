@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from beanchain.errors import Problem
-from beanchain.ledger import manifest, open_ledger, parsing
+from beanchain.ledger import manifest, open_ledger, parsing, rereading
 from beanchain.settings import Settings
 
 RENT = "SELECT sum(number)::INTEGER FROM postings WHERE account = 'Expenses:Rent'"
@@ -62,9 +62,9 @@ def test_a_kill_in_the_middle_of_a_build_does_no_harm(main, cache, step):
     assert rent(main) == 725
     assert sorted(path.suffix or path.name for path in cache.glob("*/*")) == [
         ".duckdb",
-        "ledger",
         "lock",
         "manifest",
+        "sources",
     ]
 
 
@@ -89,6 +89,30 @@ def test_a_damaged_cache_is_built_again(main, cache, full_loads, name, damage):
     [path] = cache.glob(f"*/{name}")
     path.write_bytes(damage(path.read_bytes()))
     assert [rent(main), rent(main), len(full_loads)] == [700, 700, 2]
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_few_bytes_that_rot_unnoticed_by_the_file_system(main, cache, full_loads, edited):
+    rent(main)
+    [path] = cache.glob("*/*.duckdb")
+    before = path.stat()
+    path.write_bytes(path.read_bytes().replace(b"Expenses:Rent", b"Expenses:Rant"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    if edited:
+        main.write_text(main.read_text() + "; a comment\n")
+    assert [rent(main), rent(main), len(full_loads)] == [700, 700, 2]
+
+
+def test_damage_under_a_command_that_is_running_is_called_by_its_name(main, cache):
+    rent(main)
+    ledger = open_ledger(main, Settings())
+    [path] = cache.glob("*/*.duckdb")
+    with path.open("r+b") as file:
+        file.write(bytes(path.stat().st_size))
+    with pytest.raises(Problem, match="cache is damaged"):
+        ledger.database.value(RENT)
+    assert ledger.changed()
+    assert rent(main) == 700
 
 
 @pytest.mark.parametrize(("name", "other"), [("_FORMAT", 0), ("_maker", lambda: "another")])
@@ -146,7 +170,8 @@ def test_a_file_edited_during_the_load(main, monkeypatch, edits, first_answer, w
         return source
 
     with monkeypatch.context() as patch:
-        patch.setattr(parsing, "read_source", read_then_edit)
+        for module in (parsing, rereading):
+            patch.setattr(module, "read_source", read_then_edit)
         ledger = open_ledger(main, Settings())
     assert (ledger.database.value(RENT), len(ledger.warnings)) == (first_answer, warnings)
     assert rent(main) == 700 + 25 * main.read_text().count("February")
@@ -231,7 +256,10 @@ def test_a_ledger_from_a_pipe_is_answered_and_not_kept(main, cache):
 
 @pytest.mark.skipif(not shutil.which("gpg"), reason="needs gpg")
 @pytest.mark.parametrize("included", [False, True])
-def test_an_encrypted_ledger_leaves_no_clear_text(main, cache, tmp_path, monkeypatch, included):
+@pytest.mark.parametrize("cached", [False, True])
+def test_an_encrypted_ledger_leaves_no_clear_text(
+    main, cache, tmp_path, monkeypatch, included, cached
+):
     for variable in ("GNUPGHOME", "TMPDIR"):
         (tmp_path / variable).mkdir(mode=0o700)
         monkeypatch.setenv(variable, str(tmp_path / variable))
@@ -243,7 +271,7 @@ def test_an_encrypted_ledger_leaves_no_clear_text(main, cache, tmp_path, monkeyp
     asked = main if included else main.with_suffix(".beancount.gpg")
     if included:
         main.write_text('include "main.beancount.gpg"\n')
-    assert ask(asked) == "700 loaded"
+    assert rent(asked, cache=cached) == 700
     assert not list(cache.iterdir())
     assert not any(
         b"Landlord" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()
@@ -251,3 +279,21 @@ def test_an_encrypted_ledger_leaves_no_clear_text(main, cache, tmp_path, monkeyp
     settings.write_text("no-autostart\npinentry-mode loopback\npassphrase wrong\n")
     with pytest.raises(Problem, match="Cannot decrypt"):
         rent(asked)
+
+
+@pytest.mark.parametrize("cached", [False, True])
+@pytest.mark.parametrize("name", ["part.gpg", "part.asc"])
+def test_clear_text_goes_even_if_the_encrypted_file_cannot_be_opened(
+    main, cache, monkeypatch, cached, name
+):
+    clear = main.rename(main.with_name(name.removesuffix(".gpg")))
+    other = main.with_name("other.beancount")
+    for path in (main, other):
+        path.write_text('include "part*"\n')
+        rent(path)
+    clear.unlink()
+    main.with_name(name).write_text("-----BEGIN PGP MESSAGE-----\n")
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(Problem, match="gpg is missing"):
+        rent(main, cache=cached)
+    assert not list(cache.iterdir())

@@ -1,5 +1,8 @@
 import os
 import py_compile
+import shutil
+import subprocess
+import sys
 from datetime import date
 
 import pytest
@@ -88,3 +91,85 @@ def test_a_plugin_that_breaks_the_load_gets_a_plain_error(main, plugin, source, 
     plugin.write_text(source)
     with pytest.raises(Problem, match=reason):
         open_ledger(main, Settings())
+
+
+def installed(main, environment, setup="", tag="'old'"):
+    """Install the plugin as a package, and return the folder that it is installed in."""
+    main.write_text('plugin "tagger"\n' + main.read_text().removeprefix('plugin "tagger"\n'))
+    site = main.parent / environment / "site-packages"
+    (site / "tagger").mkdir(parents=True)
+    (site / "tagger/__init__.py").write_text(TAGGER.format(setup=setup, tag=tag))
+    return site
+
+
+def tag_in(main, *sites):
+    """What a command answers whose environment has these folders, and whether it loaded."""
+    script = """
+import sys
+from pathlib import Path
+sys.path += sys.argv[2:]
+from beanchain.ledger import open_ledger
+from beanchain.settings import Settings
+tag = open_ledger(Path(sys.argv[1]), Settings()).database.value("SELECT tags[1] FROM transactions")
+print(tag, "loaded" if "beancount" in sys.modules else "cached")"""
+    command = [sys.executable, "-BPc", script, main, *sites]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+
+
+@pytest.mark.parametrize(
+    ("setup", "tag", "name"),
+    [
+        (
+            "import importlib.resources as r",
+            "(r.files('tagger') / 'a').read_text()[5:8]",
+            "tagger/a",
+        ),
+        ("import pkgutil", "pkgutil.get_data('tagger', 'a').decode()[5:8]", "tagger/a"),
+        ("from library import TAG", "TAG", "library.py"),
+    ],
+)
+def test_a_change_to_an_installed_plugins_data_or_library_is_seen(main, setup, tag, name):
+    site = installed(main, "env", setup, tag)
+    (site / name).write_text("TAG='old'")
+    assert [tag_in(main, site), tag_in(main, site)] == ["old loaded", "old cached"]
+    (site / name).write_text("TAG='new'")
+    assert tag_in(main, site) == "new loaded"
+
+
+def test_another_environment_has_another_version_of_the_plugin_or_none(main):
+    one, two = installed(main, "one"), installed(main, "two", tag="'new'")
+    answers = [tag_in(main, one), tag_in(main, two), tag_in(main)]
+    assert answers == ["old loaded", "new loaded", "None loaded"]
+
+
+@pytest.mark.parametrize("module", ["extra", "tagger.extra"])
+def test_a_module_that_a_plugin_did_without_is_installed(main, module):
+    setup = f"try:\n from {module} import TAG\nexcept ImportError:\n TAG = 'old'"
+    site = installed(main, "env", setup, "TAG")
+    assert tag_in(main, site) == "old loaded"
+    (site / f"{module.replace('.', '/')}.py").write_text("TAG='new'")
+    assert tag_in(main, site) == "new loaded"
+
+
+def test_a_plugin_in_a_zip_file(main):
+    site = installed(main, "env")
+    for word in ("old", "new"):
+        (site / "tagger/__init__.py").write_text(TAGGER.format(setup="", tag=repr(word)))
+        assert tag_in(main, shutil.make_archive(site, "zip", site)) == f"{word} loaded"
+
+
+def test_a_process_that_still_holds_an_old_library_does_not_fill_the_cache(main, monkeypatch):
+    site = installed(main, "env", "from held_library import TAG", "TAG")
+    monkeypatch.syspath_prepend(site)
+    for word in ("old", "new"):
+        (site / "held_library.py").write_text(f"TAG='{word}'")
+        tag_of(main)
+    del sys.modules["held_library"]
+    assert tag_of(main) == "new"
+
+
+def test_an_editable_install_that_is_pointed_elsewhere(main):
+    site = installed(main, "env")
+    for checkout in ("one", "two"):
+        (site / "__editable___tagger_finder.py").write_text(f"MAPPING = {{'tagger': {checkout!r}}}")
+        assert tag_in(main, site) == "old loaded"
