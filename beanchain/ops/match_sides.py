@@ -7,11 +7,11 @@ from weakref import WeakKeyDictionary
 from beanchain.errors import Problem
 from beanchain.ops.base import Scope, require_distinct
 from beanchain.ops.lineage import Link
+from beanchain.ops.match_arguments import MatchArguments
 from beanchain.store import DECIMAL, Database, Table, literal, quote
 
 if TYPE_CHECKING:
     from beanchain.matching import Item, Matching
-    from beanchain.ops.match import Match
 
 _USUAL_AMOUNTS = ("amount", "number")
 _NUMBERED = "SELECT *, rowid AS _id, row_number() OVER (ORDER BY rowid) AS _row"
@@ -27,7 +27,7 @@ class Side(NamedTuple):
 
 
 class Sides:
-    def __init__(self, match: "Match", source: Table, scope: Scope) -> None:
+    def __init__(self, match: MatchArguments, source: Table, scope: Scope) -> None:
         self.match, self.database = match, scope.database
         self.this = Side(source, _amount_column(source, match.amount), match.date, match.text)
         if match.against_itself:
@@ -159,7 +159,9 @@ class Sides:
 
 
 # The guards ask a step for its links again and again, and solving is most of its time.
-_solved: WeakKeyDictionary[Database, tuple["Match", Side, Side, "Matching"]] = WeakKeyDictionary()
+_solved: WeakKeyDictionary[Database, tuple[MatchArguments, Side, Side, "Matching"]] = (
+    WeakKeyDictionary()
+)
 
 
 def solve(sides: Sides) -> "Matching":
