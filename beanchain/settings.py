@@ -5,13 +5,16 @@ Flags come before both: a command lays them over the result with `msgspec.struct
 
 import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 from platformdirs import user_config_path
 
 from beanchain.errors import Problem
+
+if TYPE_CHECKING:
+    from msgspec.inspect import Type
 
 Positive = Annotated[int, Meta(ge=1)]
 # A month, or a day as MM-DD. No year starts after the 28th, which some months lack.
@@ -116,5 +119,37 @@ def _convert(values: dict[str, object], where: str) -> Settings:
     try:
         return msgspec.convert(values, Settings, strict=False)
     except msgspec.ValidationError as error:
-        keys = ", ".join(Settings.__struct_fields__)
-        raise Problem(f"{where} has a mistake: {error}.", f"The settings are: {keys}.") from error
+        raise Problem(f"{where} has a mistake: {error}.", _hint(str(error))) from error
+
+
+def _hint(complaint: str) -> str:
+    """What the setting that msgspec complains of may be; or else which settings there are."""
+    from msgspec.inspect import StructType, type_info
+
+    settings = type_info(Settings)
+    assert isinstance(settings, StructType)
+    for field in settings.fields:
+        if complaint.endswith((f"at `$.{field.name}`", f"at `$.{field.name}[...]`")):
+            return f"Set {field.name} to {_allowed(field.type)}."
+    return f"The settings are: {', '.join(Settings.__struct_fields__)}."
+
+
+def _allowed(kind: "Type") -> str:
+    from msgspec import inspect
+
+    match kind:
+        case inspect.UnionType(types=kinds):
+            return ", or ".join(_allowed(k) for k in kinds if not isinstance(k, inspect.NoneType))
+        case inspect.LiteralType(values=values):
+            *others, last = (msgspec.json.encode(value).decode() for value in values)
+            return f"{', '.join(others)} or {last}" if others else last
+        case inspect.IntType(ge=least, le=most) | inspect.FloatType(ge=least, le=most):
+            number = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
+            return f"{number} from {least} " + ("up" if most is None else f"to {most}")
+        case inspect.BoolType():
+            return "true or false"
+        case inspect.DictType():
+            return 'a table of texts, such as treats = "Expenses:Food" under [aliases]'
+        case inspect.StrType(pattern=pattern) if pattern == _FIRST_DAY:
+            return 'a day up to the 28th as "MM-DD"'
+    return "a text in quotes"

@@ -30,6 +30,36 @@ def test_a_mistake_names_the_file_and_the_key(settings_file, text, said):
     assert str(settings_file) in caught.value.reason
 
 
+@pytest.mark.parametrize(
+    ("text", "allowed"),
+    [
+        ('date_order = "ymd"', 'Set date_order to "dmy" or "mdy".'),
+        ('effort = "most"', '"low", "max", "medium"'),
+        ("fiscal_year_start = 13", 'from 1 to 12, or a day up to the 28th as "MM-DD"'),
+        ('fiscal_year_start = "04-31"', "up to the 28th"),
+        ("memory_mib = 8", "a whole number from 16 up"),
+        ("model_retries = 11", "a whole number from 0 to 10"),
+        ("temperature = 3", "a number from 0 to 2"),
+        ('cache = "sometimes"', "true or false"),
+        ("model = 4", "a text in quotes"),
+        ("version = 2", "Set version to 1."),
+        ("[aliases]\ntreats = 1", "a table of texts"),
+        ("colour = 1", "The settings are: version, fiscal_year_start"),
+    ],
+)
+def test_a_refused_setting_names_what_is_allowed(settings_file, text, allowed):
+    settings_file.write_text(text)
+    with pytest.raises(Problem) as caught:
+        load_settings()
+    assert allowed in caught.value.hint
+
+
+def test_so_does_a_refused_variable(monkeypatch):
+    monkeypatch.setenv("BEANCHAIN_DATE_ORDER", "ymd")
+    with pytest.raises(Problem, match=r'BEANCHAIN_DATE_ORDER .* "dmy" or "mdy"'):
+        load_settings()
+
+
 def test_a_named_file_that_is_missing_is_an_error(settings_file):
     with pytest.raises(Problem, match="no settings file"):
         load_settings()
