@@ -123,7 +123,62 @@ def test_a_file_that_is_no_result(verify, change, said):
     assert said in " ".join(err.split())
 
 
-def test_any_damage_gives_a_finding_or_a_reason(verify):
+def damaged(path, value):
+    """A change that puts the value at a dotted path in the stored result."""
+
+    def change(holder):
+        *parents, last = (int(key) if key.isdecimal() else key for key in path.split("."))
+        for key in parents:
+            holder = holder[key]
+        holder[last] = value
+
+    return change
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "said"),
+    [
+        ("record.today", "NaN", "today"),
+        ("record.date_order", "", "date_order"),
+        ("record.fiscal_year_start", -1, "fiscal_year_start"),
+        ("record.parameters.over", "NaN", "does not fit its type"),
+        ("record.parameters.over", "1.0e999", "does not fit its type"),
+        ("record.tables", [], "tables"),
+        ("answer", None, "answer"),
+        ("answer.rows.0.1", "NaN", "does not fit its type"),
+        ("answer.rows.0.1", "1e999", "does not fit its type"),
+        ("answer.rows.0.0", {}, "does not fit its type"),
+        ("answer.columns.0.type", "", "type"),
+        ("steps.0.row_count", 1.5, "row_count"),
+        ("steps.0.args.where", None, "step 1"),
+        ("steps.2.args.aggregates.0.function", "", "step 3"),
+    ],
+)
+def test_damage_that_cannot_be_read_is_refused_with_its_place(verify, path, value, said):
+    code, err = verify(change=damaged(path, value))
+    assert (code, "result.json" in err, said in err) == (1, True, True), err
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "differing"),
+    [
+        ("answer.rows", [], {"answer"}),
+        ("answer.rows.0.1", None, {"answer"}),
+        ("answer.verdict", True, {"answer"}),
+        ("record.tables.t2", "", {"step 2 (select_row)"}),
+        ("record.parameters.over", "5", {"step 2 (select_row)", "step 3 (group_by)", "answer"}),
+        ("record.ledger", "", set()),
+        ("answer.text", "", set()),
+        ("steps.0.preview", [], set()),
+    ],
+)
+def test_damage_that_can_be_read_differs_just_where_it_matters(verify, path, value, differing):
+    code, result = verify(change=damaged(path, value))
+    found = {row[0] for row in result["answer"]["rows"] if row[1] == "differs"}
+    assert (code, found) == (4 if differing else 0, differing)
+
+
+def test_damage_anywhere_is_refused_by_name_or_gives_a_verdict_that_fits_its_rows(verify):
     chance = random.Random(1)
 
     def damage(stored):
@@ -137,9 +192,16 @@ def test_any_damage_gives_a_finding_or_a_reason(verify):
                 return
             holder = holder[key]
 
+    codes = set()
     for _ in range(25):
         code, said = verify(change=damage)
-        assert code in (0, 4) or "Internal error" not in said
+        codes.add(code)
+        if code == 1:
+            assert "result.json" in said and "Internal error" not in said
+        else:
+            differs = any(row[1] == "differs" for row in said["answer"]["rows"])
+            assert (code, said["answer"]["verdict"]) == ((4, False) if differs else (0, True))
+    assert codes == {0, 1, 4}
 
 
 class OffByOne(SelectRow, frozen=True, tag="off_by_one"):
