@@ -1,6 +1,7 @@
 """How an answer has moved since it was stored."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from decimal import Context, Decimal
 
 from beanchain.audit.stored import StoredResult
@@ -32,7 +33,7 @@ def movements(stored: StoredResult, answer: Answer) -> list[Row]:
     return moved
 
 
-def _figures(columns: tuple[Column, ...], rows: tuple[Row, ...]) -> Figures:
+def _figures(columns: tuple[Column, ...], rows: Sequence[Row]) -> Figures:
     seen: Counter[str] = Counter()
     figures: Figures = defaultdict(dict)
     for row in rows:

@@ -1,5 +1,6 @@
 """The last table as an answer: its rows, its verdict and a line of words."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -19,7 +20,7 @@ def make_answer(table: Table, finish: Finish, scope: Scope) -> Answer:
         rows = (_zeros(table, scope),)
     verdict = holds(finish.claim, table, scope, finish.zero_if_empty) if finish.claim else None
 
-    def answer(rows: tuple[Row, ...]) -> Answer:
+    def answer(rows: Sequence[Row]) -> Answer:
         text = _in_words(table, rows)
         if verdict is not None:
             text = f"{'Yes' if verdict else 'No'}: {text if rows else text.lower()}"
@@ -50,7 +51,7 @@ def _zeros(table: Table, scope: Scope) -> Row:
     )
 
 
-def _in_words(table: Table, rows: tuple[Row, ...]) -> str:
+def _in_words(table: Table, rows: Sequence[Row]) -> str:
     if not rows:
         return "Nothing matches"
     only_money = set(table.names) == {*table.units, *table.units.values()}

@@ -1,26 +1,44 @@
 """Numbers as they are shown: every digit kept, and no zeros beyond the currency's usual ones."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Context, Decimal
 
 from beanchain.ops import Scope
-from beanchain.store import Cell, Row, Table
+from beanchain.store import Cell, Row, Table, quote
+from beanchain.store.packing import packed
+
+_ROWS_IN_A_FETCH = 10_000
 
 
-def shown_rows(table: Table, scope: Scope, limit: int | None = None) -> tuple[Row, ...]:
-    units = [table.names.index(c.unit) if c.unit else None for c in table.columns]
-    rows = scope.database.rows(table, limit)
+def shown_rows(table: Table, scope: Scope, limit: int | None = None) -> Sequence[Row]:
+    """Many rows are fetched a part at a time, and come packed."""
+    count = table.row_count if limit is None else min(limit, table.row_count)
+    plain = [i for i, c in enumerate(table.columns) if c.type == "decimal" and not c.unit]
     # A column of percentages or rates has decimals in every row, or in none.
-    fractional = [
-        unit is None and any(_has_fraction(row[i]) for row in rows) for i, unit in enumerate(units)
-    ]
+    if count <= _ROWS_IN_A_FETCH:
+        rows = scope.database.rows(table, limit)
+        fractional = {i for i in plain if any(_has_fraction(row[i]) for row in rows)}
+        return packed(_trimmed_rows(rows, table, fractional, scope))
+    fractional = {i for i in plain if _column_has_fraction(table, table.names[i], count, scope)}
+    parts = (
+        scope.database.rows(table, min(_ROWS_IN_A_FETCH, count - start), start)
+        for start in range(0, count, _ROWS_IN_A_FETCH)
+    )
+    return packed(row for rows in parts for row in _trimmed_rows(rows, table, fractional, scope))
+
+
+def _trimmed_rows(
+    rows: list[Row], table: Table, fractional: set[int], scope: Scope
+) -> Iterator[Row]:
+    units = [table.names.index(c.unit) if c.unit else None for c in table.columns]
 
     def shown(index: int, row: Row) -> Cell:
         cell, unit = row[index], units[index]
         if not isinstance(cell, Decimal):
             return cell
-        usual = 2 * fractional[index] if unit is None else scope.places.get(str(row[unit]), 2)
-        return trimmed(cell, usual)
+        if unit is None:
+            return trimmed(cell, 2 if index in fractional else 0)
+        return trimmed(cell, scope.places.get(str(row[unit]), 2))
 
     columns = [
         [shown(index, row) for row in rows] if column.type == "decimal" else cells
@@ -28,10 +46,10 @@ def shown_rows(table: Table, scope: Scope, limit: int | None = None) -> tuple[Ro
             zip(table.columns, zip(*rows, strict=True), strict=False)
         )
     ]
-    return tuple(zip(*columns, strict=True))
+    return zip(*columns, strict=True)
 
 
-def as_displayed(table: Table, rows: tuple[Row, ...], places: Mapping[str, int]) -> tuple[Row, ...]:
+def as_displayed(table: Table, rows: Sequence[Row], places: Mapping[str, int]) -> Sequence[Row]:
     """With money in the decimals that the ledger asks to see. The same rows, if it asks nothing."""
     units = {table.names.index(name): table.names.index(u) for name, u in table.units.items()}
     if not places or not any(row[unit] in places for row in rows for unit in units.values()):
@@ -44,11 +62,16 @@ def as_displayed(table: Table, rows: tuple[Row, ...], places: Mapping[str, int])
         # An amount too small to show keeps its digits, so that it is not taken for none.
         return Context(prec=60).quantize(cell, Decimal(1).scaleb(-wanted)) or cell
 
-    return tuple(tuple(displayed(row, index) for index in range(len(row))) for row in rows)
+    return packed(tuple(displayed(row, index) for index in range(len(row))) for row in rows)
 
 
 def _has_fraction(number: Cell) -> bool:
     return isinstance(number, Decimal) and number != int(number)
+
+
+def _column_has_fraction(table: Table, name: str, rows: int, scope: Scope) -> bool:
+    numbers = f"SELECT {quote(name)} AS number FROM {quote(table.name)} LIMIT {rows}"
+    return bool(scope.database.value(f"SELECT bool_or(number != trunc(number)) FROM ({numbers})"))
 
 
 def amounts_in_words(amounts: Iterable[tuple[str | None, Decimal]], scope: Scope) -> str:

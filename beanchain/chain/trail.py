@@ -1,6 +1,6 @@
 """The record of a run: everything that any format shows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -37,7 +37,7 @@ class Step:
     source: Table
     sentence: str
     sql: str
-    preview: tuple[Row, ...]
+    preview: Sequence[Row]
     checks: tuple[Check, ...] = ()
 
     @property
@@ -60,7 +60,7 @@ class Rejection:
 class Answer:
     text: str
     columns: tuple[Column, ...]
-    rows: tuple[Row, ...]
+    rows: Sequence[Row]
     verdict: bool | None = None
     displayed: "Answer | None" = None  # for people, where the ledger's display_precision rounds it
 

@@ -1,6 +1,6 @@
 """A trail as text, Markdown, HTML, CSV, JSON or SQL. Only the chosen format is imported."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal
@@ -10,7 +10,7 @@ from beanchain.render.lines import Screen
 if TYPE_CHECKING:
     from beanchain.chain import Trail
 
-__all__ = ["FOR_PEOPLE", "SUFFIXES", "Format", "View", "render"]
+__all__ = ["FOR_PEOPLE", "SUFFIXES", "Format", "View", "pieces_of", "render"]
 
 Format = Literal["text", "markdown", "html", "csv", "json", "sql"]
 FOR_PEOPLE: tuple[Format, ...] = ("text", "markdown", "html")
@@ -36,11 +36,16 @@ class View:
     alone: bool = False  # it will be read without what went to standard error
 
 
-def render(trails: Sequence["Trail"], format: Format, view: View) -> str:
+def pieces_of(trails: Sequence["Trail"], format: Format, view: View) -> Iterator[str]:
+    """The text as it is made, a row or so at a time, so that a long one is never held whole."""
     if format in FOR_PEOPLE:
         trails = list(map(_for_people, trails))
-    text: str = import_module(f"beanchain.render.as_{format}").render(trails, view)
-    return text
+    pieces: Iterator[str] = import_module(f"beanchain.render.as_{format}").pieces(trails, view)
+    return pieces
+
+
+def render(trails: Sequence["Trail"], format: Format, view: View) -> str:
+    return "".join(pieces_of(trails, format, view))
 
 
 def _for_people(trail: "Trail") -> "Trail":

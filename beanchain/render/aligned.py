@@ -1,6 +1,7 @@
 """A table in fixed-width text, with its figures aligned on the point."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from beanchain.render.fitting import GAP, TIER_INDENT, field_width, figure_widths, fitted
 from beanchain.render.grid import DASH, Field, Figure
@@ -9,20 +10,23 @@ from beanchain.render.lines import Line, Span, padded, plain, width_of, wrapped
 _HEADING = "dim"
 
 
-def table_lines(fields: Sequence[Field], width: int | None, style: str = "") -> list[Line]:
+def table_lines(fields: Sequence[Field], width: int | None, style: str = "") -> Iterator[Line]:
     """The headings, then the rows. `style` is that of the figures."""
     fit = fitted(fields, width)
     tables = [_rows(group, style) for group in fit.groups]
     if not fit.tiered:
-        panels = [[line for row in table for line in row] for table in tables]
-        return [line for panel in panels for line in [*panel, []]][:-1]
-    return [
-        [Span(" " * TIER_INDENT * bool(tier)), *line]
+        for number, table in enumerate(tables):
+            if number:
+                yield []
+            yield from chain.from_iterable(table)
+        return
+    yield from (
+        [Span(" " * TIER_INDENT if tier else ""), *line]
         for row in zip(*tables, strict=True)
         for tier, lines in enumerate(row)
         for line in lines
         if tier == 0 or plain(line).strip()
-    ]
+    )
 
 
 def record_lines(fields: Sequence[Field], width: int | None, style: str = "") -> list[Line]:
@@ -35,18 +39,18 @@ def record_lines(fields: Sequence[Field], width: int | None, style: str = "") ->
     ]
 
 
-def _rows(fields: Sequence[Field], style: str) -> list[list[Line]]:
+def _rows(fields: Sequence[Field], style: str) -> Iterator[list[Line]]:
     """The lines of the headings, and then those of each row."""
     widths = [field_width(field) for field in fields]
     height = max(field.heading.count("\n") for field in fields) + 1
     columns = [
-        [_heading(field, width, height), *_cells(field, width, style)]
+        chain([_heading(field, width, height)], _cells(field, width, style))
         for field, width in zip(fields, widths, strict=True)
     ]
-    return [
+    return (
         [_line(cells, widths, index) for index in range(max(map(len, cells)))]
         for cells in zip(*columns, strict=True)
-    ]
+    )
 
 
 def _line(cells: Sequence[list[Line]], widths: Sequence[int], index: int) -> Line:
@@ -62,17 +66,17 @@ def _heading(field: Field, width: int, height: int) -> list[Line]:
     return [[Span(padded(padded(part, digits, right=True), width), _HEADING)] for part in parts]
 
 
-def _cells(field: Field, width: int, style: str) -> list[list[Line]]:
+def _cells(field: Field, width: int, style: str) -> Iterator[list[Line]]:
     if not field.numeric:
-        return [
+        return (
             [[Span(padded(part, width))] for part in wrapped(str(cell), field.wrap)]
             for cell in field.cells
-        ]
+        )
     widths = figure_widths(field)
-    return [
+    return (
         [_figure(cell, *widths, style)] if isinstance(cell, Figure) else [[Span(" " * width)]]
         for cell in field.cells
-    ]
+    )
 
 
 def _figure(figure: Figure, whole: int, fraction: int, unit: int, style: str) -> Line:

@@ -3,11 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import chain
 
 from beanchain.chain import Answer, Trail
 from beanchain.render import View
+from beanchain.render.joining import joined
 from beanchain.render.lines import visible
 from beanchain.store import Cell
 
@@ -15,17 +17,19 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"-[\d.,]*")
 
 
-def render(trails: Sequence[Trail], view: View) -> str:
+def pieces(trails: Sequence[Trail], view: View) -> Iterator[str]:
     """Several tables have an empty line between them."""
-    return "\n".join(_table(trail.answer) for trail in trails if trail.answer)
+    return joined("\n", (_table(trail.answer) for trail in trails if trail.answer))
 
 
-def _table(answer: Answer) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_cell(column.name) for column in answer.columns)
-    writer.writerows(map(_cell, row) for row in answer.rows)
-    return text.getvalue()
+def _table(answer: Answer) -> Iterator[str]:
+    line = io.StringIO()
+    writer = csv.writer(line, lineterminator="\n")
+    for row in chain([tuple(column.name for column in answer.columns)], answer.rows):
+        writer.writerow(map(_cell, row))
+        yield line.getvalue()
+        line.seek(0)
+        line.truncate()
 
 
 def _cell(value: Cell) -> str:

@@ -4,12 +4,14 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from itertools import chain
 
 from beanchain import __version__
 from beanchain.chain import Answer, Trail
 from beanchain.render import View, drawings
 from beanchain.render.charts import Bars, Trend, chart_across, chart_of
 from beanchain.render.html_tables import answer_table, needs_landscape, preview_table
+from beanchain.render.joining import Block, joined
 from beanchain.render.lines import visible
 from beanchain.render.outline import (
     BQL_TITLE,
@@ -24,7 +26,7 @@ from beanchain.render.outline import (
 )
 from beanchain.render.statements import clauses
 
-_PAGE = """<!doctype html>
+_PAGE_START = """<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -35,23 +37,22 @@ _PAGE = """<!doctype html>
 {style}</style>
 </head>
 <body>
-{body}
-</body>
-</html>
 """
+_PAGE_END = "\n</body>\n</html>\n"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _SHORT = 50  # characters in a headline that is set large
 _LONG_TABLE = 40  # rows, past which a chart below would be out of sight
 
 
-def render(trails: Sequence[Trail], view: View) -> str:
-    page = _PAGE.format(
+def pieces(trails: Sequence[Trail], view: View) -> Iterator[str]:
+    start = _PAGE_START.format(
         title=_text("; ".join(map(title_of, trails)) or "Beanchain"),
         style=(files("beanchain.render") / "page.css").read_text(encoding="utf-8"),
-        body="\n".join(part for trail in trails for part in _article(trail, view)),
     )
-    # Pure ASCII survives a mailer that names the wrong character set.
-    return page.encode("ascii", "xmlcharrefreplace").decode()
+    body = joined("\n", (block for trail in trails for block in _article(trail, view)))
+    for piece in chain([start], body, [_PAGE_END]):
+        # Pure ASCII survives a mailer that names the wrong character set.
+        yield piece.encode("ascii", "xmlcharrefreplace").decode()
 
 
 def _text(text: str) -> str:
@@ -64,7 +65,7 @@ def _tag(name: str, text: str, kind: str = "") -> str:
     return f"<{opening}>{lines}</{name}>" if text else ""
 
 
-def _article(trail: Trail, view: View) -> Iterator[str]:
+def _article(trail: Trail, view: View) -> Iterator[Block]:
     result = result_of(trail.answer) if trail.answer else None
     yield '<article class="wide">' if result and needs_landscape(result.fields) else "<article>"
     # A statement is handed over under its own title.
@@ -79,7 +80,7 @@ def _article(trail: Trail, view: View) -> Iterator[str]:
     yield from (_tag("p", warning, "warning") for warning in trail.warnings)
     yield from (_tag("p", assumption, "note") for assumption in trail.assumptions)
     for appendix in appendices_of(trail):
-        yield _tag("h2", appendix.title) + preview_table(appendix.fields)
+        yield chain([_tag("h2", appendix.title)], preview_table(appendix.fields))
         yield from (_tag("p", note, "note") for note in appendix.notes)
     if trail.bql:
         yield _tag("h2", BQL_TITLE) + _tag("pre", trail.bql)
@@ -92,7 +93,7 @@ def _article(trail: Trail, view: View) -> Iterator[str]:
     yield "</article>"
 
 
-def _answer(answer: Answer, result: Result) -> Iterator[str]:
+def _answer(answer: Answer, result: Result) -> Iterator[Block]:
     across = chart_across(answer)
     chart = across or chart_of(answer)
     yield _tag("p", result.headline, "headline" if len(result.headline) < _SHORT else "finding")
@@ -106,7 +107,7 @@ def _answer(answer: Answer, result: Result) -> Iterator[str]:
     yield from (drawing, table) if across or len(answer.rows) > _LONG_TABLE else (table, drawing)
 
 
-def _step(entry: Entry) -> Iterator[str]:
+def _step(entry: Entry) -> Iterator[Block]:
     yield "<details><summary>"
     yield _tag("b", str(entry.number)) + _tag("code", entry.operation)
     yield _tag("span", entry.sentence, "sentence") + _tag("span", entry.counts, "counts")

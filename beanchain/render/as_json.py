@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from datetime import date
 from decimal import Decimal
@@ -13,16 +13,17 @@ import msgspec
 from beanchain.chain import Answer, Rejection, Step, Trail, Why
 from beanchain.render import View
 from beanchain.store import Column, Row
+from beanchain.store.packing import Packed
 
 VERSION = 1
 # JSON lets these stand as they are, but a terminal would obey them.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def render(trails: Sequence[Trail], view: View) -> str:
+def pieces(trails: Sequence[Trail], view: View) -> Iterator[str]:
     """One trail is an object, and several are an array of them."""
     documents = [document(trail) for trail in trails]
-    return dumps(documents[0] if len(documents) == 1 else documents)
+    return _pieces(documents[0] if len(documents) == 1 else documents)
 
 
 def document(trail: Trail) -> dict[str, Any]:
@@ -58,7 +59,13 @@ def table(columns: Iterable[Column], rows: Sequence[Row]) -> dict[str, Any]:
 
 
 def dumps(value: object) -> str:
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", _laid_out(value, "")) + "\n"
+    return "".join(_pieces(value))
+
+
+def _pieces(value: object) -> Iterator[str]:
+    for piece in _laid_out(value, ""):
+        yield _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", piece)
+    yield "\n"
 
 
 def _answer(answer: Answer) -> dict[str, Any]:
@@ -124,16 +131,19 @@ _ON_ONE_LINE: dict[str, Callable[[Any], str]] = {
 }
 
 
-def _laid_out(value: object, indent: str, key: str = "") -> str:
+def _laid_out(value: object, indent: str, key: str = "") -> Iterator[str]:
     """Indented, but with a row or a column on one line, so that it reads and diffs as a table."""
     inner = indent + "  "
     if isinstance(value, dict) and value and key not in ("args", "query"):
-        items = [f"{_on_one_line(k)}: {_laid_out(v, inner, k)}" for k, v in value.items()]
-        ends = "{}"
-    elif isinstance(value, list | tuple) and value:
+        for index, (name, item) in enumerate(value.items()):
+            yield f"{',' if index else '{'}\n{inner}{_on_one_line(name)}: "
+            yield from _laid_out(item, inner, name)
+        yield f"\n{indent}}}"
+    elif isinstance(value, list | tuple | Packed) and value:
         write = _ON_ONE_LINE.get(key)
-        items = [write(item) if write else _laid_out(item, inner) for item in value]
-        ends = "[]"
+        for index, item in enumerate(value):
+            yield f"{',' if index else '['}\n{inner}"
+            yield from [write(item)] if write else _laid_out(item, inner)
+        yield f"\n{indent}]"
     else:
-        return _on_one_line(value)
-    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"
+        yield _on_one_line(value)

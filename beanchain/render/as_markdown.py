@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from beanchain.chain import Trail
 from beanchain.chain.statement_rows import RowKind
 from beanchain.render import View
 from beanchain.render.grid import Field
+from beanchain.render.joining import Block, joined
 from beanchain.render.lines import padded, visible, width_of
 from beanchain.render.outline import (
     BQL_TITLE,
@@ -20,6 +22,7 @@ from beanchain.render.outline import (
 )
 from beanchain.render.sheet import Place
 from beanchain.render.statements import clauses
+from beanchain.store.packing import packed
 
 # Only what could act where it stands is escaped, so that the source stays readable.
 _ACTIVE = re.compile(
@@ -30,15 +33,16 @@ _INDENT = "&emsp;"  # a table's cell loses its leading spaces
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
-def render(trails: Sequence[Trail], view: View) -> str:
-    return "\n".join("\n\n".join(filter(None, _blocks(trail, view))) + "\n" for trail in trails)
+def pieces(trails: Sequence[Trail], view: View) -> Iterator[str]:
+    reports = (joined("\n\n", _blocks(trail, view), skip_empty=True) for trail in trails)
+    return joined("\n", (chain(report, ["\n"]) for report in reports))
 
 
 def escaped(text: str) -> str:
     return _NUMBERED.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", visible(text).strip()))
 
 
-def _blocks(trail: Trail, view: View) -> Iterator[str]:
+def _blocks(trail: Trail, view: View) -> Iterator[Block]:
     yield f"# {escaped(title_of(trail) or 'Answer')}"
     if trail.answer:
         result = result_of(trail.answer)
@@ -63,7 +67,7 @@ def _blocks(trail: Trail, view: View) -> Iterator[str]:
     yield escaped(usage_in_words(trail.usage)) if trail.usage and not view.quiet else ""
 
 
-def _step(entry: Entry, view: View) -> Iterator[str]:
+def _step(entry: Entry, view: View) -> Iterator[Block]:
     yield f"### {entry.number}. `{entry.operation}` {escaped(entry.sentence)}"
     yield escaped("; ".join([entry.counts, *(check.text for check in entry.checks)]))
     if view.sql:
@@ -92,16 +96,21 @@ def _list(items: Iterable[str]) -> str:
     return "\n".join(f"- {escaped(item)}" for item in items)
 
 
-def _table(fields: Sequence[Field], places: Sequence[Place] = ()) -> str:
-    columns = []
-    for field in fields:
-        cells = [escaped(str(cell)) for cell in (field.heading, *field.cells)]
-        for row, place in enumerate(places, 1):
-            text = f"**{cells[row]}**" if place.kind is RowKind.TOTAL else cells[row]
-            cells[row] = _INDENT * place.level + text if field is fields[0] else text
-        width = max(3, *map(width_of, cells))
-        rule = "-" * (width - 1) + (":" if field.numeric else "-")
-        columns.append(
-            [padded(cell, width, field.numeric) for cell in (cells[0], rule, *cells[1:])]
-        )
-    return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
+def _table(fields: Sequence[Field], places: Sequence[Place] = ()) -> Iterator[str]:
+    columns = [_column(field, places, is_first=field is fields[0]) for field in fields]
+    return joined("\n", (f"| {' | '.join(row)} |" for row in zip(*columns, strict=True)))
+
+
+def _column(field: Field, places: Sequence[Place], is_first: bool) -> Iterator[str]:
+    """The heading, the rule and the cells, all of one width."""
+    heading, cells = escaped(field.heading), packed(escaped(str(cell)) for cell in field.cells)
+    if places:
+        cells = [_placed(*pair, is_first) for pair in zip(cells, places, strict=True)]
+    width = max(3, width_of(heading), max(map(width_of, cells), default=0))
+    rule = "-" * (width - 1) + (":" if field.numeric else "-")
+    return (padded(cell, width, field.numeric) for cell in chain([heading, rule], cells))
+
+
+def _placed(cell: str, place: Place, is_first: bool) -> str:
+    text = f"**{cell}**" if place.kind is RowKind.TOTAL else cell
+    return _INDENT * place.level + text if is_first else text

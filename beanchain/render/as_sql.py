@@ -12,14 +12,15 @@ from beanchain.store.database import select_of
 from beanchain.store.macros import definition, macros_in
 
 
-def render(trails: Sequence[Trail], view: View) -> str:
+def pieces(trails: Sequence[Trail], view: View) -> Iterator[str]:
     parts: list[str] = []
     made: list[str] = []
     for trail in (trail for trail in trails if trail.steps):
         parts += [" ".join(f"DROP TABLE {name};" for name in made)] if made else []
         parts += _script(trail)
         made = [quote(step.name) for step in trail.steps]
-    return "\n\n".join(parts) + "\n" if parts else ""
+    if parts:
+        yield "\n\n".join(parts) + "\n"
 
 
 def _script(trail: Trail) -> Iterator[str]:

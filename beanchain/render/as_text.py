@@ -1,12 +1,14 @@
 """The trail as a report: the reading, each step with its table, and last of all the answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from beanchain.chain import Answer, Trail
 from beanchain.render import View
 from beanchain.render.aligned import record_lines, table_lines
 from beanchain.render.fitting import GAP, table_width
+from beanchain.render.joining import joined
 from beanchain.render.lines import Line, Span, padded, plain, prose, visible, width_of, wrapped
 from beanchain.render.outline import (
     BQL_TITLE,
@@ -32,75 +34,82 @@ _LEAST_BAR, _LONGEST_BAR = 8, 40
 _CHECKS = {"ok": ("✓ ", "green"), "note": ("", "dim"), "warning": ("! ", "yellow")}
 
 
-def render(trails: Sequence[Trail], view: View) -> str:
+def pieces(trails: Sequence[Trail], view: View) -> Iterator[str]:
     reports = (
-        view.screen.paint((_brief_lines if trail.brief else report_lines)(trail, view))
+        view.screen.painted((_brief_lines if trail.brief else report_lines)(trail, view))
         for trail in trails
     )
-    return ("\n" if view.quiet else "\n\n").join(filter(None, reports))
+    return joined("\n" if view.quiet else "\n\n", reports, skip_empty=True)
 
 
-def report_lines(trail: Trail, view: View) -> list[Line]:
-    width = view.screen.width
+def report_lines(trail: Trail, view: View) -> Iterator[Line]:
     entries = [] if view.quiet else entries_of(trail)
     if not (entries or trail.answer or view.alone):
-        return []
+        return
+    body = _body_lines(trail, entries, view)
+    if title := title_of(trail):
+        yield from prose(title, "dim" if view.quiet else "bold", view.screen.width)
+    else:
+        next(body, None)  # the empty line that would follow a title
+    yield from body
+
+
+def _body_lines(trail: Trail, entries: Sequence[Entry | Setback], view: View) -> Iterator[Line]:
+    """Each part starts with an empty line."""
+    width = view.screen.width
     page = _page_width(entries, width)
-    lines = (
-        prose(title_of(trail), "dim" if view.quiet else "bold", width) if title_of(trail) else []
-    )
     for entry in entries:
-        lines.append([])
+        yield []
         if isinstance(entry, Entry):
-            lines += step_lines(entry, view, page)
+            yield from step_lines(entry, view, page)
         else:
-            lines += _setback_lines(entry, width)
+            yield from _setback_lines(entry, width)
     if trail.answer:
         if entries:
-            lines += [[], [Span("Answer ", "bold"), Span("─" * (page - 7), "dim")]]
-        alert = prose(f"Alert: {trail.alert}", "bold red", width) if trail.alert else []
-        lines += [[], *alert, *answer_lines(trail.answer, width)]
+            yield from [[], [Span("Answer ", "bold"), Span("─" * (page - 7), "dim")]]
+        yield []
+        if trail.alert:
+            yield from prose(f"Alert: {trail.alert}", "bold red", width)
+        yield from answer_lines(trail.answer, width)
     for appendix in appendices_of(trail):
-        lines += [[], *appendix_lines(appendix, width)]
-    if trail.bql:  # on one line, to be copied
-        lines += [
-            [],
-            *prose(BQL_TITLE, "bold"),
-        ]
-        lines += [line for query in trail.bql.split("\n") for line in prose(query, "magenta")]
+        yield []
+        yield from appendix_lines(appendix, width)
+    if trail.bql:
+        yield from [[], *prose(BQL_TITLE, "bold")]
+        for query in trail.bql.split("\n"):
+            yield from prose(query, "magenta")  # on one line, to be copied
     if notes := _notes(trail, view):
-        lines += [[], *notes]
-    return lines if lines[:1] != [[]] else lines[1:]
+        yield from [[], *notes]
 
 
-def _brief_lines(trail: Trail, view: View) -> list[Line]:
+def _brief_lines(trail: Trail, view: View) -> Iterator[Line]:
     """What needs doing comes before the steps, and keeps to a page's width even in a pipe."""
     width = view.screen.width or _BRIEF_PAGE
     view = replace(view, screen=replace(view.screen, width=width))
-    lines = report_lines(trail, replace(view, quiet=True))
+    yield from report_lines(trail, replace(view, quiet=True))
     if view.quiet:
-        return lines
+        return
     entries = [entry for entry in entries_of(trail) if isinstance(entry, Entry)]
     page = _page_width(entries, width)
-    lines += [[], [Span("Steps ", "bold"), Span("─" * (page - 6), "dim")]]
+    yield from [[], [Span("Steps ", "bold"), Span("─" * (page - 6), "dim")]]
     for entry in entries:
-        lines += step_lines(entry, view, page)
-    return lines
+        yield from step_lines(entry, view, page)
 
 
-def step_lines(entry: Entry, view: View, page: int = _PAGE) -> list[Line]:
+def step_lines(entry: Entry, view: View, page: int = _PAGE) -> Iterator[Line]:
     width = view.screen.width
-    lines = _head(Span(str(entry.number), "bold cyan"), entry, page, width)
+    yield from _head(Span(str(entry.number), "bold cyan"), entry, page, width)
     for check in entry.checks:
         mark, style = _CHECKS[check.level]
-        lines += prose(mark + check.text, style, width, _INDENT + _OPERATION)
+        yield from prose(mark + check.text, style, width, _INDENT + _OPERATION)
     if view.sql:
-        lines += sql_lines(entry.sql, width)
+        yield from sql_lines(entry.sql, width)
     if entry.fields and not entry.is_answer:
         fields = [field.brief() for field in entry.fields] if width else entry.fields
-        lines += _indented(table_lines(fields, width and width - _INDENT))
-        lines += prose(entry.more, "dim", width, _INDENT) if entry.more else []
-    return lines
+        for line in table_lines(fields, width and width - _INDENT):
+            yield [Span(" " * _INDENT), *line]
+        if entry.more:
+            yield from prose(entry.more, "dim", width, _INDENT)
 
 
 def sql_lines(sql: str, width: int | None) -> list[Line]:
@@ -111,29 +120,31 @@ def sql_lines(sql: str, width: int | None) -> list[Line]:
     ]
 
 
-def answer_lines(answer: Answer, width: int | None) -> list[Line]:
+def answer_lines(answer: Answer, width: int | None) -> Iterator[Line]:
     result = result_of(answer)
     style = {None: "bold", True: "bold green", False: "bold red"}[answer.verdict]
-    lines = [line for text in result.headline.splitlines() for line in prose(text, style, width)]
+    for text in result.headline.splitlines():
+        yield from prose(text, style, width)
     if result.fields:
-        lines += [[]] if lines else []
-        lines += _answer_table(answer, result, width)
-    return lines
+        if result.headline:
+            yield []
+        yield from _answer_table(answer, result, width)
 
 
-def appendix_lines(appendix: Appendix, width: int | None) -> list[Line]:
-    fields = [field.brief() for field in appendix.fields] if width else appendix.fields
-    notes = [line for note in appendix.notes for line in prose(note, "dim", width)]
-    table = table_lines(fields, width) if fields else []
-    return [*prose(appendix.title, "bold", width), *table, *notes]
+def appendix_lines(appendix: Appendix, width: int | None) -> Iterator[Line]:
+    yield from prose(appendix.title, "bold", width)
+    if fields := [field.brief() for field in appendix.fields] if width else appendix.fields:
+        yield from table_lines(fields, width)
+    for note in appendix.notes:
+        yield from prose(note, "dim", width)
 
 
-def _answer_table(answer: Answer, result: Result, width: int | None) -> list[Line]:
+def _answer_table(answer: Answer, result: Result, width: int | None) -> Iterable[Line]:
     fields = result.fields
     if result.sheet:
         return sheet_lines(result.sheet, width)
     if result.bare:
-        rows = table_lines([fields[0]], None, "bold")[1:]
+        _, *rows = table_lines([fields[0]], None, "bold")
         spare = min(len(plain(row)) - len(plain(row).lstrip()) for row in rows)
         return [[Span(row[0].text[spare:], row[0].style), *row[1:]] for row in rows]
     if width and len(answer.rows) == 1 and table_width(fields) > width:
@@ -142,19 +153,22 @@ def _answer_table(answer: Answer, result: Result, width: int | None) -> list[Lin
     return _with_chart(answer, lines, width, table_width(fields)) if width else lines
 
 
-def _with_chart(answer: Answer, table: list[Line], width: int, taken: int) -> list[Line]:
+def _with_chart(answer: Answer, table: Iterator[Line], width: int, taken: int) -> Iterator[Line]:
     from beanchain.render.blocks import bar_lines, trend_lines
     from beanchain.render.charts import Trend, chart_of
 
     chart, room = chart_of(answer), width - taken - GAP
     if isinstance(chart, Trend):
-        table = [*table, [], *trend_lines(chart, width)]
+        yield from chain(table, [[]], trend_lines(chart, width))
     elif chart and room >= _LEAST_BAR:
-        bars = zip(table[1:], bar_lines(chart, min(room, _LONGEST_BAR)), strict=True)
-        table = [table[0], *([*row, Span(" " * GAP), *bar] for row, bar in bars)]
+        yield next(table)  # the headings
+        for row, bar in zip(table, bar_lines(chart, min(room, _LONGEST_BAR)), strict=True):
+            yield [*row, Span(" " * GAP), *bar]
     else:
-        return table
-    return table + (prose(chart.note, "dim", width) if chart.note else [])
+        yield from table
+        return
+    if chart.note:
+        yield from prose(chart.note, "dim", width)
 
 
 def _head(mark: Span, entry: Entry, page: int, width: int | None) -> list[Line]:
@@ -199,7 +213,3 @@ def _notes(trail: Trail, view: View) -> list[Line]:
         notes += [(f"Warning: {text}", "") for text in trail.warnings]
         notes += [(text, "") for text in f"{trail.reason}\n{trail.hint}".split("\n") if text]
     return [line for text, style in notes for line in prose(text, style, view.screen.width)]
-
-
-def _indented(lines: list[Line]) -> list[Line]:
-    return [[Span(" " * _INDENT), *line] for line in lines]

@@ -14,6 +14,7 @@ from beanchain.render.grid import figure_of, is_identifier
 from beanchain.render.lines import visible
 from beanchain.render.sheet import is_statement
 from beanchain.store import Cell, Column
+from beanchain.store.packing import columns_of
 
 _MOST_BARS = 100
 _MOST_SERIES = 4
@@ -72,7 +73,6 @@ class Trend(Struct, frozen=True):
 
 
 def chart_of(answer: Answer) -> Bars | Trend | None:
-    cells = {c.name: [row[i] for row in answer.rows] for i, c in enumerate(answer.columns)}
     units = {column.unit for column in answer.columns}
     numbers = [c for c in answer.columns if c.type in ("decimal", "integer") and c.name != "year"]
     labels = [c for c in answer.columns if c not in numbers and c.name not in units]
@@ -80,6 +80,8 @@ def chart_of(answer: Answer) -> Bars | Trend | None:
     values = [column for column in values if column.unit] or values
     if len(answer.rows) < 2 or not values or not 1 <= len(labels) <= 2:
         return None
+    names = [column.name for column in answer.columns]
+    cells = dict(zip(names, columns_of(answer.rows, len(names)), strict=True))
     for column in labels:
         positions = [_position(cell) for cell in cells[column.name]]
         # A date beside a payee is a listing, which has no shape to draw.
@@ -139,7 +141,7 @@ def _period_columns(columns: Sequence[Column]) -> dict[int, int]:
     return positions
 
 
-def _bars(column: Column, cells: dict[str, list[Cell]]) -> Bars | None:
+def _bars(column: Column, cells: dict[str, Sequence[Cell]]) -> Bars | None:
     groups: dict[str, dict[int, Decimal]] = {}
     for index, value in enumerate(cells[column.name]):
         if isinstance(value, Decimal | int):
@@ -157,7 +159,7 @@ def _trend(
     periods: Column,
     others: Sequence[Column],
     values: Sequence[Column],
-    cells: dict[str, list[Cell]],
+    cells: dict[str, Sequence[Cell]],
 ) -> Trend | None:
     positions = [_position(cell) or 0 for cell in cells[periods.name]]
     first = min(positions)
@@ -186,7 +188,7 @@ def _trend(
     return Trend(labels, drawn, note) if drawn else None
 
 
-def _unit(column: Column, cells: dict[str, list[Cell]], index: int) -> str:
+def _unit(column: Column, cells: dict[str, Sequence[Cell]], index: int) -> str:
     # A count or a share for each currency is told apart by it too.
     units = cells.get(column.unit or "currency")
     return str(units[index] or "") if units else ""

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from beanchain.render.grid import Field, Figure
 from beanchain.render.lines import shortened, width_of
+from beanchain.store.packing import packed
 
 GAP = 2
 TIER_INDENT = 4
@@ -70,16 +71,16 @@ def table_width(fields: Sequence[Field]) -> int:
 def field_width(field: Field) -> int:
     if field.numeric:
         return sum(figure_widths(field))
-    texts = (*field.heading.split("\n"), *map(str, field.cells))
+    texts = chain(field.heading.split("\n"), map(str, field.cells))
     return field.wrap or max(map(width_of, texts))
 
 
 def figure_widths(field: Field) -> tuple[int, int, int]:
     """The room for the whole part, the fraction, and the currency with its space."""
-    figures = [cell for cell in field.cells if isinstance(cell, Figure)]
-    fraction = max((len(figure.fraction) for figure in figures), default=0)
-    unit = max((width_of(figure.unit) + 1 for figure in figures if figure.unit), default=0)
-    whole = max((len(figure.whole) for figure in figures), default=0)
+    shapes = {(len(c.whole), len(c.fraction), c.unit) for c in field.cells if isinstance(c, Figure)}
+    whole = max((digits for digits, _, _ in shapes), default=0)
+    fraction = max((digits for _, digits, _ in shapes), default=0)
+    unit = max((width_of(name) + 1 for _, _, name in shapes if name), default=0)
     heading = max(map(width_of, field.heading.split("\n")))
     return max(whole, heading - fraction - unit), fraction, unit
 
@@ -138,9 +139,9 @@ def _narrowed(field: Field, width: int, may_wrap: bool) -> Field:
         return field
     field = replace(field, heading=shortened(field.heading, width))
     if not (may_wrap and any(" " in str(cell) for cell in field.cells)):
-        return replace(field, cells=tuple(_abridged(str(cell), width) for cell in field.cells))
+        return replace(field, cells=packed(_abridged(str(cell), width) for cell in field.cells))
     words = (str(cell).split(" ") for cell in field.cells)
-    cells = tuple(" ".join(_abridged(word, width) for word in each) for each in words)
+    cells = packed(" ".join(_abridged(word, width) for word in each) for each in words)
     return replace(field, cells=cells, wrap=width)
 
 

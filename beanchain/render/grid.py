@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import repeat
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from beanchain.render.lines import visible
 from beanchain.store import Cell, Column, Row
+from beanchain.store.packing import columns_of, packed
 
 _MOST_UNITS_IN_A_ROW = 3  # with more, one column of currencies reads better
 _LONGEST_PLACE = 36
@@ -50,7 +52,7 @@ class Field(Struct, frozen=True):
     """One column. Its texts have their control characters spelled out."""
 
     heading: str
-    cells: tuple[str | Figure, ...]
+    cells: Sequence[str | Figure]
     numeric: bool = False
     rigid: bool = False  # cutting it would change what it says
     spare: bool = False  # shown only where there is room
@@ -58,7 +60,7 @@ class Field(Struct, frozen=True):
     wrap: int | None = None  # the width at which its texts wrap, if they do
 
     def brief(self) -> "Field":
-        cells = tuple(cell.brief() if isinstance(cell, Figure) else cell for cell in self.cells)
+        cells = packed(cell.brief() if isinstance(cell, Figure) else cell for cell in self.cells)
         return replace(self, cells=cells)
 
 
@@ -66,7 +68,7 @@ def grid_of(
     columns: Sequence[Column], rows: Sequence[Row], shown: Sequence[str] | None = None
 ) -> list[Field]:
     """The named columns, or all of them, in the table's own order."""
-    values = {column.name: [row[i] for row in rows] for i, column in enumerate(columns)}
+    values = dict(zip((c.name for c in columns), columns_of(rows, len(columns)), strict=True))
     chosen = [column for column in columns if shown is None or column.name in shown]
     units = [column.unit for column in chosen if column.unit in values]
     beside = {unit for unit in units if units.count(unit) <= _MOST_UNITS_IN_A_ROW}
@@ -82,21 +84,19 @@ def is_identifier(column: Column) -> bool:
     return column.type == "integer" and bool(_IDENTIFIER.search(column.name))
 
 
-def _field(column: Column, values: list[Cell], units: list[Cell] | None) -> Field:
+def _field(column: Column, values: Sequence[Cell], units: Sequence[Cell] | None) -> Field:
     heading = visible(column.name)
     if column.type not in ("decimal", "integer"):
-        texts = tuple(visible(_words(value, column.name)) for value in values)
+        texts = packed(visible(_words(value, column.name)) for value in values)
         # A whole file:line can be clicked or copied.
         place = column.name == "source" and all(len(text) <= _LONGEST_PLACE for text in texts)
         return Field(heading, texts, rigid=place or column.type in ("date", "boolean"))
     # Four digits may well be a year, whatever the column is called.
     large = any(isinstance(value, int) and abs(value) > 9999 for value in values)
     grouped = column.type == "decimal" or (large and not is_identifier(column))
-    cells = tuple(
-        figure_of(value, str(units[i] or "") if units else "", grouped)
-        if isinstance(value, Decimal | int)
-        else ""
-        for i, value in enumerate(values)
+    cells: Sequence[str | Figure] = packed(
+        figure_of(value, str(unit or ""), grouped) if isinstance(value, Decimal | int) else ""
+        for value, unit in zip(values, units or repeat(None), strict=False)
     )
     return Field(heading, cells, numeric=True, rigid=True)
 

@@ -1,13 +1,15 @@
 """Tables for the HTML page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import chain, repeat
 
 from beanchain.chain.statement_rows import CHANGE, TOTAL
 from beanchain.render import drawings
 from beanchain.render.charts import Bars
 from beanchain.render.fitting import panels_of, stacked_heading, table_width
 from beanchain.render.grid import DASH, Field, Figure
+from beanchain.render.joining import joined
 from beanchain.render.sheet import Place
 
 # How many characters fit across a sheet of A4 or Letter paper.
@@ -21,36 +23,43 @@ def needs_landscape(fields: Sequence[Field]) -> bool:
     return table_width(list(map(stacked_heading, fields))) > _UPRIGHT
 
 
-def answer_table(fields: Sequence[Field], bars: Bars | None, places: Sequence[Place] = ()) -> str:
+def answer_table(
+    fields: Sequence[Field], bars: Bars | None, places: Sequence[Place] = ()
+) -> Iterator[str]:
     """One table, which scrolls. Paper does not, so there a very wide one goes on below."""
     if not fields:
-        return ""
+        return
     kind = "answer statement" if places else "answer"
     whole, panels = _table(fields, kind, bars, places), panels_of(fields, _SIDEWAYS)
     if len(panels) == 1:
-        return whole
-    printed = "\n".join(_table(panel, kind, None, places) for panel in panels)
-    return f'<div class="on-screen">{whole}</div>\n<div class="on-paper" hidden>{printed}</div>'
+        yield from whole
+        return
+    yield '<div class="on-screen">'
+    yield from whole
+    yield '</div>\n<div class="on-paper" hidden>'
+    yield from joined("\n", (_table(panel, kind, None, places) for panel in panels))
+    yield "</div>"
 
 
-def preview_table(fields: Sequence[Field]) -> str:
+def preview_table(fields: Sequence[Field]) -> Iterator[str]:
     panels = panels_of(fields, _UPRIGHT) if fields else []
-    return "\n".join(_table(panel, "preview", None, ()) for panel in panels)
+    return joined("\n", (_table(panel, "preview", None, ()) for panel in panels))
 
 
-def _table(fields: Sequence[Field], kind: str, bars: Bars | None, places: Sequence[Place]) -> str:
+def _table(
+    fields: Sequence[Field], kind: str, bars: Bars | None, places: Sequence[Place]
+) -> Iterator[str]:
     columns = [_column(field, brief=kind == "preview") for field in fields]
     if bars:
         cells = (f'<td class="bars">{bar}</td>' for bar in drawings.bars(bars))
-        columns.append(["<td></td>", *cells])
-    head, *rows = ("".join(cells) for cells in zip(*columns, strict=True))
-    openings = list(map(_row_opening, places)) or ["<tr>"] * len(rows)
-    body = "\n".join(f"{opening}{row}</tr>" for opening, row in zip(openings, rows, strict=True))
+        columns.append(chain(["<td></td>"], cells))
+    rows = map("".join, zip(*columns, strict=True))
     kind = f"{kind} dense" if len(fields) >= _MANY_FIELDS else kind
-    return (
-        f'<div class="scroll"><table class="{kind}"><thead><tr>{head}</tr></thead>\n'
-        f"<tbody>\n{body}\n</tbody></table></div>"
-    )
+    yield f'<div class="scroll"><table class="{kind}"><thead><tr>{next(rows)}</tr></thead>\n'
+    yield "<tbody>\n"
+    openings = map(_row_opening, places) if places else repeat("<tr>", len(fields[0].cells))
+    yield from joined("\n", (f"{tag}{row}</tr>" for tag, row in zip(openings, rows, strict=True)))
+    yield "\n</tbody></table></div>"
 
 
 def _row_opening(place: Place) -> str:
@@ -60,24 +69,24 @@ def _row_opening(place: Place) -> str:
     return f'<tr class="{kind}" style="--level:{place.level}">'
 
 
-def _column(field: Field, brief: bool) -> list[str]:
+def _column(field: Field, brief: bool) -> Iterator[str]:
     heading = escape(field.heading).replace("_", "_<wbr>")
     if field.heading[:1].isdigit():
         heading = " ".join(f'<span class="rigid">{word}</span>' for word in heading.split(" "))
     if not field.numeric:
         kind = ' class="rigid"' if field.rigid else ""
         cells = (f"<td{kind}>{escape(str(cell))}</td>" for cell in field.cells)
-        return [f'<th scope="col">{heading}</th>', *cells]
+        return chain([f'<th scope="col">{heading}</th>'], cells)
     shown = (field.brief() if brief else field).cells
-    figures = [cell for cell in shown if isinstance(cell, Figure)]
-    places = max((len(figure.fraction) for figure in figures), default=0)
-    room = max((len(figure.unit) for figure in figures), default=0) * _LETTER_PIXELS
+    sizes = {(len(cell.fraction), len(cell.unit)) for cell in shown if isinstance(cell, Figure)}
+    places = max((fraction for fraction, _ in sizes), default=0)
+    room = max((unit for _, unit in sizes), default=0) * _LETTER_PIXELS
     margin = f' style="margin-right:{room + 4}px"' if room else ""
     kind = "figure" if brief else _COLUMN_CLASSES.get(field.heading, "figure")
-    return [
-        f'<th scope="col" class="{kind}"><div{margin}>{heading}</div></th>',
-        *(_figure(*pair, kind, places, room) for pair in zip(shown, field.cells, strict=True)),
-    ]
+    return chain(
+        [f'<th scope="col" class="{kind}"><div{margin}>{heading}</div></th>'],
+        (_figure(*pair, kind, places, room) for pair in zip(shown, field.cells, strict=True)),
+    )
 
 
 def _figure(

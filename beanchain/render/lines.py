@@ -1,7 +1,7 @@
 """Lines of styled text. Nothing in a text is ever read as markup or sent as a control code."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -28,8 +28,11 @@ class Screen:
     colour: bool = False
 
     def paint(self, lines: Iterable[Line]) -> str:
+        return "".join(self.painted(lines))
+
+    def painted(self, lines: Iterable[Line]) -> Iterator[str]:
         join = _in_colour if self.colour else plain
-        return "".join(join(line).rstrip(" ") + "\n" for line in lines)
+        return (join(line).rstrip(" ") + "\n" for line in lines)
 
 
 def plain(line: Line) -> str:

@@ -108,7 +108,7 @@ def _list_lines(names: Exhibit, width: int | None) -> list[Line]:
         return []
     if names.name not in _NAMES_ALONE:
         fields = [field for field in grid_of(names.columns, names.rows) if any(field.cells)]
-        return table_lines(fields, width and width - _INDENT)
+        return list(table_lines(fields, width and width - _INDENT))
     texts = [_SIGILS.get(names.name, "") + visible(str(row[0])) for row in names.rows]
     texts = sorted(texts, key=str.casefold) if names.name != "currencies" else texts
     step = max(map(width_of, texts)) + GAP

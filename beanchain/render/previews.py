@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from beanchain.chain import Step
 from beanchain.render.grid import Field, grid_of, is_identifier
 from beanchain.store import Table
+from beanchain.store.packing import columns_of
 
 _NARROW = 5  # a table with no more columns than this, currencies aside, is shown whole
 _POSTING = ("date", "payee", "account", "number", "status")
@@ -20,11 +21,8 @@ def preview_of(step: Step, later: Sequence[Step]) -> list[Field]:
     table = step.table
     if len(set(table.names) - set(table.units.values())) <= _NARROW:
         return grid_of(table.columns, step.preview)
-    filled = {
-        name
-        for i, name in enumerate(table.names)
-        if any(row[i] not in (None, "", []) for row in step.preview)
-    }
+    columns = zip(table.names, columns_of(step.preview, len(table.names)), strict=True)
+    filled = {name for name, cells in columns if any(c not in (None, "", []) for c in cells)}
     readers = [each for each in _readers(step, later) if not _only_arranges(each)]
     ahead = {name for reader in readers for name in _mentioned(reader)} & filled
     own = (_mentioned(step) & filled) | _made(step, filled)

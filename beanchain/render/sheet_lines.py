@@ -17,7 +17,9 @@ def sheet_lines(sheet: Sheet, width: int | None) -> list[Line]:
     names, *rest = sheet.fields
     set_in = zip(sheet.places, names.cells, strict=True)
     names = replace(names, cells=tuple(f"{_INDENT * place.level}{name}" for place, name in set_in))
-    tables = [_styled(table_lines(panel, None), sheet) for panel in _fitted(names, rest, width)]
+    tables = [
+        _styled(list(table_lines(panel, None)), sheet) for panel in _fitted(names, rest, width)
+    ]
     return [line for table in tables for line in [*table, []]][:-1]
 
 

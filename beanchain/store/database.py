@@ -140,9 +140,10 @@ class Database:
         self._tables.pop(name, None)
         self.created.discard(name)
 
-    def rows(self, table: Table, limit: int | None = None) -> list[Row]:
+    def rows(self, table: Table, limit: int | None = None, offset: int = 0) -> list[Row]:
         """The rows in their stored order. Metadata comes as a list of "key: value"."""
         cut = "" if limit is None else f" LIMIT {limit}"
+        cut += f" OFFSET {offset}" if offset else ""
         found = self.query(f"SELECT * FROM {quote(table.name)}{cut}")
         if all(column.type != "list" for column in table.columns):
             return found
