@@ -1,11 +1,12 @@
 from pathlib import Path
 from typing import Annotated
 
-from beanchain.cli import files
 from beanchain.cli.declaring import Argument, Option
+from beanchain.cli.failing import failure_reported
 from beanchain.cli.inputs import Inputs, ledger_and
 from beanchain.cli.output import Output, WhyOption
 from beanchain.cli.planning import Planning
+from beanchain.cli.protecting import Protected, is_same_file
 from beanchain.errors import Misuse
 
 
@@ -27,13 +28,14 @@ def ask(
       beanchain ask "net worth by month" -o worth.html --save worth.toml
     """
     ledger, question = ledger_and(words, "QUESTION")
-    if save and output.path and save.resolve() == output.path.resolve():
+    if save and output.path and is_same_file(save, output.path):
         raise Misuse("--save and -o name the same file.", "Give each its own.")
-    workspace = inputs.open(ledger, **planning.flags())
-    output.prepare(workspace)
-    if save:
-        files.refuse_inputs(save, workspace)
-    trail = output.audited(workspace, planning.ask(workspace, question), why)
+    with failure_reported(output, inputs, ledger):
+        workspace = inputs.open(ledger, **planning.flags())
+        output.prepare(workspace)
+        if save:
+            Protected.of_workspace(workspace).refuse(save)
+        trail = output.audited(workspace, planning.ask(workspace, question), why)
     code = output.emit(trail)
     if save and trail.answer:
         from beanchain.reports import save_chain

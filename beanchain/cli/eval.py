@@ -9,6 +9,7 @@ from beanchain.cli import exits, files, streams
 from beanchain.cli.declaring import Argument, Option
 from beanchain.cli.inputs import Inputs
 from beanchain.cli.planning import Planning
+from beanchain.cli.protecting import Protected
 from beanchain.errors import Misuse
 
 if TYPE_CHECKING:
@@ -93,11 +94,14 @@ class Results:
         ),
     ] = None
 
-    def prepare(self, read: list[Path], plot: bool = False) -> None:
+    def prepare(self, read: Protected, journal: Path | None, plot: bool = False) -> None:
         """Fail before a long run, and not after it."""
+        if journal:
+            read.refuse(journal)
+            read = read.with_files([journal])
         for path in self.output or ():
-            is_read = any(path.resolve() == each.resolve() for each in read)
-            if is_read or path.suffix.lower() in (*files.LEDGER_SUFFIXES, ".jsonl"):
+            read.refuse(path)
+            if path.suffix.lower() in (*files.LEDGER_SUFFIXES, ".jsonl"):
                 raise Misuse(f"{path} is an input, so it will not be written to.", "Name another.")
             if path.suffix == ".svg" and not plot:
                 raise Misuse("Only --faults has a plot.", "Use .txt, .md or .json.")
@@ -111,7 +115,7 @@ class Results:
     def deliver(self, write: Callable[[Format], str], plot: Callable[[], str] = str) -> None:
         for path in self.output or ():
             chosen = self.format or _SUFFIXES.get(path.suffix.lower(), "text")
-            files.write_whole(path, plot() if path.suffix == ".svg" else write(chosen))
+            files.write_whole(path, [plot() if path.suffix == ".svg" else write(chosen)])
         streams.write(write("text" if self.output else self.format or "text"))
 
 
@@ -143,8 +147,9 @@ def eval(
     trial.refuse("baseline", "on a ledger's cases")
     paths = [path / "cases.jsonl" if path.is_dir() else path for path in paths]
     cases = read_cases(paths, trial.only or ())
-    read = [*paths, *(Path(p) for case in cases for p in (case.ledger, *case.tables.values()))]
-    results.prepare([*read, *filter(None, [trial.journal])], plot=trial.faults)
+    writes = results.output or trial.journal
+    read = _files_of(paths, cases, settings) if writes else Protected()
+    results.prepare(read, trial.journal, plot=trial.faults)
     if trial.faults:
         return _faults(cases, trial, results, planning, settings)
     report = _accuracy(paths, cases, trial, results, planning, settings)
@@ -154,6 +159,14 @@ def eval(
     for reason in (missed := report.missed(trial.min_right, trial.max_wrong)):
         streams.tell(reason, "bold red")
     return exits.ATTENTION if missed else exits.ANSWERED
+
+
+def _files_of(paths: list[Path], cases: list["Case"], settings: "Settings") -> Protected:
+    tables = {Path(table) for case in cases for table in case.tables.values()}
+    read = Protected((*paths, *tables))
+    for ledger in {case.ledger for case in cases}:
+        read = read.with_ledger(Path(ledger), settings)
+    return read
 
 
 def _accuracy(
@@ -202,11 +215,14 @@ def _faults(
 
 def _public(paths: list[Path], trial: Trial, results: Results, settings: "Settings") -> int:
     from beanchain.evaluate.public import run_public
+    from beanchain.evaluate.public.cases import cases_file, read_cases
 
     if len(paths) > 1:
         raise Misuse("A public benchmark is run by itself.", "Name only its folder.")
     trial.refuse("only vary faults min_right max_wrong", "on a public benchmark")
-    results.prepare([*paths, *filter(None, [trial.journal])])
+    file = cases_file(paths[0])
+    tables = {file.resolve().parent / case.table for case in read_cases(file)}
+    results.prepare(Protected((file, *tables)), trial.journal)
     with _progress_bar() as progress:
         report = run_public(
             paths[0],

@@ -1,10 +1,11 @@
 from pathlib import Path
 from typing import Annotated
 
-from beanchain.cli import exits, files, streams
+from beanchain.cli import exits, streams
 from beanchain.cli.declaring import Option
 from beanchain.cli.inputs import Inputs, LedgerArgument, default_ledger
 from beanchain.cli.output import warn_all
+from beanchain.cli.protecting import Protected
 
 
 def export(
@@ -25,7 +26,7 @@ def export(
     ledger = ledger or default_ledger()
     workspace = inputs.open(ledger)
     path = file or Path(f"{ledger.stem}.duckdb")
-    files.refuse_inputs(path, workspace)
+    Protected.of_workspace(workspace).refuse(path)
     counts = exporting.export(workspace, path)
     warn_all(workspace.warnings)
     held = ", ".join(f"{name} ({count:,})" for name, count in counts.items())

@@ -12,6 +12,7 @@ from beanchain.cli import streams
 from beanchain.cli.declaring import Argument, Option
 from beanchain.cli.files import LEDGER_SUFFIXES, TABLE_SUFFIXES
 from beanchain.cli.interrupts import stop_on_ctrl_c
+from beanchain.cli.protecting import Protected
 from beanchain.errors import Misuse, Problem
 
 if TYPE_CHECKING:
@@ -74,6 +75,20 @@ class Inputs:
             )
         stop_on_ctrl_c(workspace.database.interrupt)
         return workspace
+
+    def protected(self, ledger: Path | None) -> Protected:
+        """The files that `open` would read, as far as they can be known where it is not called."""
+        from beanchain.settings import Settings
+
+        tables = Protected(tuple(self.tables().values()))
+        try:
+            settings = self.settings()
+        except Problem:
+            settings = Settings(cache=False)
+        try:
+            return tables.with_ledger(ledger or default_ledger(), settings)
+        except Problem:  # there is no ledger
+            return tables
 
 
 def pairs(flag: str, what: str, given: Sequence[str] | None) -> dict[str, str]:

@@ -3,13 +3,15 @@
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from beanchain.cli import exits, files, streams
 from beanchain.cli.declaring import Option
+from beanchain.cli.protecting import Protected
 from beanchain.errors import Misuse
-from beanchain.render import SUFFIXES, Format, View, render
+from beanchain.render import SUFFIXES, Format, View, pieces_of
 from beanchain.render.lines import Screen
 
 if TYPE_CHECKING:
@@ -66,11 +68,13 @@ class Output:
     def chosen_format(self) -> Format:
         return self.format or SUFFIXES.get(self.path.suffix.lower() if self.path else "", "text")
 
-    def prepare(self, workspace: "Workspace", also_read: Iterable[Path] = ()) -> None:
+    def prepare(
+        self, workspace: "Workspace", also_read: Iterable[Path] = (), for_entries: bool = False
+    ) -> None:
         """Call before any step runs: sets the previews' length, and keeps -o off the inputs."""
         workspace.preview_rows = self.preview_rows
         if self.path:
-            files.refuse_inputs(self.path, workspace, also_read)
+            Protected.of_workspace(workspace).with_files(also_read).refuse(self.path, for_entries)
 
     def audited(self, workspace: "Workspace", trail: "Trail", why: int | None = None) -> "Trail":
         """Add what needs the chain's tables, before the next chain takes their place."""
@@ -88,18 +92,29 @@ class Output:
         screen = Screen() if self.path else streams.screen_of(sys.stdout)
         return View(screen, self.quiet, self.sql, alone=self.path is not None)
 
-    def deliver(self, text: str) -> None:
-        """Send finished text to the file, or to standard output."""
+    def deliver(self, pieces: Iterable[str]) -> None:
+        """Send text to the file, or to standard output, as it is made."""
         if self.path:
-            files.write_whole(self.path, text)
+            files.write_whole(self.path, pieces)
         else:
-            streams.write(text)
+            streams.write_all(pieces)
+
+    def deliver_trails(self, trails: Sequence["Trail"]) -> None:
+        """CSV and SQL may have nothing to show, and that must not empty an earlier file."""
+        pieces = filter(None, pieces_of(trails, self.chosen_format, self.view()))
+        if first := next(pieces, ""):
+            self.deliver(chain([first], pieces))
+        elif self.path and self.path.is_file() and self.path.stat().st_size:
+            streams.warn(f"{self.path} is left as it was: its format has no place for a reason.")
+
+    def clear(self) -> None:
+        """Take an earlier result out of the file, if there is one."""
+        if self.path and self.path.is_file():
+            self.deliver(["[]\n" if self.chosen_format == "json" else ""])
 
     def emit(self, *trails: "Trail") -> int:
         """Show the trails, with their warnings and refusals, and return the exit code."""
-        # Nothing to show must not empty an earlier file.
-        if text := render(trails, self.chosen_format, self.view()):
-            self.deliver(text)
+        self.deliver_trails(trails)
         warn_all(warning for trail in trails for warning in trail.warnings)
         for trail in trails:
             if trail.status != "answered":

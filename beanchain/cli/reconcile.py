@@ -1,4 +1,4 @@
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, fields
 from datetime import date
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from beanchain.cli import streams
 from beanchain.cli.declaring import Argument, Option
+from beanchain.cli.failing import failure_reported
 from beanchain.cli.files import LEDGER_SUFFIXES
 from beanchain.cli.inputs import Inputs, default_ledger, ledger_and
 from beanchain.cli.output import Output, exit_code, warn_all
@@ -127,12 +128,16 @@ def reconcile(
     if entries and output.format not in (None, "text"):
         raise Misuse("--entries prints Beancount text, in no other format.", "Leave -f out.")
     options = job.Options(overrides.given(), _day("--from", start), _day("--to", end))
-    workspace = Inputs(today=today, no_cache=no_cache).open(ledger)
-    output.prepare(workspace, [Path(statement)])
-    result = job.reconcile(workspace, job.pairing(workspace, Path(statement), account, options))
-    if entries:
-        return _emit_entries(output, workspace, result)
-    return output.emit(output.audited(workspace, result.trail))
+    inputs, path = Inputs(today=today, no_cache=no_cache), Path(statement)
+    # A file of entries gets appended to the ledger, so it has no place for a failure.
+    with nullcontext() if entries else failure_reported(output, inputs, ledger, [path]):
+        workspace = inputs.open(ledger)
+        output.prepare(workspace, [path], for_entries=entries)
+        result = job.reconcile(workspace, job.pairing(workspace, path, account, options))
+        if entries:
+            return _emit_entries(output, workspace, result)
+        trail = output.audited(workspace, result.trail)
+    return output.emit(trail)
 
 
 def _ledger_and_statement(words: list[str]) -> tuple[Path | None, str]:
@@ -149,7 +154,7 @@ def _emit_entries(output: Output, workspace: "Workspace", result: "Reconciliatio
     from beanchain.reconcile.entries import propose
 
     proposal = propose(workspace, result)
-    output.deliver(proposal.text)
+    output.deliver([proposal.text])
     warn_all(result.trail.warnings)
     for finding in result.findings:
         if finding.kind != "edge":

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from beanchain.cli import exits
 from beanchain.cli.declaring import Argument, Option
+from beanchain.cli.failing import failure_reported
 from beanchain.cli.files import LEDGER_SUFFIXES, TABLE_SUFFIXES
 from beanchain.cli.inputs import Inputs, pairs
 from beanchain.cli.output import Output, WhyOption
@@ -38,21 +39,37 @@ def run(
       beanchain run main.beancount groceries.toml --set period="last year"
       beanchain run main.beancount income-statement net-worth -o report.html
     """
+    if list_chains:
+        if output.path:
+            inputs.protected(Path(words[0]) if words else None).refuse(output.path)
+        return output.emit(_ready_made(inputs))
+    ledger, names = _ledger_and_chains(words or [])
+    if len(names) > 1 and (show or why is not None):
+        raise Misuse(f"{'--show' if show else '--why'} takes one chain.", "Name only one.")
+    if show:
+        return _show(names[0], output, inputs, ledger)
+    with failure_reported(output, inputs, ledger, map(Path, names)):
+        trails = _run_all(names, pairs("--set", "VALUE", values), why, output, inputs, ledger)
+    if only_alerts:
+        trails = [trail for trail in trails if trail.attention or trail.status != "answered"]
+        if not any(trail.answer for trail in trails):
+            output.clear()  # of an alert that no longer fires
+    return output.emit(*trails) if trails else exits.ANSWERED
+
+
+def _run_all(
+    names: list[str],
+    values: dict[str, str],
+    why: int | None,
+    output: Output,
+    inputs: Inputs,
+    ledger: Path | None,
+) -> list["Trail"]:
     from beanchain import reports
     from beanchain.reports.finding import chain_path
 
-    if list_chains:
-        return output.emit(_ready_made(inputs))
-    ledger, names = _ledger_and_chains(words or [])
     chains = [reports.find_chain(name) for name in names]
-    if len(chains) > 1 and (show or why is not None):
-        raise Misuse(f"{'--show' if show else '--why'} takes one chain.", "Name only one.")
-    if show:
-        from beanchain.decoding import read_text
-
-        output.deliver(read_text(chain_path(names[0]), "chain").text)
-        return exits.ANSWERED
-    given = reports.settle_parameters(chains, pairs("--set", "VALUE", values))
+    given = reports.settle_parameters(chains, values)
     workspace = inputs.open(ledger)
     output.prepare(workspace, also_read=map(chain_path, names))
     trails = []
@@ -61,9 +78,19 @@ def run(
         dated = reports.on_its_calendar(workspace, chain)
         trail = reports.run_saved(dated, chain, parameters, output.chosen_format in FOR_PEOPLE)
         trails.append(output.audited(dated, trail, why))
-    if only_alerts:
-        trails = [trail for trail in trails if trail.attention or trail.status != "answered"]
-    return output.emit(*trails) if trails else exits.ANSWERED
+    return trails
+
+
+def _show(name: str, output: Output, inputs: Inputs, ledger: Path | None) -> int:
+    from beanchain.decoding import read_text
+    from beanchain.reports.finding import chain_path, find_chain
+
+    find_chain(name)  # fails for a file that is no chain
+    path = chain_path(name)
+    if output.path:
+        inputs.protected(ledger).with_files([path]).refuse(output.path)
+    output.deliver([read_text(path, "chain").text])
+    return exits.ANSWERED
 
 
 def _under_flags(chain: "SavedChain", inputs: Inputs) -> "SavedChain":

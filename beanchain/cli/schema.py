@@ -2,6 +2,7 @@ from typing import Annotated
 
 from beanchain.cli import exits
 from beanchain.cli.declaring import Option
+from beanchain.cli.failing import failure_reported
 from beanchain.cli.inputs import Inputs, LedgerArgument
 from beanchain.cli.output import FileOption, FormatOption, Output, warn_all
 
@@ -26,8 +27,11 @@ def schema(
     from beanchain.overview import overview_of
     from beanchain.render.overview import render_overview
 
-    output, workspace = Output(format, file, quiet), inputs.open(ledger)
-    output.prepare(workspace)
-    output.deliver(render_overview(overview_of(workspace), output.chosen_format, output.view()))
+    output = Output(format, file, quiet)
+    with failure_reported(output, inputs, ledger):
+        workspace = inputs.open(ledger)
+        output.prepare(workspace)
+        text = render_overview(overview_of(workspace), output.chosen_format, output.view())
+    output.deliver([text])
     warn_all(workspace.warnings)
     return exits.ATTENTION if workspace.ledger and workspace.ledger.errors else exits.ANSWERED

@@ -10,6 +10,8 @@ from beanchain.cli.inputs import Inputs, LedgerArgument
 from beanchain.cli.interrupts import stop_on_ctrl_c
 from beanchain.cli.output import FormatOption, Output, QuietOption, RowsOption, SqlOption
 from beanchain.cli.planning import Planning
+from beanchain.cli.protecting import Protected
+from beanchain.render.lines import prose
 
 if TYPE_CHECKING:
     from beanchain.chain import Trail
@@ -108,7 +110,7 @@ def _converse(
 def _respond(text: str, session: "Session", commands: "Commands", output: Output) -> int | None:
     """The line's exit code, or None to leave."""
     from beanchain.chain import Trail
-    from beanchain.shell.commands import File, Leave
+    from beanchain.shell.commands import ChainFile, File, Leave
 
     text = f".{text.lower()}" if text.lower() in _BARE_COMMANDS else text
     if text not in (".quit", ".exit", ".help") and session.refresh():
@@ -120,11 +122,17 @@ def _respond(text: str, session: "Session", commands: "Commands", output: Output
         case Trail() as trail:
             trail = output.audited(session.workspace, trail)
             return replace(output, quiet=commands.quiet).emit(trail)
-        case File(path, content):
-            files.refuse_inputs(path, session.workspace)
-            files.write_whole(path, content)
+        case ChainFile(path):
+            from beanchain.reports import save_chain
+
+            Protected.of_workspace(session.workspace).refuse(path)
+            save_chain(session.current(), path)
+            streams.show(prose(f"Saved. Run it with: beanchain run {path}"))
+        case File(path, pieces):
+            Protected.of_workspace(session.workspace).refuse(path)
+            files.write_whole(path, pieces)
             streams.tell(f"Wrote {path}.")
-        case list(lines):
+        case lines:
             streams.show(lines)
     return exits.ANSWERED
 

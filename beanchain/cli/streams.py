@@ -4,13 +4,15 @@ import codecs
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, TextIO
 
 from beanchain.errors import Problem
 from beanchain.render.lines import Line, Screen, prose
 
+_PIECES_IN_A_WRITE = 500
 _PLAINER = dict(zip("→…─│┤✓✗", ">~-|++x", strict=True))
 
 
@@ -80,8 +82,15 @@ def write(text: str) -> None:
     _send(sys.stdout, text)
 
 
-def show(lines: list[Line]) -> None:
-    write(screen_of(sys.stdout).paint(lines))
+def write_all(pieces: Iterable[str]) -> None:
+    """Many pieces go out at once, since each write to a terminal or a pipe has a cost."""
+    pieces = iter(pieces)
+    while some := list(islice(pieces, _PIECES_IN_A_WRITE)):
+        write("".join(some))
+
+
+def show(lines: Iterable[Line]) -> None:
+    write_all(screen_of(sys.stdout).painted(lines))
 
 
 def tell(text: str, style: str = "") -> None:

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Annotated
 
 from beanchain.cli.declaring import Argument
+from beanchain.cli.failing import failure_reported
 from beanchain.cli.inputs import Inputs, ledger_and
 from beanchain.cli.output import Output
 
@@ -26,11 +27,14 @@ def verify(
     from beanchain.workspace import PLAIN_TABLE
 
     ledger, name = ledger_and(words, "RESULT.json")
-    results = read_results(Path(name))
+    with failure_reported(output, inputs, ledger, [Path(name)]):
+        results = read_results(Path(name))
     first = results[0].record
     files = {n: path for n, path in first.files.items() if first.ledger or n != PLAIN_TABLE}
     tables = [f"{n}={path}" for n, path in (files | inputs.tables()).items()]
     reading = replace(inputs, table=tables, date_order=inputs.date_order or first.date_order)
-    workspace = reading.open(ledger)
-    output.prepare(workspace, also_read=[Path(name)])
-    return output.emit(*(verifying.verify(workspace, result) for result in results))
+    with failure_reported(output, reading, ledger, [Path(name)]):
+        workspace = reading.open(ledger)
+        output.prepare(workspace, also_read=[Path(name)])
+        trails = [verifying.verify(workspace, result) for result in results]
+    return output.emit(*trails)

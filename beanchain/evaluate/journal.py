@@ -23,12 +23,7 @@ class Journal:
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._done: dict[str, Result] = {}
-        lines = path.read_bytes().strip().splitlines() if path and path.is_file() else []
-        if lines and not lines[0].startswith(_OPENING[: len(lines[0])]):
-            raise Misuse(
-                f"{path} is not a journal, so it will not be added to.", "Name a new file."
-            )
-        for line in lines:
+        for line in journal_lines(path, _OPENING):
             try:
                 entry = msgspec.json.decode(line, type=_Entry)
             except (msgspec.DecodeError, UnicodeError):
@@ -49,6 +44,14 @@ class Journal:
         except OSError as error:
             reason = f"Cannot write {self._path}: {error.strerror}."
             raise Problem(reason, "Name another file.") from None
+
+
+def journal_lines(path: Path | None, opening: bytes) -> list[bytes]:
+    """What a journal holds so far. A file whose first line has another opening is refused."""
+    lines = path.read_bytes().strip().splitlines() if path and path.is_file() else []
+    if lines and not lines[0].startswith(opening[: len(lines[0])]):
+        raise Misuse(f"{path} is not a journal, so it will not be added to.", "Name a new file.")
+    return lines
 
 
 def key_of(*facts: object) -> str:

@@ -1,9 +1,10 @@
 """The shell's dot commands. Each gives a trail to show, lines to print or a file to write."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 from pathlib import Path
 
 from msgspec import structs
@@ -12,7 +13,7 @@ from beanchain.chain import Answer, Trail
 from beanchain.chain.figures import shown_rows
 from beanchain.errors import Misuse, Problem, nearest
 from beanchain.ops import OPERATIONS
-from beanchain.render import SUFFIXES, View, render
+from beanchain.render import SUFFIXES, View, pieces_of
 from beanchain.render.as_text import answer_lines, appendix_lines, sql_lines, step_lines
 from beanchain.render.lines import Line, Span, padded, prose
 from beanchain.render.outline import entry_of, why_of
@@ -25,7 +26,14 @@ _FEW_ROWS, _MOST_ROWS = 10, 200
 @dataclass(frozen=True)
 class File:
     path: Path
-    text: str
+    pieces: Iterable[str]
+
+
+@dataclass(frozen=True)
+class ChainFile:
+    """Where to save the chain as it stands."""
+
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,7 @@ class Leave:
     pass
 
 
-Reply = Trail | list[Line] | File | Leave
+Reply = Trail | Iterable[Line] | File | ChainFile | Leave
 
 
 class Commands:
@@ -88,7 +96,7 @@ class Commands:
                 return self._table_of(trail, len(trail.steps), _FEW_ROWS)
         return trail
 
-    def _table_of(self, trail: Trail, number: int, limit: int | None) -> list[Line]:
+    def _table_of(self, trail: Trail, number: int, limit: int | None) -> Iterable[Line]:
         table, view = trail.steps[number - 1].table, self.view
         rows = shown_rows(table, self._session.workspace.scope(), limit)
         steps = [replace(s, preview=rows) if s.table is table else s for s in trail.steps]
@@ -101,7 +109,7 @@ class Commands:
             if others
             else []
         )
-        return [*step_lines(structs.replace(entry, more=more), view), *note]
+        return chain(step_lines(structs.replace(entry, more=more), view), note)
 
     def _sql(self, text: str) -> Reply:
         steps = self._session.current().steps
@@ -121,7 +129,7 @@ class Commands:
         assert before and trail.answer
         if trail.answer.rows != before.rows:  # its rows may no longer be the ones that were seen
             notice = prose("The answer has changed. Ask .why again of this one:", "yellow", width)
-            return [*notice, *answer_lines(trail.answer, width)]
+            return chain(notice, answer_lines(trail.answer, width))
         why = explained(self._session.workspace, trail, _row_number(text, before)).why
         assert why
         return appendix_lines(why_of(why), width)
@@ -144,11 +152,7 @@ class Commands:
         return prose("The next question or operation starts afresh.")
 
     def _save(self, text: str) -> Reply:
-        from beanchain.reports import save_chain
-
-        path = _path(text, ".save report.toml")
-        save_chain(self._session.current(), path)
-        return prose(f"Saved. Run it with: beanchain run {path}")
+        return ChainFile(_path(text, ".save report.toml"))
 
     def _write(self, text: str) -> Reply:
         from beanchain.audit import fingerprinted
@@ -156,7 +160,7 @@ class Commands:
         path = _path(text, ".write report.html")
         view = View(sql=self.view.sql, alone=True)
         trail = fingerprinted(self._session.workspace, self._live())
-        return File(path, render([trail], SUFFIXES.get(path.suffix.lower(), "text"), view))
+        return File(path, pieces_of([trail], SUFFIXES.get(path.suffix.lower(), "text"), view))
 
     def _schema(self, _: str) -> Reply:
         from beanchain.overview import overview_of

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from beanchain.errors import Misuse, Problem
+from beanchain.evaluate.journal import journal_lines
 from beanchain.evaluate.public import overlap
 from beanchain.evaluate.public.cases import Case, cases_file, read_cases
 from beanchain.evaluate.public.denotation import denotes
@@ -18,6 +19,7 @@ from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 
 _TODAY = date(2024, 1, 9)  # fixed, so that the prompts are the same on every run
+_JOURNAL_OPENING = b'{"run":'
 _FAILURES_THAT_STOP = 5
 
 
@@ -44,11 +46,12 @@ def run_public(
     cases, folder = read_cases(path, sample, seed), cases_file(path).resolve().parent
     if cases[0].task == "free form":
         overlap.require_libraries()
+    lines = journal_lines(journal, _JOURNAL_OPENING)
     model = model or open_model(settings)
     run = f"{folder.name} {method} {model.name}"
     if method == "chain":
         run += f" calls={settings.max_calls} samples={settings.samples} private={settings.private}"
-    done, outcomes = _finished(journal, run), []
+    done, outcomes = _finished(lines, run), []
     for case in cases:
         if not (outcome := done.get(case.id)):
             outcome = _outcome(case, folder, settings, method, model)
@@ -107,10 +110,10 @@ def _stop_if_unreachable(outcomes: list[Outcome]) -> None:
         raise Problem(reason, "Mend that, and run it again.")
 
 
-def _finished(journal: Path | None, run: str) -> dict[str | int, Outcome]:
+def _finished(lines: list[bytes], run: str) -> dict[str | int, Outcome]:
     """Failed cases are tried again, and so is one whose line was cut short."""
     done = {}
-    for line in journal.read_bytes().splitlines() if journal and journal.is_file() else ():
+    for line in lines:
         try:
             entry = msgspec.json.decode(line, type=_Entry)
         except (msgspec.DecodeError, UnicodeError):
