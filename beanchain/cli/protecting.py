@@ -76,6 +76,8 @@ class Protected:
             reason = f"{path} is a ledger, and Beanchain never writes over one."
         elif any(_would_be_included(path, pattern) for pattern in self.includes):
             reason = f"The ledger would include {path}, and Beanchain never writes to a ledger."
+        elif Path(realpath(path)).is_symlink():
+            reason = f"{path} is a link that leads back to itself."
         else:
             return
         raise Misuse(reason, "Choose another name.")

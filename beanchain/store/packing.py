@@ -1,7 +1,7 @@
 """Long sequences of rows or cells, kept compressed and read a batch at a time.
 
 A listing's rows outlive their table, and are read more than once to line up columns. As Python
-objects they take some fifty times the room that they take here. They stay off the disk, since
+objects they take many times the room that they take here. They stay off the disk, since
 the ledger may be encrypted.
 """
 

@@ -50,7 +50,7 @@ PROTECTED = [
 
 
 @pytest.fixture
-def folder(write_ledger, tmp_path, monkeypatch, beanchain):
+def folder(write_ledger, tmp_path, monkeypatch):
     """The working folder, with a ledger, other years' books and links to them."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BEANCHAIN_SETTINGS", "settings.toml")
@@ -71,9 +71,9 @@ def folder(write_ledger, tmp_path, monkeypatch, beanchain):
     Path("hard-link-to-settings.txt").hardlink_to("settings.toml")
     Path("link-to-part.txt").symlink_to("part.txt")
     Path("link-to-old.txt").symlink_to("old.beancount")
+    Path("circle.txt").symlink_to("circle.txt")
     Path("older.bean").symlink_to("vault.dat")
     Path("link-to-link.txt").symlink_to("older.bean")
-    assert beanchain("run", "chain.toml", "-o", "result.json").code == 0
     return tmp_path
 
 
@@ -95,8 +95,10 @@ def contents(folder):
 
 @pytest.mark.parametrize("writer", WRITERS)
 def test_every_writer_refuses_every_protected_file(folder, write_to, writer):
+    if writer.startswith("verify"):
+        assert write_to("run chain.toml -o", "result.json").code == 0
     before = contents(folder)
-    for name in [*PROTECTED, "years/2025/would-be-included.txt"]:
+    for name in [*PROTECTED, "years/2025/would-be-included.txt", "circle.txt"]:
         code, _, err = write_to(writer, name)
         assert (code, name in err, contents(folder)) == (2, True, before), name
     code, _, err = write_to(writer, "new.txt")
@@ -129,14 +131,12 @@ def test_the_settings_file_is_not_made_out_of_a_report(beanchain, ledger, tmp_pa
     assert (code, "settings" in err, (tmp_path / "settings.toml").exists()) == (2, True, False)
 
 
-@pytest.mark.parametrize("name", [*PROTECTED, "broken.toml", "bank.csv"])
-def test_the_report_of_a_failure_spares_them_too(folder, beanchain, name):
+def test_the_report_of_a_failure_spares_them_too(folder, write_to):
     Path("broken.toml").write_text("[[steps")
     before = contents(folder)
-    code, _, err = beanchain(
-        "run", "broken.toml", "--table", "b=bank.csv", "-f", "text", "-o", name
-    )
-    assert (code, "broken.toml" in err, contents(folder)) == (1, True, before)
+    for name in [*PROTECTED, "broken.toml", "bank.csv"]:
+        code, _, err = write_to("run broken.toml --table b=bank.csv -f text -o", name)
+        assert (code, "broken.toml" in err, contents(folder)) == (1, True, before), name
 
 
 def test_an_include_is_spared_when_the_main_file_is_gone(folder, beanchain):
@@ -157,9 +157,10 @@ def test_a_public_benchmark_keeps_its_files(folder, beanchain, flag, name):
     assert (code, name in err, contents(folder)) == (2, True, before)
 
 
-def test_a_journal_is_added_to_no_other_kind_of_file(folder, beanchain):
+@pytest.mark.parametrize("cases", ["public", "cases.jsonl"])
+def test_a_journal_is_added_to_no_other_kind_of_file(folder, beanchain, cases):
     Path("public").mkdir()
     case = {"id": 1, "table": "table.csv", "question": "who?", "answers": ["Ada"]}
     Path("public/cases.jsonl").write_text(json.dumps(case))
-    code, _, err = beanchain("eval", "public", "--journal", "chain.toml")
+    code, _, err = beanchain("eval", cases, "--journal", "chain.toml")
     assert (code, "not a journal" in err, Path("chain.toml").read_text()) == (2, True, CHAIN)
