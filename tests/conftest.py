@@ -1,3 +1,6 @@
+import gc
+import hashlib
+import os
 import textwrap
 from datetime import date
 from pathlib import Path
@@ -13,11 +16,14 @@ FIXTURES = Path(__file__).parent.parent / "fixtures"
 TODAY = date(2025, 11, 14)
 
 
+def pytest_collection_finish():
+    """The collector need not look through every module and test again and again."""
+    gc.freeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_home(tmp_path_factory):
     """No test sees the developer's cache, settings, keys or ledger."""
-    import os
-
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
@@ -25,6 +31,8 @@ def private_home(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("HOME", str(home))
         patch.setenv("BEANCHAIN_CACHE_DIR", str(home / "cache"))
+        # Without bytecode, each command that a test starts would compile the package anew.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield home
 
 
@@ -33,25 +41,31 @@ def fixtures():
     return FIXTURES
 
 
+def _write(path, text):
+    opening = 'plugin "beancount.plugins.auto_accounts"\n'
+    path.write_text(opening + textwrap.dedent(text), encoding="utf-8")
+    return path
+
+
 @pytest.fixture
 def write_ledger(tmp_path):
     """Write a ledger from text. Accounts open themselves."""
-
-    def write(text, name="main.beancount"):
-        path = tmp_path / name
-        opening = 'plugin "beancount.plugins.auto_accounts"\n'
-        path.write_text(opening + textwrap.dedent(text), encoding="utf-8")
-        return path
-
-    return write
+    return lambda text, name="main.beancount": _write(tmp_path / name, text)
 
 
 @pytest.fixture
-def books(write_ledger):
-    """A workspace on a ledger given as text."""
+def books(tmp_path, private_home):
+    """A workspace of its own on a ledger given as text.
+
+    A load is most of a small test's time, so tests with the same text share a file and its cache.
+    A text that includes other files stands beside them, in `tmp_path`.
+    """
 
     def open_books(text, today=TODAY, **settings):
-        return Workspace.open(write_ledger(text), Settings(cache=False, **settings), today)
+        shared = private_home / "books" / hashlib.sha256(text.encode()).hexdigest()[:16]
+        folder = tmp_path if 'include "' in text else shared
+        folder.mkdir(parents=True, exist_ok=True)
+        return Workspace.open(_write(folder / "main.beancount", text), Settings(**settings), today)
 
     return open_books
 

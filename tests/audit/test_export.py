@@ -6,6 +6,7 @@ from beanchain.audit.exporting import export
 from beanchain.cli.app import run
 from beanchain.errors import Problem
 from beanchain.ledger.schema import TABLES
+from tests.sampling import sampled
 
 LEDGER = """
 2024-01-01 price USD 3 EUR
@@ -35,14 +36,12 @@ def test_it_replaces_an_earlier_export_and_no_other_file(books, tmp_path):
     with pytest.raises(Problem, match="Cannot write"):
         export(workspace, tmp_path / "missing/books.duckdb")
     assert (tmp_path / "notes.txt").read_text() == "mine"
-    assert {path.name for path in tmp_path.iterdir()} == {
-        "books.duckdb",
-        "main.beancount",
-        "notes.txt",
-    }
+    assert {path.name for path in tmp_path.iterdir()} == {"books.duckdb", "notes.txt"}
 
 
-@pytest.mark.parametrize("chain", ["income-statement", "net-worth", "unpaired-transfers"])
+@pytest.mark.parametrize(
+    "chain", sampled(["net-worth", "income-statement", "unpaired-transfers"], every=3)
+)
 def test_the_script_gives_the_same_answer_in_plain_duckdb(
     fixtures, tmp_path, capsys, household, chain
 ):

@@ -7,6 +7,7 @@ from beanchain import reports
 from beanchain.audit.second_engine import second_opinion
 from beanchain.cli.app import run
 from beanchain.ops import Aggregate, GroupBy, Select, SelectRow
+from tests.sampling import sampled
 
 LEDGER = """
 option "operating_currency" "USD"
@@ -33,24 +34,32 @@ op = "group_by"
 by = ["account", "currency"]
 aggregates = [{ name = "amount", function = "sum", of = "number" }]
 """
+OPENING = 'plugin "beancount.plugins.auto_accounts"\n'
+
+
+@pytest.fixture(scope="module")
+def stored_result(tmp_path_factory):
+    """A ledger's path, and the result of the chain on it."""
+    folder = tmp_path_factory.mktemp("verify")
+    ledger, chain, result = (folder / name for name in ("main.beancount", "chain.toml", "a.json"))
+    ledger.write_text(OPENING + LEDGER)
+    chain.write_text(CHAIN)
+    assert run(["run", str(ledger), str(chain), "--today", "2025-11-14", "-o", str(result)]) == 0
+    return ledger, result.read_text()
 
 
 @pytest.fixture
-def verify(write_ledger, tmp_path, capsys):
-    """Stores a result. Then verifies it against a ledger's text, after a change to the result."""
-    ledger, result = write_ledger(LEDGER), tmp_path / "result.json"
-    (tmp_path / "chain.toml").write_text(CHAIN)
-    arguments = [str(ledger), str(tmp_path / "chain.toml"), "--today", "2025-11-14", "--no-cache"]
-    assert run(["run", *arguments, "-o", str(result)]) == 0
-    original = result.read_text()
+def verify(stored_result, tmp_path, capsys):
+    """Verifies the stored result against a ledger's text, after a change to the result."""
+    (ledger, original), result = stored_result, tmp_path / "result.json"
 
     def call(text=LEDGER, change=lambda stored: None):
-        write_ledger(text)
+        ledger.write_text(OPENING + text)
         stored = json.loads(original)
         change(stored)
         result.write_text(json.dumps(stored))
         capsys.readouterr()
-        code = run(["verify", str(ledger), str(result), "--no-cache", "-f", "json"])
+        code = run(["verify", str(ledger), str(result), "-f", "json"])
         out, err = capsys.readouterr()
         return code, json.loads(out) if code in (0, 4) else err
 
@@ -218,7 +227,7 @@ def test_beanquery_notices_a_fault_of_ours(books, run_steps):
     assert (list(opinion.queries), opinion.agrees) == (["t2"], False)
 
 
-@pytest.mark.parametrize("name", reports.ready_made())
+@pytest.mark.parametrize("name", sampled(reports.ready_made(), every=6))
 def test_beanquery_agrees_as_far_as_it_reaches_and_says_where_it_stops(studio, name):
     trail = reports.run_saved(studio, reports.find_chain(name))
     opinion = second_opinion(studio, trail)

@@ -22,6 +22,7 @@ from beanchain.ops import (
     Union,
     Window,
 )
+from tests.sampling import sampled
 
 # write_ledger adds a line, and the text begins with an empty one.
 LEDGER = """
@@ -162,7 +163,7 @@ def test_a_gap_is_said_and_not_guessed(why):
     assert "Step 1 (bql) does not say which postings" in found.notes[0]
 
 
-@pytest.mark.parametrize("name", reports.ready_made())
+@pytest.mark.parametrize("name", sampled(reports.ready_made(), every=6))
 def test_every_ready_made_chain_can_be_explained(household, studio, name):
     workspace = studio if name in ("open-items", "ageing") else household
     trail = reports.run_saved(workspace, reports.find_chain(name))

@@ -13,6 +13,7 @@ from beancount.core import convert, data, prices
 
 from beanchain.evaluate.cases import Case, Expected, Number, read_cases
 from beanchain.evaluate.variants import Generator
+from tests.sampling import sampled
 
 LEDGER_KINDS = {
     "household": "labels/accounts labels/tags order/entries order/postings order/includes"
@@ -42,10 +43,12 @@ def sums(ledger):
     return totals
 
 
-@pytest.mark.parametrize(
-    ("name", "kind"), [(name, k) for name, kinds in LEDGER_KINDS.items() for k in kinds.split()]
-)
-def test_the_transformed_key_is_what_the_varied_ledger_holds(name, kind, fixtures, tmp_path):
+VARIANTS = [f"{name} {kind}" for name, kinds in LEDGER_KINDS.items() for kind in kinds.split()]
+
+
+@pytest.mark.parametrize("variant", sampled(VARIANTS, every=5))
+def test_the_transformed_key_is_what_the_varied_ledger_holds(variant, fixtures, tmp_path):
+    name, kind = variant.split()
     ledger = str(fixtures / name / "main.beancount")
     rows = tuple((*labels, Number(f"{total:f}")) for labels, total in sums(ledger).items())
     case = Case(

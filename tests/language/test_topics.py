@@ -8,6 +8,7 @@ from beanchain.planners import choice
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 from tests.conftest import TODAY
+from tests.sampling import sampled
 
 LEDGER = """
 option "operating_currency" "EUR"
@@ -114,7 +115,7 @@ def workspace(tmp_path_factory):
     return Workspace.open(path, Settings(cache=False), TODAY)
 
 
-@pytest.mark.parametrize("question", READINGS)
+@pytest.mark.parametrize("question", sampled(READINGS, every=4))
 def test_a_topic_is_read_whole(workspace, question):
     trail = choice.ask(workspace, question)
     assert trail.answer, trail.reason

@@ -13,6 +13,7 @@ from beanchain.ops.select_row import SelectRow
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 from benchmarks.ledgers import FIRST_DAY, LAST_DAY, SPENDING, TAGS, generate
+from tests.sampling import sampled
 
 # Each is a pair: as an expression of ours, and in beanquery's language.
 KEYS = [
@@ -49,7 +50,7 @@ def random_condition(pick):
     return (f"NOT ({ours})", f"NOT ({theirs})") if pick.random() < 0.4 else (ours, theirs)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", sampled(range(3), every=3))
 def test_sums_equal_beanquerys(seed, tmp_path, run_steps):
     main = generate(700, tmp_path, seed).main
     workspace = Workspace.open(main, Settings(), date(2025, 1, 1))

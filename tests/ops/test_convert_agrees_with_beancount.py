@@ -9,6 +9,7 @@ import pytest
 from beancount.core import convert, data, prices
 
 from beanchain.ops import Convert, SelectColumn
+from tests.sampling import sampled
 
 MONEY, SHARES = ["USD", "EUR", "JPY", "CHF"], ["AAA", "BBB"]
 
@@ -35,7 +36,7 @@ def generated(chance):
     return "\n".join(lines) + "\n"
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", sampled(range(8), every=4))
 def test_every_posting_converts_as_in_beancount(books, run_steps, seed):
     workspace, ways = books(generated(random.Random(seed))), Counter()
     entries = workspace.scope().entries()[0]

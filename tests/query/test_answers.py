@@ -9,6 +9,7 @@ from beanchain.query import tree as q
 from beanchain.query.dimensions import By
 from beanchain.query.measures import Measure
 from tests.query.generating import Generator, parts_of, seeds
+from tests.sampling import sampled
 
 # Any other figure needs tests of its own.
 FIGURES = [q.Query, q.Comparison, q.Share, q.Register, q.Unpaired, q.DaysToSettle, q.Price,
@@ -41,7 +42,9 @@ def covered():
     return set()
 
 
-@pytest.mark.parametrize("feature", FEATURES, ids=lambda f: getattr(f, "__name__", str(f)))
+@pytest.mark.parametrize(
+    "feature", sampled(FEATURES, every=10), ids=lambda f: getattr(f, "__name__", str(f))
+)
 def test_every_measure_dimension_and_node_is_in_a_right_answer(judge, covered, feature):
     for question, features in map(drawn, range(5000)):
         if feature in covered:

@@ -5,6 +5,7 @@ import pytest
 from beanchain.audit.exporting import export
 from tests.query.auditing import audit
 from tests.query.generating import Generator, seeds
+from tests.sampling import sampled
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def answered(judge, generator):
     return trail
 
 
-@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("seed", sampled(seeds(2), every=2))
 def test_an_answer_can_be_traced_run_as_sql_and_verified(judge, untidy, exported, tmp_path, seed):
     generator = Generator(f"audit {seed}")
     trail = answered(judge, generator)

@@ -9,6 +9,7 @@ import pytest
 
 from beanchain.reconcile import pairing, reconcile
 from beanchain.reconcile.entries import propose
+from tests.sampling import sampled
 
 START, END = date(2025, 3, 1), date(2025, 3, 31)
 SHOPS = ["Alder Books", "Birch Garage", "Café Érable", "Hazel & Sons", "Larch Market"]
@@ -71,7 +72,7 @@ class Month:
         return "\n".join([period, gap.join(["Date", "Text", "Amount", "Balance"]), *rows])
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", sampled(range(20), every=7))
 def test_exactly_the_planted_faults_are_found(seed, books, spend, write_statement):
     month = Month(seed)
     ledger = spend(*(f"{day} {amount:.2f} {payee}" for day, amount, payee in month.booked))

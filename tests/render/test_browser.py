@@ -13,7 +13,7 @@ import pytest
 from beanchain.ops import Aggregate, GroupBy, SelectRow
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
+pytestmark = [pytest.mark.full, pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")]
 
 LEDGER = """
 2025-01-02 * "<script>document.title='run'</script>" ""

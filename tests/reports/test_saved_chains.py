@@ -130,7 +130,7 @@ def test_saving_writes_over_a_chain_and_nothing_else(books, run_steps, tmp_path)
     with pytest.raises(Problem, match="Cannot write"):
         reports.save_chain(trail, tmp_path / "missing/chain.toml")
     assert workspace.ledger.path.read_bytes() == before
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["chain.toml", "main.beancount"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["chain.toml"]
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "html", "csv", "json", "sql"])
@@ -229,6 +229,7 @@ def test_ready_made_chains_can_be_listed_and_copied(capsys):
     assert reports.read_chain(capsys.readouterr().out, "holdings") == reports.find_chain("holdings")
 
 
+@pytest.mark.full  # it takes hundreds of random edits to meet every outcome
 def test_any_edit_gives_an_answer_or_a_reason(books):
     workspace, chance, outcomes = books(LEDGER), random.Random(3), set()
     texts = [FOOD, *(path.read_text() for path in reports.ready_made().values())]

@@ -16,6 +16,7 @@ from beanchain.planners.choice import ask
 from beanchain.query.as_json import from_json
 from beanchain.query.text import read_canonical
 from beanchain.reports.saved import Alert
+from tests.sampling import sampled
 
 CLUB = """
 option "operating_currency" "USD"
@@ -209,7 +210,7 @@ def test_ageing_counts_from_the_due_date_when_asked(books):
     assert rows[:2] == ["not due 0-30 31-60 61-90 over 90 total", "Receivables 1 8 2 0 4 15"]
 
 
-@pytest.mark.parametrize("question", QUESTIONS)
+@pytest.mark.parametrize("question", sampled(QUESTIONS, every=4))
 def test_on_a_whole_ledger_the_lines_add_up_and_the_text_reads_back(household, question):
     trail = ask(household, question)
     assert read_canonical(trail.reading, household.calendar) == from_json(trail.query)

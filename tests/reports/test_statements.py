@@ -8,6 +8,7 @@ from beanchain import reports
 from beanchain.planners.choice import ask
 from beanchain.query.as_json import from_json
 from beanchain.query.text import read_canonical
+from tests.sampling import sampled
 
 ABROAD = """
 option "operating_currency" "USD"
@@ -36,7 +37,7 @@ def rows(trail):
     return [" ".join(str(cell) for cell in row if cell is not None) for row in trail.answer.rows]
 
 
-@pytest.mark.parametrize("name", reports.ready_made())
+@pytest.mark.parametrize("name", sampled(reports.ready_made(), every=5))
 def test_the_first_line_asks_the_same_report(books, report, name):
     workspace = books(
         ABROAD + '2025-10-02 * "Tea"\n  Expenses:Travel  2.00 EUR\n  Liabilities:Card\n'

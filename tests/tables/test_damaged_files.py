@@ -8,6 +8,7 @@ from beanchain.errors import Problem
 from beanchain.settings import Settings
 from beanchain.store import Database
 from beanchain.tables import load_statement, load_table
+from tests.sampling import sampled
 from tests.tables.test_bank_layouts import LAYOUTS
 from tests.tables.test_directions import WORLD, marked
 from tests.tables.test_ofx import CARD, SGML, XML
@@ -31,7 +32,7 @@ def damaged(pick):
 
 
 @pytest.mark.parametrize("reader", [load_table, load_statement])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", sampled(range(3), every=3))
 def test_a_damaged_file_loads_or_is_refused_with_a_next_step(reader, seed, tmp_path):
     pick, path = random.Random(seed), tmp_path / "damaged.csv"
     database = Database.open(None, Settings())

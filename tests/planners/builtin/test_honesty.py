@@ -7,6 +7,7 @@ import pytest
 
 from beanchain.evaluate.variants.meaning import with_a_word
 from beanchain.planners import choice
+from tests.sampling import sampled, sizes
 
 
 def amounts(trail):
@@ -103,14 +104,15 @@ def test_leaving_out_a_payee_keeps_transactions_that_have_none(ask):
     assert amounts(ask("leisure, not at Harbour Club")) == eur(25)
 
 
-def test_any_run_of_words_is_answered_or_declined(ask):
+@pytest.mark.parametrize("count", sizes(100, 600))
+def test_any_run_of_words_is_answered_or_declined(ask, count):
     words = """how much many which when did we spend earn owe on at in from to by per each not
         except and or vs than more over under top 3 50 €20 2025 March Q1 last month year since
         average share of total list balance worth biggest first groceries food restaurants giro
         card salary #birthday Osteria trip payee category account pending, ? . ( ) " is was any
         every it that invoices unpaid transfer refunds change""".split()
     rng = random.Random(2)
-    statuses = [ask(" ".join(rng.choices(words, k=rng.randint(1, 8)))).status for _ in range(600)]
+    statuses = [ask(" ".join(rng.choices(words, k=rng.randint(1, 8)))).status for _ in range(count)]
     assert set(statuses) == {"answered", "declined"}
 
 
@@ -129,7 +131,7 @@ ANSWERED = [
 ]
 
 
-@pytest.mark.parametrize("question", ANSWERED)
+@pytest.mark.parametrize("question", sampled(ANSWERED, every=6))
 def test_one_more_word_that_matters_changes_the_query_or_declines(ask, question):
     plain, chance = ask(question), random.Random(question)
     yes_or_no = plain.answer.verdict is not None

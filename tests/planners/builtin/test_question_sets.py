@@ -14,6 +14,7 @@ LINES = (FIXTURES / "misses.txt").read_text(encoding="utf-8").splitlines()
 MISSES = {tuple(line.split()) for line in LINES if not line.startswith("#")}
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.parent.name)
 def test_only_the_known_misses_are_not_right(path):
     examiner = Examiner(Settings(), "builtin")
