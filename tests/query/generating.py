@@ -140,7 +140,7 @@ class Generator:
         ])  # fmt: skip
 
     def plain_filter(self, measure=None):
-        field = self.pick(get_args(q.Field))
+        field = self.pick(_VALUES)  # a term is only of a sale, and has a test of its own
         values = self.maybe(0.8, lambda: self.some(_VALUES[field], 3), ())
         text = self.pick(["gift", "shop", "SHOP", "0%", "_", "kroger", "issued", "o'neil"])
         return self.pick([

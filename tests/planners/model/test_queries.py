@@ -159,6 +159,20 @@ def test_an_unknown_verb_may_be_cited_and_the_answer_says_so(ask):
 
 
 @pytest.mark.parametrize(
+    ("question", "text", "cites", "warning"),
+    [
+        ("Mooring, a line for every twelvemonth", f"{MOORING}, by year",
+         {"a line for every twelvemonth": "by year"}, "as: by year"),
+        ("We sail next week. What did mooring cost in 2021?", f"{MOORING}, 2021",
+         {"We sail next week": "small talk"}, "small talk"),
+    ],
+)  # fmt: skip
+def test_a_tight_citation_is_heard_and_repeated(ask, checks_alone, question, text, cites, warning):
+    assert warning in ask(question, query(text, cites))[0].warnings[0]
+    assert ask(question, query(text), query(text))[0].status == "declined"
+
+
+@pytest.mark.parametrize(
     ("question", "cites"),
     [
         ("What did we spend on yachts?", {"yachts": "in Expenses:Mooring"}),

@@ -1,21 +1,22 @@
 """What a model may say about words that the vocabulary cannot account for.
 
-It may say that a few of them mean one part, or that a whole clause is small talk. It may never
-say so of a name, a period or a number, and the answer repeats whatever it said.
+It may say that a few of them mean one part, or that a whole clause is small talk. The answer
+repeats whatever it said.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
+from beanchain.language.en.periods import THE_PRESENT
 from beanchain.language.tokens import tidy
 from beanchain.planners.model.queries.parts import Part
-from beanchain.planners.model.queries.phrases import Phrase, Phrases
+from beanchain.planners.model.queries.phrases import Phrase, Phrases, is_among
 from beanchain.planners.model.queries.reply import SMALL_TALK, Citation
 
-_MOST_WORDS = 5
+_MOST_WORDS = 6
 _NAMES = ("name", "label")
-_ALWAYS_COUNT = (*_NAMES, "period", "number", "currency", "ly")  # in small talk too
+_SAY_NO_SHAPE = ("period", "number", "currency", "the", "a", "we", "aux", "mark")
+_NEGATIVE = ["not", "rows no*", "open *", "aged", "missing_months", "account_list", "unpaired*"]
 _NEVER_SMALL_TALK = ("ask", "by", "per", "split_by", "only")
 # How the canonical text writes the parts whose labels are not its own words.
 _WRITTEN = {
@@ -26,7 +27,9 @@ _WRITTEN = {
     "sales": "lot sold", "repeated": "more than once", "aged": "past the", "records": "list of",
     "account_list": "accounts that", "mean": "the average", "in percent": "percent",
     "part_paid": "partly paid", "days_to_settle": "settled", "price_change": "the price",
+    "remainder": "left of", "days_open": "days past",
     "recurring": "recur", "days_of_event": "days under", "flag !": "flagged",
+    "any payee": "payee",
 }  # fmt: skip
 
 
@@ -45,36 +48,63 @@ class Citations:
         """Each remark, with those of its phrases that need no part."""
         for citation, phrases in self._cited:
             if citation.part.lower() == SMALL_TALK and phrases and self._is_a_remark(phrases):
-                idle = [p for p in phrases if p.category not in _ALWAYS_COUNT and not p.negates]
-                yield citation.words, idle
+                rest = [phrase for phrase in self._phrases if phrase not in phrases]
+                yield citation.words, [p for p in phrases if not _counts_anywhere(p, rest)]
 
-    def meaning(self, part: Part, loose: Sequence[Phrase]) -> tuple[str, list[Phrase]] | None:
-        """The words that are cited for the part, and the loose phrases that this accounts for."""
-        if part.sort not in ("measure", "shape"):
-            return None
-        for citation, phrases in self._cited:
-            taken = [phrase for phrase in phrases if phrase in loose]
-            if taken and _names(citation, part) and self._is_tight(citation, phrases, taken):
-                if part.sort == "shape" or self._is_a_verb(taken[0]):
-                    return citation.words, taken
+    def of_part(self, part: Part) -> str | None:
+        """The words that are cited for a measure or a shape, if any of them could say it."""
+        for citation, phrases in self._tight():
+            saying = [phrase for phrase in phrases if _could_say(phrase, part)]
+            if part.sort == "measure":
+                saying = [p for p in saying if p.meanings or self._is_a_verb(p)]
+            if saying and _names(citation, part):
+                return citation.words
         return None
+
+    def of_name(self, shown: str) -> Iterator[tuple[str, list[Phrase]]]:
+        """The words that are cited for a name, as the canonical text writes it."""
+        for citation, phrases in self._tight():
+            if shown.split(" ", 1)[-1].lower() in citation.part.lower():
+                yield citation.words, phrases
+
+    def of_phrase(self, phrase: Phrase, parts: Sequence[Part]) -> Citation | None:
+        """The citation that gives a phrase to a measure or a shape that the query does have."""
+        for citation, phrases in self._tight():
+            if phrase in phrases and not self._may_narrow(phrase, phrases):
+                named = [part for part in parts if _names(citation, part)]
+                if any(self._may_mean(phrase, part) for part in named):
+                    return citation
+        return None
+
+    def _may_mean(self, phrase: Phrase, part: Part) -> bool:
+        if phrase.negates:
+            return is_among(part.label, _NEGATIVE)
+        if phrase.can_be("ly"):
+            return is_among(part.label, ["by *", "per *"])
+        if part.sort == "measure":
+            return bool(phrase.meanings) or self._is_a_verb(phrase)
+        return part.sort == "shape"
+
+    def _may_narrow(self, phrase: Phrase, cited: list[Phrase]) -> bool:
+        """An unknown word beside a name, or in a name's place, is more likely a part of one."""
+        if phrase.meanings:
+            return False
+        named = any(other.category in ("period", "number", "name") for other in cited)
+        return named or self._looks_like_a_name(phrase)
+
+    def _tight(self) -> Iterator[tuple[Citation, list[Phrase]]]:
+        for citation, phrases in self._cited:
+            whole = len(phrases) >= sum(not p.ends_a_clause for p in self._phrases)
+            if phrases and len(citation.words.split()) <= _MOST_WORDS and not whole:
+                yield citation, phrases
 
     def _is_a_verb(self, phrase: Phrase) -> bool:
         """As in "did we fritter". In "organic food", the word narrows the question."""
         before = list(self._phrases.before(phrase))
         follows_a_subject = bool(before) and before[0].can_be("we", *_NAMES)
         asked = any(p.can_be("aux", "we") for p in before)
+        asked = asked and not any(p.category == "verb" for p in before)
         return follows_a_subject and asked and not phrase.text.lower().startswith(("un", "non"))
-
-    def _is_tight(self, citation: Citation, cited: list[Phrase], taken: list[Phrase]) -> bool:
-        """A few words, with the unknown ones in one run, and none that looks like a name."""
-        places = [self._phrases.index(phrase) for phrase in taken]
-        return (
-            len(citation.words.split()) <= _MOST_WORDS
-            and all(later - earlier == 1 for earlier, later in pairwise(places))
-            and not any(phrase.category in ("period", "number", "name") for phrase in cited)
-            and not any(self._looks_like_a_name(phrase) for phrase in taken)
-        )
 
     def _looks_like_a_name(self, phrase: Phrase) -> bool:
         before = [p for p in self._phrases.before(phrase) if not p.can_be("the", "a")][:1]
@@ -89,7 +119,8 @@ class Citations:
         rest = [p for p in self._phrases if p not in cited and not p.ends_a_clause]
         if not words or not rest or any(p.can_be(*_NEVER_SMALL_TALK) for p in words):
             return False
-        if any(not p.meanings and self._looks_like_a_name(p) for p in words):
+        strange = any(not p.meanings and self._looks_like_a_name(p) for p in words)
+        if strange and not any(phrase.is_a_sure_name for phrase in rest):
             return False
         points_back = any(p.category.startswith("back") for p in rest)
         if points_back and not any(p.category in _NAMES for p in self._phrases):
@@ -103,10 +134,28 @@ class Citations:
 
     def _phrases_of(self, words: str) -> list[Phrase]:
         quoted = re.escape(_plain(words))
-        found = quoted and re.search(rf"(?<!\w){quoted}(?!\w)", self._phrases.text, re.IGNORECASE)
-        if not found:
-            return []
-        return [p for p in self._phrases if p.start < found.end() and found.start() < p.end]
+        found = list(
+            re.finditer(rf"(?i)(?<!\w){quoted}(?!\w)", self._phrases.text) if quoted else ()
+        )
+        return [
+            p for p in self._phrases if any(p.start < f.end() and f.start() < p.end for f in found)
+        ]
+
+
+def _counts_anywhere(phrase: Phrase, rest: list[Phrase]) -> bool:
+    """In a remark, a name or a period may be the question's, unless that has its own."""
+    if phrase.category in _NAMES:
+        return phrase.is_a_sure_name and not any(other.is_a_sure_name for other in rest)
+    if phrase.category == "period":
+        present = re.match(THE_PRESENT, phrase.text, re.IGNORECASE)
+        return not present and not any(other.category == "period" for other in rest)
+    return phrase.negates or phrase.category in ("currency", "ly")
+
+
+def _could_say(phrase: Phrase, part: Part) -> bool:
+    if phrase.is_a_sure_name:
+        return part.place.nested
+    return phrase.category not in _SAY_NO_SHAPE
 
 
 def _plain(words: str) -> str:
@@ -115,6 +164,9 @@ def _plain(words: str) -> str:
 
 def _names(citation: Citation, part: Part) -> bool:
     """Whether the citation is of this part."""
-    plain = re.sub(r"^(rank|test|compare|dated|weekday) |(?<= )key ", "", part.label)
+    if part.sort not in ("measure", "shape"):
+        return False
+    plain = re.sub(r"^(rank|test|compare|dated|weekday) |^(by|per) key ", "", part.label)
     written = _WRITTEN.get(part.label) or re.escape(plain.replace("_", " "))
+    written = written.replace("category", "(?:sub)?category")
     return bool(re.search(rf"\b(?:{written})", citation.part, re.IGNORECASE))

@@ -10,7 +10,7 @@ from beanchain.language.context import Context
 from beanchain.language.senses import Cue, Previous
 from beanchain.language.terms import Term, among
 from beanchain.planners.model.queries.parts import Part
-from beanchain.planners.model.queries.phrases import Phrases
+from beanchain.planners.model.queries.phrases import Phrase, Phrases
 from beanchain.query import tree as q
 from beanchain.query.dating import as_of, period_before
 
@@ -34,6 +34,11 @@ class Dates:
         if found := self._like(term.value):
             return found + (self._baselines(term.value) if self._compares else [])
         return None
+
+    def set_aside(self, remark: list[Phrase]) -> None:
+        """Its periods are not the question's."""
+        said = [term.value for phrase in remark for term in phrase.terms[:1]]
+        self._asked = [words for words in self._asked if words not in said]
 
     def is_implied(self, part: Part) -> bool:
         """All dates need no word, unless the question has a period that this figure lacks."""

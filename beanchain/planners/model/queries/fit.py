@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 
+from beanchain.books.naming import is_under
 from beanchain.language.chart import Item
 from beanchain.language.context import Context
 from beanchain.language.lexicon import english
 from beanchain.language.meaning.names import HOLDINGS, best_links
 from beanchain.language.senses import Beyond, Cue, Extreme, Noun, Previous, Stat, Tax, Verb
-from beanchain.language.terms import Term, among
+from beanchain.language.terms import Kind, Term, among
 from beanchain.planners.model.numerals import numbers_in
 from beanchain.planners.model.queries.citations import Citations
 from beanchain.planners.model.queries.dates import Dates
@@ -37,6 +38,11 @@ _GROUPING = ("by", "per", "each", "every", "split_by", "ask.which", "ask.what", 
 _BEFORE_THE_NOUN = ("number", "verb", "the", "distinct", "prep.of")
 _ALSO_A_COST = ["expenses before refunds", "cost basis", "holdings", "lots", "regular_payments"]
 _NEGATION = Term(Cue.DENIAL)
+_FIRM: tuple[Kind, ...] = (
+    Verb.SPENT, Verb.EARNED, Verb.PROFIT, Verb.OWED, Verb.NET_WORTH, Verb.WORTH, Verb.GAIN,
+    Verb.COST_BASIS, Verb.DEBITS, Verb.CREDITS, Verb.REFUNDS, Verb.PURCHASES, Stat.COUNT,
+    Stat.AVERAGE, Stat.MEDIAN, Stat.SHARE, Extreme, Beyond, Tax, Cue.GROSS,
+)  # fmt: skip
 
 
 @dataclass
@@ -73,19 +79,10 @@ class _Fitting:
     def result(self, citations: Citations) -> Fit:
         found = Fit()
         unmet = [phrase for phrase in self._phrases if not self._is_met(phrase)]
-        for words, idle in citations.small_talk() if citations.are_true else ():
-            if any(phrase in idle for phrase in unmet):
-                found.vouched.append(f'The model set aside as small talk: "{words}".')
-                unmet = [phrase for phrase in unmet if phrase not in idle]
         bare = [p for p in self._parts if p not in self._reasons and p.sort != "detail"]
-        loose = [phrase for phrase in unmet if _is_unknown(phrase)] if citations.are_true else []
-        glossed: set[str] = set()
-        for part in bare:
-            if part.label not in glossed and (cited := citations.meaning(part, loose)):
-                glossed.add(part.label)
-                found.vouched.append(f'The model read "{cited[0]}" as: {self._said(part)}.')
-                unmet = [phrase for phrase in unmet if phrase not in cited[1]]
-        bare = [p for p in bare if p.label not in glossed and not self._is_implied(p)]
+        if citations.are_true:
+            unmet, bare = self._cited(citations, unmet, bare, found.vouched)
+        bare = [part for part in bare if not self._is_implied(part)]
         if self._names.ambiguity and any(phrase.can_be("name") for phrase in unmet):
             raise self._names.ambiguity
         found.faults += (f'No part stands for "{words}".' for words in self._runs(unmet))
@@ -94,6 +91,35 @@ class _Fitting:
         found.faults += side_faults(self._question, self._reasons, self._context)
         found.faults = list(dict.fromkeys(found.faults))
         return found
+
+    def _cited(
+        self, citations: Citations, unmet: list[Phrase], bare: list[Part], vouched: list[str]
+    ) -> tuple[list[Phrase], list[Part]]:
+        """What is left once the model has been heard on what the vocabulary could not settle."""
+        said: dict[str, str] = {}
+        for words, idle in citations.small_talk():
+            if any(phrase in idle for phrase in unmet):
+                vouched.append(f'The model set aside as small talk: "{words}".')
+                unmet = [phrase for phrase in unmet if phrase not in idle]
+                self._dates.set_aside(idle)
+        for part in (part for part in self._parts if part.name):
+            for words, phrases in citations.of_name(self._said(part).removeprefix("not ")):
+                loose = [phrase for phrase in phrases if phrase in unmet]
+                if (loose or part in bare) and self._names.may_mean(part, phrases, loose):
+                    said[words] = self._said(part)
+                    unmet = [phrase for phrase in unmet if phrase not in loose]
+                    bare = [other for other in bare if other != part]
+        for phrase in (phrase for phrase in list(unmet) if not _is_firm(phrase)):
+            if citation := citations.of_phrase(phrase, self._parts):
+                parts = [p for p in self._parts if citations.of_part(p) == citation.words]
+                said[citation.words] = self._said(parts[0]) if parts else "a part of this query"
+                unmet.remove(phrase)
+        for part in (part for part in list(bare) if not self._is_implied(part)):
+            if cited := citations.of_part(part):
+                said.setdefault(cited, self._said(part))
+                bare.remove(part)
+        vouched += (f'The model read "{words}" as: {part}.' for words, part in said.items())
+        return unmet, bare
 
     def _is_met(self, phrase: Phrase) -> bool:
         """By its likeliest meaning, or by another for which the query does have a part."""
@@ -116,7 +142,8 @@ class _Fitting:
 
     def _whole_faults(self) -> Iterator[str]:
         question, phrases = self._question, self._phrases
-        if self._asks_yes_or_no() and not isinstance(question, q.Verdict):
+        asks_for_more = phrases.having("request", "ask.show", "stat.list")
+        if self._asks_yes_or_no() and not isinstance(question, q.Verdict) and not asks_for_more:
             yield "The question asks for a yes or a no."
         is_a_total = isinstance(question, q.Query) and not question.groups
         if is_a_total and any(phrase.can_be("ask.which") for phrase in phrases[:2]):
@@ -214,11 +241,22 @@ class _Fitting:
 
     def _in_currency(self, code: str) -> list[Part] | None:
         found = [part for part in self._parts if part.sort == "currency" and part.label == code]
-        if self._phrases.having("denominated", "verb.held", "only", "habit"):
+        another = len(self._phrases.having("currency")) > 1
+        if another or self._phrases.having("denominated", "verb.held", "only", "habit"):
             found += (p for p in self._parts if p.name == q.OneOf("currency", (code,)))
         catalog = self._context.catalog
         money = {name for name in catalog.currencies if self._context.linker.is_money(name)}
-        return found if found or money <= {code} else None
+        at_home = code == catalog.home_currency and not self._phrases.having("convert")
+        return found if found or money <= {code} or (at_home and not self._is_mixed()) else None
+
+    def _is_mixed(self) -> bool:
+        """Whether an account that the query names has several currencies. With none, any may."""
+        named = [n for p in self._parts if isinstance(p.name, q.Accounts) for n in p.name.names]
+        accounts = self._context.catalog.accounts
+        used = {
+            c for a in accounts if any(is_under(a.name, n) for n in named) for c in a.currencies
+        }
+        return len(used) != 1
 
     def _is_grouped(self, phrase: Phrase, *after: str) -> bool:
         if phrase.category == "ly":
@@ -231,6 +269,8 @@ class _Fitting:
         return nearest is not None and nearest.can_be(*after)
 
     def _is_implied(self, part: Part) -> bool:
+        if part.place.nested and part.label in ("transactions", "by day", "rank earliest"):
+            return True  # "since the trip" is since the first day that has such a transaction
         match part.sort:
             case "period":
                 return self._dates.is_implied(part)
@@ -296,8 +336,9 @@ def _opens(before: Phrase | None) -> bool:
     return before is None or before.ends_a_clause
 
 
-def _is_unknown(phrase: Phrase) -> bool:
-    """A word that the vocabulary lacks, or whose sense senses.toml does not list."""
-    if phrase.negates or phrase.can_be("name", "label", "period", "number", "currency"):
-        return False
-    return all(needed_by(term) is None and not term.is_a(Beyond, Tax) for term in phrase.terms)
+def _is_firm(phrase: Phrase) -> bool:
+    """No citation gives such a phrase another meaning than the vocabulary's."""
+    if phrase.is_a_sure_name or phrase.category in ("period", "number", "currency"):
+        return True
+    likeliest = phrase.meanings[0].terms if phrase.meanings else ()
+    return bool(among(likeliest, *_FIRM))

@@ -1,15 +1,18 @@
 """Whether a query's names are those that the built-in planner's linking gives for the words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from beanchain.books import Role
-from beanchain.books.naming import is_under
+from beanchain.books.naming import is_under, leaf
+from beanchain.books.vocabulary import concepts_in
+from beanchain.books.vocabulary import names as vocabulary
+from beanchain.books.words import name_stems, stems
 from beanchain.language.context import Ambiguous, Context
-from beanchain.language.linking.link import Link
+from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.names import HOLDINGS, best_links, resolve
-from beanchain.language.senses import Cue, Prep
+from beanchain.language.senses import Cue, Hint, Prep, Verb
 from beanchain.language.terms import Clause, Term, Unfit
 from beanchain.planners.model.queries.parts import Part, single_names
 from beanchain.planners.model.queries.phrases import Phrase, Phrases
@@ -17,6 +20,8 @@ from beanchain.query import tree as q
 from beanchain.query.measures import Measure
 
 _NAMES = ("name", "label", "text")
+_STEM = 5
+_SALES_TAX = concepts_in("vat, input_vat, output_vat")
 _JOINS = ("join.and", "join.or", "comma")
 _BEFORE_A_NAME = ("the", "a", "their", "all")
 _KEPT_IN = {
@@ -46,11 +51,37 @@ class Names:
                         remark = f" ({link.remark})" if link.remark else ""
                         self._context.note(f"{term.text} = {link.label}{remark}")
                     return found
+        taxes = [query for query in self._queries if Role.SALES_TAX in query.measure.roles]
+        if taxes and vocabulary().concepts(term.words) & _SALES_TAX:
+            return []
         roots = [link.kind for link in term.links if link.kind and ":" not in link.label]
         implied = any(query.measure.kinds == (kind,) for query in self._queries for kind in roots)
         if implied and not self._follows(phrase, "not"):
             return []
         return [] if self._follows(phrase, "including") or self._only_qualifies(term) else None
+
+    def may_mean(self, part: Part, cited: list[Phrase], loose: list[Phrase]) -> bool:
+        """Whether the linking knows the cited words as this name, if not as their likeliest one."""
+        if any(phrase.negates or phrase.category in ("period", "number") for phrase in loose):
+            return False
+        if not all(self._stands(part, phrase) for phrase in cited if phrase.category in _NAMES):
+            return False
+        runs = [stems(phrase.text) for phrase in cited]
+        runs.append(tuple(word for run in runs for word in run))
+        runs += [(word,) for word in runs[-1]]
+        links = [link for run in runs for link in self._context.linker.find(run)]
+        known = {name for k in links if k.fit >= Fit.PART for name in single_names(k.filter)}
+        rivals = [k for k in links if k.kind == self.kind_of(part) and k.fit >= Fit.SYNONYM]
+        if part.name in known:
+            return len(loose) < 2 and all(map(self._only_describes(part, rivals), loose))
+        own = name_stems(leaf(part.name.names[0])) if isinstance(part.name, q.Accounts) else ()
+        unknown = len(cited) == 1 and not cited[0].meanings  # "shearers" for an account Shearing
+        return unknown and any(word[:_STEM] == runs[0][0][:_STEM] for word in own if word[_STEM:])
+
+    def _only_describes(self, part: Part, rivals: list[Link]) -> Callable[[Phrase], bool]:
+        """A further cited word must be a name too, and of nothing that the query could have had."""
+        own = {k for k in rivals if part.name in single_names(k.filter)}
+        return lambda phrase: phrase.category in _NAMES and not set(rivals) - own
 
     def _only_qualifies(self, term: Term) -> bool:
         """In "the bank's savings", the account that "savings" names lies in the bank's."""
@@ -77,6 +108,8 @@ class Names:
         query, roots = part.place.query, self._context.catalog.roots
         if self.is_invoicing(part):
             return True
+        if part.name == q.OfKind(("expenses",)) and any(map(_is_of_spending, self._terms)):
+            return not part.place.negated  # "how many purchases"
         if query and part.name == q.OfKind(("assets",)) and self.counts_units(query):
             return not part.place.negated
         if not query or part.place.negated or part.place.alongside or len(query.measure.kinds) != 1:
@@ -117,7 +150,7 @@ class Names:
 
     def _spellings(self, link: Link) -> list[q.Filter]:
         """The link's names, or the root or role in the query that selects the same accounts."""
-        names = single_names(link.filter)
+        own = single_names(link.filter)
         for part in self._parts:
             if isinstance(part.name, q.OfKind):
                 same = [self._context.catalog.roots[part.name.kinds[0]]]
@@ -128,7 +161,7 @@ class Names:
             if isinstance(link.filter, q.Accounts):
                 if self._under(same) == self._under(link.filter.names):
                     return [part.name]
-        return names
+        return own
 
     def _under(self, names: Sequence[str]) -> set[str]:
         used = (account.name for account in self._context.catalog.accounts if account.postings)
@@ -142,7 +175,8 @@ class Names:
         """Whether it is left out, and on the side of the transaction, as the words have it."""
         place, kind = part.place, self.kind_of(part)
         left_out = self._follows(phrase, "not", "without", "non") or self._is_left_out(phrase)
-        doubtful = any(p.negates or p.can_be("only", "join.minus") for p in self._clause_to(phrase))
+        leaving = ("only", "join.minus", "join.but")
+        doubtful = any(p.negates or p.can_be(*leaving) for p in self._clause_to(phrase))
         doubtful = doubtful or bool(self._phrases.having("back.elsewhere", "back.rest"))
         if place.negated != left_out and (left_out or not doubtful):
             return False
@@ -192,6 +226,10 @@ class Names:
         before = (p for p in self._phrases.before(phrase) if not p.can_be(*_BEFORE_A_NAME))
         terms = nearest.terms if (nearest := next(before, None)) else []
         return next((term.sense for term in terms if isinstance(term.sense, Prep)), None)
+
+
+def _is_of_spending(term: Term) -> bool:
+    return term.is_a(Verb.SPENT) or Hint.RECEIPT in term.hints
 
 
 def _kinds_read(part: Part) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from beanchain.language.asides import set_aside
 from beanchain.language.chart import Item
 from beanchain.language.context import Context
 from beanchain.language.cuts import Cut
+from beanchain.language.linking.link import Fit
 from beanchain.language.mentions import NEGATIONS
 from beanchain.language.senses import Cue, Mark, Noun
 from beanchain.language.terms import Term
@@ -41,6 +42,12 @@ class Phrase:
     @property
     def ends_a_clause(self) -> bool:
         return any(term.is_a(Mark) for term in self.terms)
+
+    @property
+    def is_a_sure_name(self) -> bool:
+        """As against a word that some narration or long name happens to hold."""
+        links = (link for term in self.terms for link in term.links)
+        return self.category in ("name", "label") and any(k.fit >= Fit.PART for k in links)
 
     def can_be(self, *categories: str) -> bool:
         return any(meaning.category in categories for meaning in self.meanings)

@@ -13,8 +13,9 @@ from beanchain.query.text import FILTER, read_canonical
 from beanchain.query.tree import Question
 
 SMALL_TALK = "small talk"
-_OUTSIDE_QUOTES = r'(?=(?:[^"]*"[^"]*")*[^"]*$)'
+_OUTSIDE_QUOTES = r'(?=(?:[^"]*"[^"]*")*[^"]*$)(?![^(]*\))'  # and brackets
 _LONGEST = 2000
+_MEASURES = "|".join(sorted((measure.words for measure in Measure), key=len, reverse=True))
 
 
 class Citation(Move, frozen=True):
@@ -36,6 +37,7 @@ def read_query(text: str, calendar: Calendar) -> Question:
     """The canonical text, in which a plain query's parts may stand in any order."""
     text = " ".join(text.split()).rstrip(".")
     if len(text) <= _LONGEST:
+        text = re.sub(rf"(?i)(\((?:{_MEASURES})), by ", r"\1 by ", text)
         for tried in (text, "; ".join(_in_order(each, calendar) for each in text.split("; "))):
             if question := read_canonical(tried, calendar):
                 return question
@@ -44,9 +46,8 @@ def read_query(text: str, calendar: Calendar) -> Question:
 
 
 def _in_order(text: str, calendar: Calendar) -> str:
-    measures = "|".join(sorted((m.words for m in Measure), key=len, reverse=True))
-    subject = rf"(?:and |as a percentage of )?(?:number of \w+ with |number of \w+|(?={measures}))"
-    if not (head := re.match(rf"{subject}(?P<measure>{measures})?(?![^ ,])", text, re.IGNORECASE)):
+    subject = rf"(?:and |as a percentage of )?(?:number of \w+ with |number of \w+|(?={_MEASURES}))"
+    if not (head := re.match(rf"{subject}(?P<measure>{_MEASURES})?(?![^ ,])", text, re.IGNORECASE)):
         return text
     filters, groups, periods, rest = [], [], [], []
     for piece in re.split(rf"(?:, | (?=by )){_OUTSIDE_QUOTES}", text[head.end() :]):
