@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from beanchain.language.en.periods import THE_PRESENT
+from beanchain.language.senses import Verb
+from beanchain.language.terms import among
 from beanchain.language.tokens import tidy
 from beanchain.planners.model.queries.parts import Part
 from beanchain.planners.model.queries.phrases import Phrase, Phrases, is_among
@@ -103,7 +105,7 @@ class Citations:
         before = list(self._phrases.before(phrase))
         follows_a_subject = bool(before) and before[0].can_be("we", *_NAMES)
         asked = any(p.can_be("aux", "we") for p in before)
-        asked = asked and not any(p.category == "verb" for p in before)
+        asked = asked and not any(among(p.terms, Verb) for p in before)
         return follows_a_subject and asked and not phrase.text.lower().startswith(("un", "non"))
 
     def _looks_like_a_name(self, phrase: Phrase) -> bool:
