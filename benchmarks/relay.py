@@ -23,7 +23,7 @@ from typing import Any
 
 from beanchain.evaluate.cases import Case, read_cases
 from beanchain.evaluate.journal import Journal, key_of
-from beanchain.evaluate.report import Report
+from beanchain.evaluate.scorecard import Report
 from beanchain.evaluate.trying import Examiner, Result
 from beanchain.planners.choice import PlannerName
 from beanchain.settings import Settings

@@ -9,7 +9,7 @@ import pytest
 from beanchain.audit.stored import read_results
 from beanchain.audit.verifying import verify
 from beanchain.planners import choice
-from beanchain.reports import find_chain, run_saved
+from beanchain.saved_chains import find_chain, run_saved
 from beanchain.settings import Settings, load_settings
 from beanchain.workspace import Workspace
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from beanchain.audit.tracing import Trace, among
-from beanchain.chain.figures import counted, in_a_list, trimmed
+from beanchain.chain.number_text import counted, in_a_list, trimmed
 from beanchain.ops import Scope
 from beanchain.store import Cell, Column, Table, literal, quote
 

@@ -10,7 +10,7 @@ from beanchain.audit.second_engine import Opinion, second_opinion
 from beanchain.audit.stored import StoredResult
 from beanchain.books.marking import FOUND_COLUMNS
 from beanchain.chain import Answer, Finish, Trail
-from beanchain.chain.figures import counted, in_a_list
+from beanchain.chain.number_text import counted, in_a_list
 from beanchain.chain.trail import Exhibit
 from beanchain.errors import Problem
 from beanchain.planners.replay import Replay

@@ -7,7 +7,7 @@ from fractions import Fraction
 from beanchain.audit.evidence import Evidence, Key, evidence
 from beanchain.audit.tracing import Trace, Tracer
 from beanchain.chain import Trail, Why
-from beanchain.chain.figures import counted, in_a_list, trimmed
+from beanchain.chain.number_text import counted, in_a_list, trimmed
 from beanchain.chain.statement_rows import LABELS, TOTAL
 from beanchain.errors import Misuse
 from beanchain.ops import Scope

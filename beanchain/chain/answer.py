@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from beanchain.chain.figures import as_displayed, shown_rows, trimmed
+from beanchain.chain.number_text import as_displayed, shown_rows, trimmed
 from beanchain.chain.planner import Finish
 from beanchain.chain.trail import Answer, Claim
 from beanchain.ops import Scope

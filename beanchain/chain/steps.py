@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from beanchain import limits
-from beanchain.chain.figures import shown_rows
 from beanchain.chain.guards import GUARDS, Candidate, Guard, Tripped
+from beanchain.chain.number_text import shown_rows
 from beanchain.chain.trail import Rejection, Step, Usage
 from beanchain.errors import Problem
 from beanchain.ops import Operation, Scope, SelectRow

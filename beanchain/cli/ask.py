@@ -38,7 +38,7 @@ def ask(
         trail = output.audited(workspace, planning.ask(workspace, question), why)
     code = output.emit(trail)
     if save and trail.answer:
-        from beanchain.reports import save_chain
+        from beanchain.saved_chains import save_chain
 
         save_chain(trail, save)
     return code

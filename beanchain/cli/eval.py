@@ -14,7 +14,7 @@ from beanchain.errors import Misuse
 
 if TYPE_CHECKING:
     from beanchain.evaluate.cases import Case
-    from beanchain.evaluate.report import Report
+    from beanchain.evaluate.scorecard import Report
     from beanchain.settings import Settings
 
 Format = Literal["text", "markdown", "json"]

@@ -13,7 +13,7 @@ from beanchain.render import FOR_PEOPLE
 
 if TYPE_CHECKING:
     from beanchain.chain import Trail
-    from beanchain.reports import SavedChain
+    from beanchain.saved_chains import SavedChain
 
 
 def run(
@@ -66,7 +66,7 @@ def _run_all(
     ledger: Path | None,
 ) -> list["Trail"]:
     from beanchain import reports
-    from beanchain.reports.finding import chain_path
+    from beanchain.saved_chains.finding import chain_path
 
     chains = [reports.find_chain(name) for name in names]
     given = reports.settle_parameters(chains, values)
@@ -83,7 +83,7 @@ def _run_all(
 
 def _show(name: str, output: Output, inputs: Inputs, ledger: Path | None) -> int:
     from beanchain.decoding import read_text
-    from beanchain.reports.finding import chain_path, find_chain
+    from beanchain.saved_chains.finding import chain_path, find_chain
 
     find_chain(name)  # fails for a file that is no chain
     path = chain_path(name)

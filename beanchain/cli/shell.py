@@ -123,7 +123,7 @@ def _respond(text: str, session: "Session", commands: "Commands", output: Output
             trail = output.audited(session.workspace, trail)
             return replace(output, quiet=commands.quiet).emit(trail)
         case ChainFile(path):
-            from beanchain.reports import save_chain
+            from beanchain.saved_chains import save_chain
 
             Protected.of_workspace(session.workspace).refuse(path)
             save_chain(session.current(), path)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from beanchain import __version__
 from beanchain.evaluate.cases import Case
 from beanchain.evaluate.journal import Journal, key_of
-from beanchain.evaluate.report import Report
+from beanchain.evaluate.scorecard import Report
 from beanchain.evaluate.trying import Examiner, Result, command_for
 from beanchain.evaluate.variants import Generator
 

@@ -2,7 +2,7 @@
 
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.pairing import COLUMNS, Pairing, pairing
-from beanchain.reconcile.report import Reconciliation, reconcile
+from beanchain.reconcile.running import Reconciliation, reconcile
 
 __all__ = [
     "COLUMNS",

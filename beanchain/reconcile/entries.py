@@ -7,11 +7,11 @@ from decimal import Decimal
 from itertools import count
 from typing import NamedTuple
 
-from beanchain.chain.figures import trimmed
+from beanchain.chain.number_text import trimmed
 from beanchain.reconcile.account import TEXT_KEY
 from beanchain.reconcile.history import Guess, History
 from beanchain.reconcile.period import DAY
-from beanchain.reconcile.report import Reconciliation
+from beanchain.reconcile.running import Reconciliation
 from beanchain.reconcile.trial import try_out
 from beanchain.render.lines import in_source
 from beanchain.store import literal, quote

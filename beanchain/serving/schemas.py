@@ -7,7 +7,7 @@ import msgspec
 from beanchain.ops import AnyOperation
 from beanchain.query.as_json import json_schema
 from beanchain.query.measures import Measure
-from beanchain.reports.running import HOME_CURRENCY
+from beanchain.saved_chains.running import HOME_CURRENCY
 from beanchain.serving import tools
 from beanchain.serving.bounds import Json
 from beanchain.store.expressions.functions import LISTED

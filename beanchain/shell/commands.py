@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import structs
 
 from beanchain.chain import Answer, Trail
-from beanchain.chain.figures import shown_rows
+from beanchain.chain.number_text import shown_rows
 from beanchain.errors import Misuse, Problem, nearest
 from beanchain.ops import OPERATIONS
 from beanchain.render import SUFFIXES, View, pieces_of

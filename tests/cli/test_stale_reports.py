@@ -46,7 +46,7 @@ def test_so_does_a_mistake_in_the_settings(beanchain, monkeypatch):
 
 
 def test_and_a_bug(beanchain, monkeypatch):
-    monkeypatch.setattr("beanchain.reports.run_saved", lambda *_: 1 / 0)
+    monkeypatch.setattr("beanchain.saved_chains.run_saved", lambda *_: 1 / 0)
     assert beanchain("run", "net-worth", "-o", old("a.txt")).code == 1
     assert "ZeroDivisionError" in Path("a.txt").read_text()
 

@@ -1,4 +1,4 @@
-from beanchain.evaluate.figures import Gap
+from beanchain.evaluate.tallies import Gap
 from beanchain.evaluate.trying import Result
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from beanchain.chain.figures import amounts_in_words
 from beanchain.chain.guards.candidate import Candidate, Tripped
+from beanchain.chain.number_text import amounts_in_words
 from beanchain.chain.trail import Check
 from beanchain.ops import GroupBy, Pivot
 from beanchain.store import Table, quote

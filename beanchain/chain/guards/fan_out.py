@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from beanchain.chain.figures import counted
 from beanchain.chain.guards.candidate import Candidate, Tripped
 from beanchain.chain.guards.paths import Path, paths, sums
+from beanchain.chain.number_text import counted
 from beanchain.chain.trail import Check
 from beanchain.ops import AddColumn, Join
 from beanchain.store import quote

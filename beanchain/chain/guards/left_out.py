@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from beanchain.chain.figures import amounts_in_words, counted
 from beanchain.chain.guards.candidate import Candidate
+from beanchain.chain.number_text import amounts_in_words, counted
 from beanchain.chain.trail import Check
 from beanchain.ops import AddColumn, Convert
 from beanchain.store import quote

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from beanchain.chain.figures import in_a_list
 from beanchain.chain.guards.candidate import Candidate, Tripped
+from beanchain.chain.number_text import in_a_list
 from beanchain.chain.trail import Check
 from beanchain.ops import AddColumn, GroupBy, Join, Pivot, SelectRow, SortBy, Window
 from beanchain.ops.base import listed

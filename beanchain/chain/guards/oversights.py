@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from beanchain.chain.figures import counted
 from beanchain.chain.guards.candidate import Candidate
+from beanchain.chain.number_text import counted
 from beanchain.chain.trail import Check
 from beanchain.ops import AddColumn, Aggregate, Convert, GroupBy, SelectRow
 from beanchain.store import literal, quote

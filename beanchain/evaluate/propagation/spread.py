@@ -7,9 +7,9 @@ from typing import Literal, get_args
 
 import msgspec
 
-from beanchain.evaluate.figures import percent
 from beanchain.evaluate.layout import Block, Grid, Verbatim, laid_out
 from beanchain.evaluate.propagation.faults import FAULTS
+from beanchain.evaluate.tallies import percent
 
 Fate = Literal["caught", "warned", "invalid", "harmless", "unnoticed"]
 FATES: tuple[Fate, ...] = get_args(Fate)

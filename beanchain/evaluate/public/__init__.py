@@ -2,7 +2,7 @@
 
 from beanchain.evaluate.public.cases import is_public_folder
 from beanchain.evaluate.public.methods import Method
-from beanchain.evaluate.public.report import Report
 from beanchain.evaluate.public.running import run_public
+from beanchain.evaluate.public.scores import Report
 
 __all__ = ["Method", "Report", "is_public_folder", "run_public"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from beanchain.chain import Usage
-from beanchain.chain.figures import shown_rows
+from beanchain.chain.number_text import shown_rows
 from beanchain.errors import Declined, Problem
 from beanchain.evaluate.public.cases import Case
 from beanchain.models import Json, Model, Request, Unusable

@@ -13,7 +13,7 @@ from beanchain.evaluate.public import overlap
 from beanchain.evaluate.public.cases import Case, cases_file, read_cases
 from beanchain.evaluate.public.denotation import denotes
 from beanchain.evaluate.public.methods import METHODS, Attempt, Method
-from beanchain.evaluate.public.report import Outcome, Report
+from beanchain.evaluate.public.scores import Outcome, Report
 from beanchain.models import Model, open_model
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from beanchain.books import Role
 from beanchain.errors import Declined
 from beanchain.language.context import Context
+from beanchain.language.meaning.bank_statements import against_statement
 from beanchain.language.meaning.names import best_links
 from beanchain.language.meaning.queries import read_query, require_all_used
-from beanchain.language.meaning.statements import against_statement
 from beanchain.language.meaning.times import read_period
 from beanchain.language.senses import (
     Ask,

@@ -2,7 +2,7 @@
 
 from beanchain.chain import Claim, Finish
 from beanchain.chain.answer import holds
-from beanchain.chain.figures import shown_rows
+from beanchain.chain.number_text import shown_rows
 from beanchain.errors import Declined, Problem
 from beanchain.models import Unusable
 from beanchain.ops import AddColumn, Bql, SelectRow

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from beanchain.books.marking import FOUND_COLUMNS
-from beanchain.chain.figures import shown_rows
+from beanchain.chain.number_text import shown_rows
 from beanchain.ledger.schema import TABLES
 from beanchain.ops import Scope
 from beanchain.store import Cell, Column, Row, Table, literal, quote

@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 
 from beanchain.errors import Declined
 from beanchain.query import tree as q
-from beanchain.query.check.figures import (
+from beanchain.query.check.compounds import (
     of_budget,
     of_comparison,
     of_investments,

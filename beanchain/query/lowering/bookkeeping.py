@@ -1,7 +1,7 @@
 """Bookkeeping is not activity: which such entries a figure leaves out, and saying so."""
 
 from beanchain.books import Bookkeeping
-from beanchain.chain.figures import in_a_list
+from beanchain.chain.number_text import in_a_list
 from beanchain.query.lowering.bench import Bench, Steps, add, keep
 from beanchain.query.lowering.conditions import is_among, last_day_of
 from beanchain.query.tree import Query

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from beanchain.books.naming import is_under
-from beanchain.chain.figures import in_a_list
+from beanchain.chain.number_text import in_a_list
 from beanchain.errors import Declined
 from beanchain.ops import FillPeriods, GroupBy, Join, SelectRow, Union
 from beanchain.query import tree as q

@@ -6,7 +6,7 @@ dividend that stays there, a gain, a fee.
 
 from beanchain.books import Role
 from beanchain.books.holdings import is_of_investing
-from beanchain.chain.figures import in_a_list
+from beanchain.chain.number_text import in_a_list
 from beanchain.errors import Declined
 from beanchain.ops import AddColumn, Aggregate, Convert, GroupBy, Join, Union, Window
 from beanchain.query import tree as q

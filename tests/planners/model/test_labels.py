@@ -51,7 +51,7 @@ def test_a_saved_chain_keeps_its_labels_and_names_a_new_value(
     play, books, write_ledger, tmp_path, capsys
 ):
     from beanchain.cli.app import run
-    from beanchain.reports import save_chain
+    from beanchain.saved_chains import save_chain
 
     workspace = books(payments("Oar Club", "Bakery"))
     trail, _ = play(QUESTION, ADD, {"1": "no", "2": "yes"}, *ENDING, on=workspace)

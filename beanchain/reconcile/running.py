@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import partial
 
 from beanchain.chain import Finish, Trail
-from beanchain.chain.figures import trimmed
+from beanchain.chain.number_text import trimmed
 from beanchain.chain.trail import Check, Exhibit
 from beanchain.errors import Declined, Problem
 from beanchain.planners.replay import Replay

@@ -16,7 +16,7 @@ from beanchain.errors import Problem
 from beanchain.ops import Operation
 from beanchain.ops.reading import converted, read_operation
 from beanchain.query.statements import Layout
-from beanchain.reports.templates import question_of
+from beanchain.saved_chains.templates import question_of
 from beanchain.settings import YearStart
 
 VERSION = 2

@@ -14,7 +14,7 @@ from beanchain.query import statements as s
 from beanchain.query import tree as q
 from beanchain.query.as_json import to_json
 from beanchain.query.text import is_one_level
-from beanchain.reports.period_names import UNSAID, named_periods
+from beanchain.saved_chains.period_names import UNSAID, named_periods
 
 _MARK = re.compile(r"\$(\$|[^\W\d]\w*)")  # "$$" is a dollar sign
 _ON_ONE_DAY = q.Price | s.OnOneDay

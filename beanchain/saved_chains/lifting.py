@@ -9,7 +9,7 @@ import msgspec
 from beanchain.chain import Trail
 from beanchain.errors import Declined
 from beanchain.periods import Calendar, Period, read_period
-from beanchain.reports.period_names import named_periods
+from beanchain.saved_chains.period_names import named_periods
 from beanchain.store.expressions import written
 
 _EXPRESSIONS = ("where", "expression", "of", "at", "optional")

@@ -17,10 +17,10 @@ from beanchain.query.check import check
 from beanchain.query.lowering import Steps
 from beanchain.query.statements import Layout
 from beanchain.query.text import canonical
-from beanchain.reports.namesakes import uncounted_namesakes
-from beanchain.reports.period_names import UNSAID
-from beanchain.reports.saved import Alert, SavedChain, Value, is_value, with_layout
-from beanchain.reports.templates import question_of
+from beanchain.saved_chains.namesakes import uncounted_namesakes
+from beanchain.saved_chains.period_names import UNSAID
+from beanchain.saved_chains.saved import Alert, SavedChain, Value, is_value, with_layout
+from beanchain.saved_chains.templates import question_of
 from beanchain.workspace import Workspace
 
 HOME_CURRENCY = "$home_currency"  # as a parameter's value: the ledger's first operating currency

@@ -15,7 +15,7 @@ from beanchain.cli.app import run
 from beanchain.planners.choice import ask
 from beanchain.query.as_json import from_json
 from beanchain.query.text import read_canonical
-from beanchain.reports.saved import Alert
+from beanchain.saved_chains.saved import Alert
 from tests.sampling import sampled
 
 CLUB = """

@@ -7,9 +7,9 @@ from statistics import median
 
 import msgspec
 
-from beanchain.evaluate.figures import Gap, Tally, by_family, percent
 from beanchain.evaluate.judge import OUTCOMES
 from beanchain.evaluate.layout import Block, Grid, Verbatim, laid_out
+from beanchain.evaluate.tallies import Gap, Tally, by_family, percent
 from beanchain.evaluate.trying import Result
 
 _CAVEAT = (

@@ -10,10 +10,10 @@ from beanchain.chain import Trail
 from beanchain.errors import Misuse, Problem
 from beanchain.query.as_json import from_json
 from beanchain.query.text import QUESTION
-from beanchain.reports.lifting import Lifted
-from beanchain.reports.saved import VERSION
-from beanchain.reports.templates import template_of
-from beanchain.reports.toml_text import comment, nested_sections, section
+from beanchain.saved_chains.lifting import Lifted
+from beanchain.saved_chains.saved import VERSION
+from beanchain.saved_chains.templates import template_of
+from beanchain.saved_chains.toml_text import comment, nested_sections, section
 from beanchain.workspace import BY_SETTING
 
 _HEADING = "# Run this with: beanchain run FILE"

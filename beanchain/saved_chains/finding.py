@@ -5,7 +5,7 @@ from pathlib import Path
 from beanchain import limits
 from beanchain.decoding import read_text
 from beanchain.errors import Problem, nearest
-from beanchain.reports.saved import SavedChain, read_chain
+from beanchain.saved_chains.saved import SavedChain, read_chain
 
 
 def ready_made() -> dict[str, Path]:
