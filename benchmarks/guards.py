@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from beanchain import reports
+from beanchain import saved_chains
 from beanchain.chain import Finish
 from beanchain.chain.guards import GUARDS
 from beanchain.ops import Aggregate, GroupBy, Join, Operation, SelectRow
@@ -31,7 +31,7 @@ def _milliseconds(workspace: Workspace, name: str) -> float:
     if name in _CHAINS:
         trail = workspace.run(name, Replay(_CHAINS[name], Finish(name)))
     else:
-        trail = reports.run_saved(workspace, reports.find_chain(name))
+        trail = saved_chains.run_saved(workspace, saved_chains.find_chain(name))
     if trail.answer is None:
         raise RuntimeError(f"{name}: {trail.reason}")
     return (time.process_time() - started) * 1000

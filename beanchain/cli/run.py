@@ -65,18 +65,18 @@ def _run_all(
     inputs: Inputs,
     ledger: Path | None,
 ) -> list["Trail"]:
-    from beanchain import reports
+    from beanchain import saved_chains
     from beanchain.saved_chains.finding import chain_path
 
-    chains = [reports.find_chain(name) for name in names]
-    given = reports.settle_parameters(chains, values)
+    chains = [saved_chains.find_chain(name) for name in names]
+    given = saved_chains.settle_parameters(chains, values)
     workspace = inputs.open(ledger)
     output.prepare(workspace, also_read=map(chain_path, names))
     trails = []
     for chain, parameters in zip(chains, given, strict=True):
         chain = _under_flags(chain, inputs)
-        dated = reports.on_its_calendar(workspace, chain)
-        trail = reports.run_saved(dated, chain, parameters, output.chosen_format in FOR_PEOPLE)
+        dated = saved_chains.on_its_calendar(workspace, chain)
+        trail = saved_chains.run_saved(dated, chain, parameters, output.chosen_format in FOR_PEOPLE)
         trails.append(output.audited(dated, trail, why))
     return trails
 
@@ -115,11 +115,14 @@ def _ledger_and_chains(words: list[str]) -> tuple[Path | None, list[str]]:
 
 
 def _ready_made(inputs: Inputs) -> "Trail":
-    from beanchain import reports
+    from beanchain import saved_chains
     from beanchain.chain import Answer, Trail
     from beanchain.store import Column
 
-    chains = [reports.read_chain(p.read_text("utf-8"), n) for n, p in reports.ready_made().items()]
+    chains = [
+        saved_chains.read_chain(p.read_text("utf-8"), n)
+        for n, p in saved_chains.ready_made().items()
+    ]
     columns = (Column("chain", "text"), Column("shows", "text"), Column("parameters", "list"))
     rows = tuple((chain.name, chain.question, list(chain.parameters)) for chain in chains)
     answer = Answer(f"{len(rows)} chains", columns, rows)

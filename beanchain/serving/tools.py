@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from beanchain import limits, reports
+from beanchain import limits, saved_chains
 from beanchain.audit import explained, fingerprinted
 from beanchain.chain import Finish, Trail
 from beanchain.errors import Misuse, Problem
@@ -194,10 +194,12 @@ class RunReport(Tool, frozen=True):
         report, workspace = shipped[self.name], _with_a_ledger(session)
         given = {name: str(value) for name, value in self.parameters.items()}
         try:
-            [parameters] = reports.settle_parameters([report], given)
+            [parameters] = saved_chains.settle_parameters([report], given)
         except Misuse as misuse:
             raise Problem(misuse.reason.replace("--set", "The parameter", 1), misuse.hint) from None
-        return self._answered(session, workspace, reports.run_saved(workspace, report, parameters))
+        return self._answered(
+            session, workspace, saved_chains.run_saved(workspace, report, parameters)
+        )
 
 
 TOOLS: dict[str, type[Tool]] = {
@@ -220,9 +222,9 @@ def call(session: Session, name: str, arguments: Json) -> str:
     return bounded(tool.run(session), tool.limit)
 
 
-def ready_made_reports() -> dict[str, reports.SavedChain]:
-    paths = reports.ready_made().items()
-    return {name: reports.read_chain(path.read_text("utf-8"), name) for name, path in paths}
+def ready_made_reports() -> dict[str, saved_chains.SavedChain]:
+    paths = saved_chains.ready_made().items()
+    return {name: saved_chains.read_chain(path.read_text("utf-8"), name) for name, path in paths}
 
 
 def _with_a_ledger(session: Session) -> Workspace:

@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from beanchain import reports
+from beanchain import saved_chains
 from beanchain.audit.exporting import export
 from beanchain.cli.app import run
 from beanchain.errors import Problem
@@ -50,4 +50,6 @@ def test_the_script_gives_the_same_answer_in_plain_duckdb(
     assert run(["run", ledger, chain, "--today", "2025-11-14", "-f", "sql"]) == 0
     with duckdb.connect(file, read_only=True) as plain:
         rows = plain.execute(capsys.readouterr().out).fetchall()
-    assert tuple(rows) == reports.run_saved(household, reports.find_chain(chain)).answer.rows
+    assert (
+        tuple(rows) == saved_chains.run_saved(household, saved_chains.find_chain(chain)).answer.rows
+    )

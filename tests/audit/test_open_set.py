@@ -14,7 +14,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from beanchain import reports
+from beanchain import saved_chains
 from beanchain.audit import explained, fingerprinted
 from beanchain.audit.exporting import export
 from beanchain.audit.stored import read_results
@@ -97,7 +97,7 @@ def check_script(cursor, trail):
 
 
 def check_saved(workspace, trail):
-    chain = reports.read_chain(reports.chain_text(trail), "saved.toml")
-    again = reports.run_saved(workspace, chain)
+    chain = saved_chains.read_chain(saved_chains.chain_text(trail), "saved.toml")
+    again = saved_chains.run_saved(workspace, chain)
     assert (again.answer.rows, again.answer.verdict) == (trail.answer.rows, trail.answer.verdict)
     assert again.reading == trail.reading

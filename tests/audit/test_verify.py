@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from beanchain import reports
+from beanchain import saved_chains
 from beanchain.audit.second_engine import second_opinion
 from beanchain.cli.app import run
 from beanchain.ops import Aggregate, GroupBy, Select, SelectRow
@@ -227,9 +227,9 @@ def test_beanquery_notices_a_fault_of_ours(books, run_steps):
     assert (list(opinion.queries), opinion.agrees) == (["t2"], False)
 
 
-@pytest.mark.parametrize("name", sampled(reports.ready_made(), every=6))
+@pytest.mark.parametrize("name", sampled(saved_chains.ready_made(), every=6))
 def test_beanquery_agrees_as_far_as_it_reaches_and_says_where_it_stops(studio, name):
-    trail = reports.run_saved(studio, reports.find_chain(name))
+    trail = saved_chains.run_saved(studio, saved_chains.find_chain(name))
     opinion = second_opinion(studio, trail)
     assert opinion.agrees
     assert bool(opinion.obstacle) == (trail.steps[-1].name not in opinion.queries)

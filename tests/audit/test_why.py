@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from beanchain import reports
+from beanchain import saved_chains
 from beanchain.audit import explained
 from beanchain.cli.app import run
 from beanchain.ops import (
@@ -163,10 +163,10 @@ def test_a_gap_is_said_and_not_guessed(why):
     assert "Step 1 (bql) does not say which postings" in found.notes[0]
 
 
-@pytest.mark.parametrize("name", sampled(reports.ready_made(), every=6))
+@pytest.mark.parametrize("name", sampled(saved_chains.ready_made(), every=6))
 def test_every_ready_made_chain_can_be_explained(household, studio, name):
     workspace = studio if name in ("open-items", "ageing") else household
-    trail = reports.run_saved(workspace, reports.find_chain(name))
+    trail = saved_chains.run_saved(workspace, saved_chains.find_chain(name))
     for row in {1, len(trail.answer.rows)}:
         found = explained(workspace, trail, row).why
         assert "adding up to" in found.text

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from beanchain.chain import figures
+from beanchain.chain import number_text
 from beanchain.ops import AddColumn, SelectRow
 from beanchain.render import View, pieces_of, render
 from beanchain.render.lines import Screen
@@ -28,7 +28,7 @@ LEDGER = (
 def small_parts(monkeypatch):
     def shrink():
         monkeypatch.setattr(packing, "BATCH", 4)
-        monkeypatch.setattr(figures, "_ROWS_IN_A_FETCH", 5)
+        monkeypatch.setattr(number_text, "_ROWS_IN_A_FETCH", 5)
 
     return shrink
 

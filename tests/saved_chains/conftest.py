@@ -1,6 +1,6 @@
 import pytest
 
-from beanchain import reports
+from beanchain import saved_chains
 
 
 @pytest.fixture(scope="session")
@@ -8,7 +8,7 @@ def report():
     """Run a ready-made report, which must answer, and return the trail."""
 
     def run(workspace, name, **given):
-        trail = reports.run_saved(workspace, reports.find_chain(name), given)
+        trail = saved_chains.run_saved(workspace, saved_chains.find_chain(name), given)
         assert trail.answer, trail.reason
         return trail
 

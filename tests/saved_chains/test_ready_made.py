@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from beancount.core import convert, data, prices
 
-from beanchain import reports
+from beanchain import saved_chains
 from tests.sampling import sampled
 
 TODAY = date(2025, 11, 14)
@@ -25,7 +25,7 @@ def ledger(request):
     price_map, home = prices.build_price_map(entries), options["operating_currency"][0]
 
     def run(name, **given):
-        trail = reports.run_saved(workspace, reports.find_chain(name), given)
+        trail = saved_chains.run_saved(workspace, saved_chains.find_chain(name), given)
         assert trail.answer, trail.reason
         names = [column.name for column in trail.answer.columns]
         return [dict(zip(names, row, strict=True)) for row in trail.answer.rows]
@@ -203,7 +203,7 @@ def test_unpaired_transfers(ledger):
     assert [(row["date"], row["number"]) for row in ledger.run("unpaired-transfers")] == waiting
 
 
-@pytest.mark.parametrize("name", sampled(reports.ready_made(), every=4))
+@pytest.mark.parametrize("name", sampled(saved_chains.ready_made(), every=4))
 def test_each_runs_on_other_roots_and_with_a_missing_price(books, name):
     workspace = books("""
         option "name_assets" "Aktiva"
@@ -222,6 +222,6 @@ def test_each_runs_on_other_roots_and_with_a_missing_price(books, name):
           Aufwand:Essen  500 JPY
           Aktiva:Bar
     """)
-    trail = reports.run_saved(workspace, reports.find_chain(name))
+    trail = saved_chains.run_saved(workspace, saved_chains.find_chain(name))
     assert trail.status == "answered", trail.reason
     assert "{" not in trail.reading

@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from beanchain import reports
+from beanchain import saved_chains
 from beanchain.chain import Claim, Finish
 from beanchain.cli.app import run
 from beanchain.errors import Problem
@@ -62,7 +62,7 @@ def command(write_ledger, tmp_path, capsys):
 def saved(workspace, reading, *steps, **finish):
     trail = workspace.run("asked", Replay(steps, Finish(reading, **finish)))
     assert trail.answer, trail.reason
-    return reports.read_chain(reports.chain_text(trail), "saved.toml")
+    return saved_chains.read_chain(saved_chains.chain_text(trail), "saved.toml")
 
 
 def test_a_saved_period_moves_with_the_day_and_can_be_set(books):
@@ -70,12 +70,12 @@ def test_a_saved_period_moves_with_the_day_and_can_be_set(books):
     month = SelectRow("kind = 'expenses' AND during(date, 'last month')")
     chain = saved(workspace, "Expenses, 2025-10-01 to 2025-10-31", month, TOTAL)
     assert chain.parameters == {"period": "last month"}
-    earlier = reports.run_saved(replace(workspace, today=date(2025, 10, 2)), chain)
+    earlier = saved_chains.run_saved(replace(workspace, today=date(2025, 10, 2)), chain)
     assert (earlier.reading, earlier.answer.text) == (
         "Expenses, 2025-09-01 to 2025-09-30",
         "7.00 USD",
     )
-    other = reports.run_saved(workspace, chain, {"period": "last year"})
+    other = saved_chains.run_saved(workspace, chain, {"period": "last year"})
     assert (other.reading, other.answer.text) == ("Expenses, 2024-01-01 to 2024-12-31", "60.00 USD")
     assert other.question == "saved.toml"
 
@@ -87,7 +87,7 @@ def test_a_balance_stays_a_balance_when_its_period_is_set(books):
         workspace, "Assets on 2025-11-14", held, TOTAL, Convert("USD", "last_day('today')")
     )
     assert chain.parameters == {"period": "today"}
-    trail = reports.run_saved(workspace, chain, {"period": "September"})
+    trail = saved_chains.run_saved(workspace, chain, {"period": "September"})
     assert (trail.reading, str(trail.answer.rows[0][0])) == ("Assets on 2025-09-30", "-67.00")
 
 
@@ -103,7 +103,7 @@ def test_a_reading_that_could_go_stale_is_not_kept(books):
     workspace = books(LEDGER)
     month = SelectRow("kind = 'expenses' AND during(date, 'last month')")
     chain = saved(workspace, "Expenses in October 2025", month, TOTAL, text="It was 30.")
-    trail = reports.run_saved(workspace, chain, {"period": "2024"})
+    trail = saved_chains.run_saved(workspace, chain, {"period": "2024"})
     assert "October" not in trail.reading
     assert trail.reading.endswith("2024-01-01 to 2024-12-31")
     assert trail.answer.text == "60.00 USD"
@@ -123,12 +123,12 @@ def test_saving_writes_over_a_chain_and_nothing_else(books, run_steps, tmp_path)
     workspace = books(LEDGER)
     trail = run_steps(workspace, SelectRow("kind = 'expenses'"))
     for _ in range(2):
-        reports.save_chain(trail, tmp_path / "chain.toml")
+        saved_chains.save_chain(trail, tmp_path / "chain.toml")
     before = workspace.ledger.path.read_bytes()
     with pytest.raises(Problem, match="is not a chain"):
-        reports.save_chain(trail, workspace.ledger.path)
+        saved_chains.save_chain(trail, workspace.ledger.path)
     with pytest.raises(Problem, match="Cannot write"):
-        reports.save_chain(trail, tmp_path / "missing/chain.toml")
+        saved_chains.save_chain(trail, tmp_path / "missing/chain.toml")
     assert workspace.ledger.path.read_bytes() == before
     assert sorted(path.name for path in tmp_path.iterdir()) == ["chain.toml"]
 
@@ -224,15 +224,17 @@ def test_wrong_arguments(command, more, code, said):
 
 def test_ready_made_chains_can_be_listed_and_copied(capsys):
     assert run(["run", "--list", "-f", "csv"]) == 0
-    assert len(capsys.readouterr().out.splitlines()) == len(reports.ready_made()) + 1
+    assert len(capsys.readouterr().out.splitlines()) == len(saved_chains.ready_made()) + 1
     assert run(["run", "holdings", "--show"]) == 0
-    assert reports.read_chain(capsys.readouterr().out, "holdings") == reports.find_chain("holdings")
+    assert saved_chains.read_chain(capsys.readouterr().out, "holdings") == saved_chains.find_chain(
+        "holdings"
+    )
 
 
 @pytest.mark.full  # it takes hundreds of random edits to meet every outcome
 def test_any_edit_gives_an_answer_or_a_reason(books):
     workspace, chance, outcomes = books(LEDGER), random.Random(3), set()
-    texts = [FOOD, *(path.read_text() for path in reports.ready_made().values())]
+    texts = [FOOD, *(path.read_text() for path in saved_chains.ready_made().values())]
     words = " ".join(texts).split()
     for _ in range(400):
         lines = chance.choice(texts).splitlines()
@@ -241,7 +243,9 @@ def test_any_edit_gives_an_answer_or_a_reason(books):
         parts[chance.randrange(len(parts))] = chance.choice(words)
         lines[at] = chance.choice([" ".join(parts), "", chance.choice(lines)])
         try:
-            trail = reports.run_saved(workspace, reports.read_chain("\n".join(lines), "edited"))
+            trail = saved_chains.run_saved(
+                workspace, saved_chains.read_chain("\n".join(lines), "edited")
+            )
             assert trail.answer or trail.reason.startswith("edited")
             outcomes.add(trail.status)
         except Problem as problem:

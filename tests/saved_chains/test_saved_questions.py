@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from beanchain import reports
+from beanchain import saved_chains
 from beanchain.cli.app import run
 from beanchain.errors import Problem
 from beanchain.ops import SelectRow
@@ -110,8 +110,8 @@ def test_a_new_payee_that_may_be_the_saved_one_is_named(command, chain):
 def test_a_saved_question_gives_the_same_query_and_answer(books, question, parameters):
     workspace = books(LEDGER)
     asked = ask(workspace, question)
-    saved = reports.read_chain(reports.chain_text(asked), "saved.toml")
-    again = reports.run_saved(workspace, saved)
+    saved = saved_chains.read_chain(saved_chains.chain_text(asked), "saved.toml")
+    again = saved_chains.run_saved(workspace, saved)
     assert (saved.steps, saved.parameters) == ((), parameters)
     assert (again.reading, again.query, again.answer) == (asked.reading, asked.query, asked.answer)
 
@@ -139,13 +139,13 @@ def test_the_order_of_dates_is_kept(command, chain, figures):
 def test_a_fiscal_year_that_the_ledger_states_stays_with_the_ledger(books):
     option = '2024-01-01 custom "fava-option" "fiscal-year-end" "06-30"\n'
     trail = ask(books(LEDGER + option), "Net expenses, FY2024")
-    assert "fiscal_year_start" not in tomllib.loads(reports.chain_text(trail))
+    assert "fiscal_year_start" not in tomllib.loads(saved_chains.chain_text(trail))
 
 
 def test_steps_keep_the_calendar_too(books, run_steps):
     step = SelectRow("kind = 'expenses' AND during(date, 'FY2024')")
-    text = reports.chain_text(run_steps(books(LEDGER, fiscal_year_start="04-06"), step))
-    again = reports.run_saved(books(LEDGER), reports.read_chain(text, "steps.toml"))
+    text = saved_chains.chain_text(run_steps(books(LEDGER, fiscal_year_start="04-06"), step))
+    again = saved_chains.run_saved(books(LEDGER), saved_chains.read_chain(text, "steps.toml"))
     assert len(again.answer.rows) == 1
 
 
@@ -168,8 +168,8 @@ def test_parameters_go_anywhere_in_the_query_and_its_alert(command, chain, figur
 
 
 def test_a_title_of_the_file_keeps_the_query_in_sight(books):
-    saved = reports.read_chain('reading = "{$account} budget"' + BUDGET, "budget.toml")
-    trail = reports.run_saved(books(LEDGER), saved)
+    saved = saved_chains.read_chain('reading = "{$account} budget"' + BUDGET, "budget.toml")
+    trail = saved_chains.run_saved(books(LEDGER), saved)
     assert trail.reading == "Repairs budget"
     assert any(line.startswith("Net expenses in Expenses:Repairs") for line in trail.assumptions)
 
@@ -220,8 +220,8 @@ def test_a_mistake_names_its_place_and_what_was_expected(command, chain, old, ne
 def test_saving_writes_over_a_saved_question_and_no_other_toml(books, chain):
     trail = ask(books(LEDGER), "Net expenses, 2024")
     for _ in range(2):
-        reports.save_chain(trail, chain)
+        saved_chains.save_chain(trail, chain)
     chain.write_text("[query]\ntimeout = 5\n")
     with pytest.raises(Problem, match="is not a chain"):
-        reports.save_chain(trail, chain)
+        saved_chains.save_chain(trail, chain)
     assert chain.read_text() == "[query]\ntimeout = 5\n"

@@ -9,7 +9,7 @@ import pytest
 from beancount import loader
 from beancount.core.data import Transaction
 
-from beanchain import reports
+from beanchain import saved_chains
 from beanchain.audit.why import explained
 from beanchain.cli.app import run
 from beanchain.planners.choice import ask
@@ -295,8 +295,8 @@ def test_a_script_gets_the_list_unless_it_asks_for_more(write_ledger, capsys):
 
 
 def test_an_alert_tests_the_list_in_every_format(books):
-    chain = replace(reports.find_chain("balance-sheet"), alert=Alert("amount > 1500"))
-    assert not reports.run_saved(books(CLUB), chain, for_people=True).alert
+    chain = replace(saved_chains.find_chain("balance-sheet"), alert=Alert("amount > 1500"))
+    assert not saved_chains.run_saved(books(CLUB), chain, for_people=True).alert
 
 
 def test_a_saved_statement_moves_with_its_period(write_ledger, tmp_path, capsys):

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from beanchain import reports
+from beanchain import saved_chains
 from beanchain.planners.choice import ask
 from beanchain.query.as_json import from_json
 from beanchain.query.text import read_canonical
@@ -37,7 +37,7 @@ def rows(trail):
     return [" ".join(str(cell) for cell in row if cell is not None) for row in trail.answer.rows]
 
 
-@pytest.mark.parametrize("name", sampled(reports.ready_made(), every=5))
+@pytest.mark.parametrize("name", sampled(saved_chains.ready_made(), every=5))
 def test_the_first_line_asks_the_same_report(books, report, name):
     workspace = books(
         ABROAD + '2025-10-02 * "Tea"\n  Expenses:Travel  2.00 EUR\n  Liabilities:Card\n'
@@ -77,7 +77,7 @@ def test_the_first_line_states_every_parameter(books, report, name, given):
     ],
 )
 def test_a_parameter_that_makes_no_sense_stops_the_report(books, name, given, said):
-    trail = reports.run_saved(books(ABROAD), reports.find_chain(name), given)
+    trail = saved_chains.run_saved(books(ABROAD), saved_chains.find_chain(name), given)
     assert trail.status == "failed"
     assert said in trail.reason
 

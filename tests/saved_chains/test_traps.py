@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from beanchain import reports
+from beanchain import saved_chains
 from beanchain.settings import Settings
 from beanchain.workspace import Workspace
 
@@ -37,7 +37,7 @@ def test_a_report_gives_the_figures_in_the_header(path, name, options, stated):
     today = date.fromisoformat(re.search(r"; Today: (\S+)", path.read_text("utf-8-sig"))[1])
     workspace = Workspace.open(path, Settings(cache=False), today)
     given = dict(re.findall(r"--set (\w+)=(\S+)", options))
-    found = figures(reports.run_saved(workspace, reports.find_chain(name), given).answer)
+    found = figures(saved_chains.run_saved(workspace, saved_chains.find_chain(name), given).answer)
     for part in stated.split(", "):
         label, number, currency = re.fullmatch(r"(?:([a-z]+) )?(\d+)(?: (\w+))?", part).groups()
         assert found[label or "units", currency or stated.split()[-1]] == Decimal(number)
