@@ -130,6 +130,11 @@ def ranked(before: Terms, top: Terms, noun: Terms) -> Terms | None:
     return before + top + (_given(Role.RANKED, noun, *HEADS) or noun)
 
 
+def from_the_first(nth: Terms) -> Terms:
+    """ "Our third visit" counts from the earliest."""
+    return (*nth, nth[0].meaning(Extreme.EARLIEST))
+
+
 def the_greater(_: Terms, word: Terms, noun: Terms) -> Terms | None:
     """ "The dearer car" is the dearest of two."""
     if word[0].is_a(Compare.SAME) or not noun or not noun[-1].is_a(Noun, Unit):

@@ -94,6 +94,7 @@ class Hint(Sense):
     TAX_RETURN = "the form that reports a period's sales tax"
     RECLAIMING = "of sales tax on purchases"
     REMITTING = "of sales tax that is paid to the authority"
+    LENDING = "it may only say which money is meant"
     PRINCIPAL = "the part of an instalment that is no interest"
     REIMBURSING = "of money that was laid out for someone else"
 
@@ -213,6 +214,7 @@ class State(Sense):
     UNPAIRED = "without an opposite leg"
     DEARER = "dearer than before"
     OVERDUE = "overdue"
+    NOT_DUE = "not yet due"
     PART_PAID = "partly paid"
     PENDING = "pending"
     CLEARED = "cleared"
@@ -278,6 +280,7 @@ class Beyond(Sense):
     FUTURE = "That asks about the future, which a ledger cannot know."
     RULE = "That depends on which accounts count, and the ledger does not say."
     CAUSE = "That asks for a cause or a what-if, which a ledger does not record."
+    PROMPTNESS = "I cannot tell which invoices were paid on time."
     SEASON = "That time has no fixed days."
     EDIT = "That asks to change the ledger, and I only read it."
 

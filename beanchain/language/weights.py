@@ -24,6 +24,7 @@ _TOPIC_OUT_OF_PLACE = 30
 _LAST_AS_AN_ORDER = 15
 _THROUGH_AS_UNTIL = 5
 _A_VERB_AS_A_NAME = 10
+_WHICH_APART_FROM_ITS_NOUN = 5
 
 
 def weighed(parses: list[Cover]) -> list[Cover]:
@@ -53,9 +54,14 @@ def _penalty(parse: Cover) -> int:
     for subject, name in pairwise(terms):  # "did Acme pay", though an account is for pay
         if among(terms, Cue.INVERTED) and among((subject, name), Cue.NAME) == [subject, name]:
             cost += _A_VERB_AS_A_NAME if english().listed("verbs", name.text.lower()) else 0
-    of_days = among(terms, Since, Ask.DURATION, Ask.WHEN) or (
-        among(terms, Stat.COUNT) and among(terms, Unit.DAY)
-    )
+    for word, noun in pairwise(terms):
+        if word.is_a(Ask.WHICH) and noun.is_a(Noun) and word.touches(noun) and not noun.role:
+            cost += _WHICH_APART_FROM_ITS_NOUN
+        payee = any(link.sort == "payee" for link in word.links)
+        if payee and noun.is_a(Cue.NAME) and noun.words == ("purchase",):  # "an Acme purchase"
+            cost += _A_VERB_AS_A_NAME
+    counted = among(terms, Stat.COUNT) or among(terms[:1], Unit.DAY)
+    of_days = among(terms, Since, Ask.DURATION, Ask.WHEN) or (counted and among(terms, Unit.DAY))
     topics = {topic.value for topic in among(terms, Cue.TOPIC)}
     if "event" in topics and not of_days:  # "spent in Rome" is the trip's tag
         cost += _TOPIC_OUT_OF_PLACE

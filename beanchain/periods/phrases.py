@@ -13,7 +13,10 @@ from beanchain.periods.calendar import DAY, MONTHS_IN, Calendar, Period, shift, 
 FUTURE = " including future"
 _EDGE = r"(?:the )?(?:very )?(?:(end|close(?= of)|last day)|start|beginning|first day)(?: of |[ -])"
 _YEAR_END = r"(?:the )?((?P<unit>year|month|quarter)[ -]end(?: of| in)? )"
-_ENDING = rf"(?:the )?(?:{COUNT} )?{UNIT}s? (?P<edge>ended|ending|beginning|starting|commencing) "
+_ENDING = (
+    rf"(?:the )?(?:{COUNT} )?{UNIT}s? "
+    r"(?P<edge>ended|ending|beginning|starting|commencing|(?<=year )to) "
+)
 _WEEK_OF = r"(?:the )?week of "
 _TO = r" ?(?:-|\.\.) ?| (?:up )?(?:to|through to|through|thru|until|till|til)(?: and including)? "
 _OPENING = r"(?:(?P<between>between) |from |since )?"
@@ -139,11 +142,11 @@ def _points(text: str, at: int, calendar: Calendar) -> Iterator[tuple[Atom, int]
             if inner.unit == "day":
                 yield Atom(*calendar.containing(inner.start, "week"), "week"), end
     if span := _at(
-        _ENDING + "(?:on |in )?", text, at, needs="ended ending beginning starting commencing"
+        _ENDING + "(?:on |in )?", text, at, needs="ended ending beginning starting commencing year"
     ):
         count, unit = names.count(span["count"] or "a"), names.UNITS[span["unit"]]
         for inner, end in _longest(text, span.end(), calendar):
-            if span["edge"].startswith("end"):
+            if span["edge"].startswith(("end", "to")):
                 yield Atom(shift(inner.end + DAY, -count, unit), inner.end), end
             else:
                 yield Atom(inner.start, shift(inner.start, count, unit) - DAY), end

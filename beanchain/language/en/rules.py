@@ -55,6 +55,7 @@ NOUN_PHRASES = [
     Rule("Conjunction", "mark.pause? join.and|join.or|join.also", do.last),
     # second largest; three largest; top 3; top 3 dearest; last year's dearest month; three months
     Rule("Top", "nth? extreme whole?"),
+    Rule("Top", "nth", do.from_the_first, 2),
     Rule("Top", "number extreme", do.how_many),
     Rule("Top", "extreme number", do.how_many),
     Rule("Top", "extreme.top number? extreme", of_parts(do.how_many, 1, 2)),
@@ -224,6 +225,7 @@ SENTENCES = [
     Rule("Phrase", "the? speaker hearsay", do.last, -1),
     Rule("Phrase", "hearsay", cost=2),
     Rule("Phrase", "ask.when aux the? Nominal ceasing"),
+    Rule("Phrase", "ask.when aux we ceasing"),
     Rule("Phrase", "ordering Amount", cost=-6),
 ]
 # fmt: on

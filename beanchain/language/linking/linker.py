@@ -46,6 +46,7 @@ class Linker:
                 *self._meta_values(words),
                 *self._tags_named(words),
                 *self._commodities(words),
+                *self._classes(words),
                 *self.merchants.find(words),
                 *self._aliased(words),
             )
@@ -104,6 +105,24 @@ class Linker:
             elif named and set(words) <= set(named):
                 yield Link("commodity", OneOf("currency", (code,)), Fit.PART, code)
 
+    def _classes(self, words: Words) -> Iterator[Link]:
+        """ "Bonds" are the holdings whose commodity has that as a value of its metadata."""
+        known = vocabulary()
+        for (key, value), codes in self._holdings_by_class.items():
+            parts = name_stems(value)
+            if parts == words or all(known.listed("equities", *each) for each in (parts, words)):
+                yield Link("meta", OneOf("holding", tuple(codes)), Fit.WHOLE, f"{key}: {value}")
+
+    @cached_property
+    def _holdings_by_class(self) -> dict[tuple[str, str], list[str]]:
+        found: dict[tuple[str, str], list[str]] = {}
+        for key in (key for key in self.catalog.commodity_keys if key not in _NOT_A_CLASS):
+            sql = f"SELECT currency, meta[{literal(key)}] FROM commodities ORDER BY 1"
+            for code, value in self.database.query(sql):
+                if value and code in self.catalog.holdings:
+                    found.setdefault((key, value), []).append(code)
+        return found
+
     def is_money(self, code: str) -> bool:
         return code not in self.catalog.holdings and (
             code in self.catalog.operating_currencies
@@ -128,7 +147,8 @@ class Linker:
         declared = (*self.catalog.meta, *self.account_keys, *of_holdings)
         keys = {key: name_stems(key) for key in declared}
         concepts = known.concepts(words)
-        alike = (k for k, parts in keys.items() if concepts & known.concepts(parts))
+        named = {k: parts for k, parts in keys.items() if not known.listed("due_keys", *parts)}
+        alike = (k for k, parts in named.items() if concepts & known.concepts(parts))
         kinds = ("people", "vehicles", "receipt_keys")
         sorts = [s for s in kinds if known.listed(s, *words) and words != ("who",)]
         people = (k for k, parts in keys.items() for sort in sorts if known.listed(sort, *parts))
@@ -137,8 +157,8 @@ class Linker:
             return own
         key = next(alike, None) or next(people, None)
         # An account that has the very word comes before a key that has a synonym of it.
-        named = key in keys and any(link.exact and link.kind for link in self.find(words))
-        return None if named and not sorts else key
+        taken = key in keys and any(link.exact and link.kind for link in self.find(words))
+        return None if taken and not sorts else key
 
     @cached_property
     def events(self) -> dict[Words, list[Event]]:

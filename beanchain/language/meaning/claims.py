@@ -98,7 +98,7 @@ def is_claim(clause: Clause) -> bool:
         return False
     if any(term.words[0] == "how" for term in clause.had(Stat.COUNT)):
         return False
-    if any("or" in term.words for term in clause.had(Verb.GAIN)):  # "am I up or down"
+    if any("or" in term.words for term in clause.had(Verb.GAIN, Verb.PROFIT)):  # "am I up or down"
         return False
     if any(
         among(clause.later(m), Stat.LIST, Stat.TOTAL, Ask)
@@ -298,6 +298,8 @@ def _identified(clause: Clause, context: Context) -> q.Verdict | None:
     if not before:
         return None
     subject = next((term for term in before if not term.prep), before[0])
+    if (verb := clause.precedes(subject, Verb.PAID)) and clause.had(Row.INVOICE, Row.BILL):
+        unfit(verb)  # "has Acme paid its last invoice" is about no ranking
     others = without(clause.had(Cue.PERIOD), [subject])
     figure = read_figure(without(clause, [subject]), context)
     if not isinstance(figure, q.Query) or len(figure.groups) != 1:

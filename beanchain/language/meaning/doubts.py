@@ -4,6 +4,7 @@ Every word may have found a place and the reading still be wrong. These checks r
 """
 
 from collections.abc import Callable
+from itertools import permutations
 
 from msgspec.structs import replace
 
@@ -24,6 +25,7 @@ from beanchain.language.senses import (
     Sign,
     Stat,
     State,
+    Unit,
     Verb,
 )
 from beanchain.language.terms import NOUNS, Clause, Term, among, unfit, without
@@ -265,8 +267,12 @@ def _where_income_went(query: Query, clause: Clause) -> list[Term]:
 @_check
 def _a_holding_beside_holdings(query: Query, clause: Clause) -> list[Term]:
     """In "stocks and bonds" neither word says what the other is."""
-    joints = [t for t in clause.had(Join.AND, Join.OR) if clause.follows(t, Noun.HOLDING)]
-    return [name for joint in joints if (name := clause.precedes(joint, Cue.NAME))]
+    return [
+        joint
+        for joint in clause.had(Join.AND, Join.OR)
+        for first, second in permutations((Noun.HOLDING, Cue.NAME))
+        if clause.follows(joint, first) and clause.precedes(joint, second)
+    ]
 
 
 @_check
@@ -333,3 +339,30 @@ def _entries_not_listed(query: Query, clause: Clause) -> list[Term]:
     listed = [t for t in clause.had(Row.TRANSACTION) if t.plural and clause.follows(t, Stat.LIST)]
     asked = any(noun.role in GROUPING for noun in clause.had(*NOUNS))
     return listed if query.groups and TRANSACTION not in query.groups and not asked else []
+
+
+@_check
+def _someone_elses_doing(query: Query, clause: Clause) -> list[Term]:
+    """What "my employer put in" is not all that came in."""
+    doers = [t for t in clause.had(Noun.PAYEE) if not t.plural and clause.precedes(t, Verb.INFLOW)]
+    return [term for term in doers if not term.role and not clause.beside(term, Cue.NAME)]
+
+
+@_check
+def _two_currencies(query: Query, clause: Clause) -> list[Term]:
+    """No posting is in two."""
+    held = [f for f in query.filters if isinstance(f, OneOf) and f.field == "currency"]
+    return clause.had(Cue.CURRENCY) if len(held) > 1 else []
+
+
+@_check
+def _which_in_every(query: Query, clause: Clause) -> list[Term]:
+    """ "Which shops did we go to every month" is not answered by a table of all of them."""
+    every = [term for term in clause.playing(Role.EVERY) if term.is_a(Unit)]
+    return every if clause.had(Ask.WHICH) and not query.rank else []
+
+
+@_check
+def _raising_is_no_spending(query: Query, clause: Clause) -> list[Term]:
+    raised = [verb for verb in clause.had(Verb.SENT) if verb.words[0].startswith("rais")]
+    return raised if query.measure is Measure.SPENT else []

@@ -173,6 +173,10 @@ class _FilterReader:
             for t in (term, choice[-1][0])
             if self.clause.beside(t, Cue.NAME)
         )
+        sorts = {sort_of(found), sort_of(choice[-1][1])} if choice else set()
+        if joined and len(sorts) > 1 and Sort.PAYING in sorts and not among(joined, Join.OR):
+            if sort_of(found) is not Sort.PAYING:
+                unfit(*joined)  # "card and bank fees" are not all that was paid by card
         if choice and joined and not alone and sort_of(choice[-1][1]) is not sort_of(found):
             unfit(*joined)
         if choice and (

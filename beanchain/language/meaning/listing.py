@@ -59,6 +59,8 @@ def _shows_things(clause: Clause) -> bool:
         return True
     if not clause.had(Ask.SHOW, Ask.FIND):
         return False
+    if any(term.words == ("activity",) for term in clause.had(Verb.MOVEMENT)):
+        return True
     events = [
         t for t in clause.had(*_EVENTS) if t.plural or (t.definite and t.words == ("expense",))
     ]

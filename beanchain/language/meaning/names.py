@@ -7,7 +7,7 @@ from beanchain.books.naming import lineage
 from beanchain.books.vocabulary import filed_under, names
 from beanchain.language.context import Context
 from beanchain.language.linking.accounts import topmost
-from beanchain.language.linking.evidence import beside_mentions, footprint, unsaid_in
+from beanchain.language.linking.evidence import beside_mentions, footprint, touched, unsaid_in
 from beanchain.language.linking.link import Fit, Link, any_of
 from beanchain.language.linking.merchants import all_merchants
 from beanchain.language.senses import Cue, Join, Noun, Prep, Role, Stat, Verb
@@ -58,6 +58,14 @@ def is_wallet(link: Link, context: Context) -> bool:
     if link.kind not in HOLDINGS or not isinstance(link.filter, Accounts):
         return False
     return context.linker.accounts.has_role(link.filter.names[0], *_WALLETS)
+
+
+def is_a_fund(name: Term, context: Context) -> bool:
+    """A tag or a value of metadata that marks both what was received and what was spent."""
+    marks = [link for link in name.links if link.sort in ("meta", "tag")]
+    if not marks or account_kinds(name) - set(FLOWS):
+        return False
+    return any(set(touched("kind", k.filter, context.linker)) >= set(FLOWS) for k in marks)
 
 
 def resolve(term: Term, kinds: tuple[str, ...], clause: Clause, context: Context) -> Link:

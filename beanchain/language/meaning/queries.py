@@ -242,6 +242,8 @@ def _trips(shape: Shape) -> list[q.Filter]:
 
 def _ages(clause: Clause, measure: Measure) -> list[q.Filter]:
     ages = [int(term.number or 0) for term in clause.take(Cue.AGE)] if measure.open_items else []
+    if clause.take(State.NOT_DUE):
+        return [q.Not(q.Aged("due"))]
     if clause.take(State.OVERDUE):
         return [q.Aged("due", *ages[:1])]
     return [q.Aged("issue", days) for days in ages]
@@ -320,13 +322,18 @@ def _with_wallets(query: q.Query) -> q.Query:
 
 
 def _open_items(query: q.Query, clause: Clause, context: Context) -> q.Query:
-    summed = clause.had(Ask.AMOUNT, Stat.TOTAL, Cue.TOGETHER) or query.count or query.summary
+    summed = (
+        clause.had(Ask.AMOUNT, Stat.TOTAL, Cue.TOGETHER, Verb.WORTH) or query.count or query.summary
+    )
     listed = not query.groups and not summed and clause.had(Row.INVOICE, Row.BILL, State)
     groups = tuple(ITEM if g in (TRANSACTION, Dimension(By.LINK)) else g for g in query.groups)
     query = replace(query, groups=(ITEM,) if listed else groups)
     # "Unpaid invoices from March" are open today; those "at the end of March" were open then.
     days = context.days(query.period) if query.period else None
     if query.period and days and days.start not in (None, days.end):
+        due = [verb for verb in clause.had(Verb.OPEN) if verb.words == ("due",)]
+        if due and clause.precedes(due[0], Cue.PERIOD):
+            unfit(*due)  # "due in March" is not issued in March
         if ITEM in query.groups or query.count:
             return replace(query, filters=(*query.filters, q.Issued(query.period)), period=None)
     return query
@@ -349,6 +356,7 @@ def _levels(query: q.Query, clause: Clause, context: Context) -> q.Query:
     if debts and query.measure is Measure.BALANCE and query.rank and not query.rank.by_date:
         query = replace(query, measure=Measure.OWED)  # a card's highest balance is the most owed
     of_kinds = any(group.by is By.HOLDING_METADATA for group in groups)  # units would not add up
+    of_kinds |= any(isinstance(f, q.OneOf) and f.field == "holding" and f.values for f in filters)
     measure = Measure.WORTH if of_kinds and query.measure is Measure.BALANCE else query.measure
     return replace(
         query, measure=measure, filters=filters, having=having, groups=groups, summary=summary

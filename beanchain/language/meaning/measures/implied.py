@@ -50,11 +50,19 @@ def implied(cues: Cues) -> Measured:
     held = held and not clause.had(Row.TRANSACTION, Row.OCCASION, State.FUTURE)
     had = any(map(is_vague, cues.names)) or (clause.had(Noun.PAYEE) and clause.had(Cue.PERIOD))
     if (held and not had) or clause.had(Cue.UNITS):
+        if clause.had(Cue.UNITS) and cues.verb(Hint.BUYING) and cues.names_a("commodity"):
+            clause.take(Cue.UNITS, Stat.COUNT)
+            return Measured(Measure.DEBITS, roots=ASSETS)
         if all(best_links(term, HOLDINGS) for term in cues.names):
             told = clause.had(Cue.CURRENCY, Cue.FILTER, *NOUNS, Ask.AMOUNT, Cue.UNITS)
             if not cues.names and not told:
                 raise Unfit("The question does not say what is held.", "Name an account.")
             return Measured(Measure.BALANCE, roots=HOLDINGS if cues.kinds else ASSETS)
+    if cues.verb(Hint.BUYING) and cues.names_a("commodity"):  # its dividends have an account too
+        return Measured(Measure.BOUGHT)
+    classes = [k for term in cues.names for k in best_links(term) if k.sort == "meta"]
+    if any(getattr(link.filter, "field", "") == "holding" for link in classes) and not cues.said:
+        return Measured(Measure.WORTH)
     if flow := _of_flow_accounts(cues, paying):
         return Measured(flow)
     if cues.names_a("commodity"):
@@ -138,7 +146,8 @@ def _by_evidence(cues: Cues, paying: bool) -> Measure:
         if clause.had(Stat.COUNT) or earned or not spent:
             return Measure.ACTIVITY
     from_them = Verb.GOT in cues.said or Prep.FROM in preps
-    if clause.hinted(Hint.CUSTOMER) or (earned and (not spent or from_them)):
+    came_in = any(verb.words[-1] == "in" for verb in clause.had(Verb.GOT))
+    if came_in or clause.hinted(Hint.CUSTOMER) or (earned and (not spent or from_them)):
         return Measure.EARNED
     if cues.default:
         return cues.default

@@ -7,7 +7,7 @@ from beanchain.errors import Declined
 from beanchain.language.linking.evidence import touched
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, HOLDINGS, best_links, is_vague
-from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, State, Tax, Verb
+from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, Stat, State, Tax, Verb
 from beanchain.language.terms import Unfit, unfit
 from beanchain.query.dimensions import ITEM
 from beanchain.query.measures import Measure
@@ -92,6 +92,9 @@ def _side(cues: Cues) -> Role | None:
         return Role.PAYABLE
     if cues.kinds & set(FLOWS):
         return Role.RECEIVABLE if "income" in cues.kinds else Role.PAYABLE
+    received = Verb.GOT in cues.said and not (cues.names or clause.had(Row.PAYMENT, Ask.AMOUNT))
+    if received and clause.had(Row.INVOICE) and not (ours or customers or cues.main):
+        return Role.PAYABLE
     if ours or customers or clause.had(Row.INVOICE):
         return Role.RECEIVABLE
     return Role.PAYABLE if clause.had(Row.BILL) else None
@@ -156,7 +159,10 @@ def _raised(cues: Cues) -> Measured:
         return Measured(Measure.EARNED if ours else Measure.SPENT)
     clause.take(Tax.WITH, Cue.GROSS)
     whole = clause.had(Cue.EVERYTHING) or any(t.plural for t in clause.had(Row.TRANSACTION))
-    if cues.names_a("link") and whole and not cues.said:
+    bare = not clause.had(Row, Ask.AMOUNT, Stat, Ask.WHEN, Ask.WHO, Verb) and len(cues.names) == 1
+    if cues.names_a("link") and bare and not whole:
+        clause.terms.append(cues.names[0].meaning(Stat.LIST))
+    if cues.names_a("link") and (whole or bare) and not cues.said:
         return Measured(Measure.MOVEMENT, book)  # the invoice and its payments
     paid = bool(clause.had(Row.PAYMENT)) or cues.verb(Hint.PAYING)
     paid = paid or (Verb.GOT in cues.said and ours and not clause.had(Row.INVOICE))

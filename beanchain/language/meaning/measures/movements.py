@@ -7,7 +7,7 @@ from beanchain.books.vocabulary import names
 from beanchain.language.linking.evidence import posted_beside
 from beanchain.language.meaning.measures.cues import LOOSE, Cues, Measured
 from beanchain.language.meaning.names import account_kinds, best_links
-from beanchain.language.senses import Cue, Hint, Prep, Verb
+from beanchain.language.senses import Cue, Hint, Join, Prep, Verb
 from beanchain.language.terms import Term, Unfit, unfit
 from beanchain.query.measures import Measure
 from beanchain.query.tree import Accounts, Alongside, Not
@@ -38,6 +38,8 @@ def moved(cues: Cues) -> Measured | None:
     if _has_role(targets[0], cues, *_INVESTED):  # an employer's income holds our own pay too
         if firms := [t for t in sources if not t.prep and not names().concepts(t.words)]:
             unfit(*firms)
+    if added := [t for t in sources if not t.prep and cues.clause.follows(t, Join.AND)]:
+        unfit(*added)  # "contributions and the match" are not just the match
     from_anywhere = cues.main is Verb.TRANSFER and not sources and not debt
     measure = Measure.TRANSFERS if from_anywhere else Measure.DEBITS
     if not sources and (contributed := _contributed(targets[0], cues)):
@@ -53,7 +55,8 @@ def _has_role(name: Term, cues: Cues, *roles: Role) -> bool:
 
 def _contributed(target: Term, cues: Cues) -> Measured | None:
     """What is put into investments comes from outside them: trades and dividends are not."""
-    links, catalog = best_links(target, ("assets",)), cues.context.catalog
+    catalog = cues.context.catalog
+    links = [link for link in best_links(target, ("assets",)) if link.sort == "account"]
     if len(links) != 1 or not cues.accounts.has_role(links[0].label, *_INVESTED):
         return None
     inside = [account for account in catalog.accounts if is_under(account.name, links[0].label)]

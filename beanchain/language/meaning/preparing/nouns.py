@@ -9,7 +9,13 @@ from beanchain.books.vocabulary import names
 from beanchain.language.context import Context
 from beanchain.language.en.spelling import PAYERS_OF
 from beanchain.language.linking.link import Fit
-from beanchain.language.meaning.names import HOLDINGS, account_kinds, best_links
+from beanchain.language.meaning.names import (
+    HOLDINGS,
+    account_kinds,
+    best_links,
+    is_a_fund,
+    is_vague,
+)
 from beanchain.language.meaning.preparing.settling import settles
 from beanchain.language.senses import (
     Ask,
@@ -29,6 +35,7 @@ from beanchain.language.senses import (
     Verb,
 )
 from beanchain.language.terms import Clause, Term, among, unfit
+from beanchain.query.tree import OneOf
 
 _OWING = (Verb.OWED, Verb.RECEIVABLE, Verb.OPEN, Verb.INVOICED)
 
@@ -215,3 +222,38 @@ def _cash_in_the_bank(clause: Clause, term: Term, context: Context) -> None:
         clause.swap(term, term.linked(changed(link, fit=Fit.SPELLED_OUT) for link in banks))
     else:
         clause.swap(term, term.linked([k for k in term.links if k not in banks] or unfit(term)))
+
+
+@settles(Row.OCCASION, Noun.PAYEE)
+def _having_one(clause: Clause, term: Term, context: Context) -> None:
+    """Expenses that "have a receipt", or are "with a payee", are those for which one is given."""
+    if term.plural or term.definite or not among(clause.earlier(term), Row, Verb.SPENT):
+        return
+    key = context.linker.meta_key(term.words) if term.is_a(Row) else None
+    if key in context.catalog.meta and not clause.beside(term, Cue.NAME, Stat, Extreme):
+        clause.swap(term, replace(term.meaning(Cue.FILTER), filter=OneOf("meta", (), str(key))))
+    elif term.words == ("payee",) and term.prep is Prep.WITH and not clause.had(Cue.NAME, Extreme):
+        clause.swap(term, replace(term.meaning(Cue.FILTER), filter=OneOf("payee")))
+
+
+@settles(Cue.NAME)
+def _spending_of_a_grant(clause: Clause, term: Term, context: Context) -> None:
+    """What is "charged to the Oak grant", and where it "went", is the spending with that mark."""
+    fund = clause.follows(term, Cue.NAME)
+    if not (fund and "=grants" in names().concepts(term.words) and is_a_fund(fund, context)):
+        return
+    went = clause.had(Prep.ON, Ask.WHERE) and not clause.had(Verb)
+    if went or clause.had(Verb.SPENT, Verb.PAID):
+        clause.swap(fund, fund.linked(k for k in fund.links if k.sort in ("meta", "tag")))
+        clause.swap(
+            term, *([term.meaning(Verb.SPENT), term.meaning(Stat.BREAKDOWN)] if went else [])
+        )
+        for where in clause.had(Ask.WHERE) if went else ():
+            clause.swap(where)
+
+
+@settles(Cue.NAME)
+def _savings_with_no_account(clause: Clause, term: Term, context: Context) -> None:
+    """With no such account, our savings are what we saved, and no word of a narration."""
+    if term.words == ("saving",) and is_vague(term) and not term.prep and not clause.had(Verb):
+        clause.swap(term, term.meaning(Verb.SAVED))

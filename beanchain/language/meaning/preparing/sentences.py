@@ -4,10 +4,12 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
+from beanchain.books.naming import is_under
 from beanchain.errors import Declined
 from beanchain.language.context import Context
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.compounds import combine_names
+from beanchain.language.meaning.names import account_kinds, best_links
 from beanchain.language.meaning.preparing.nouns import kind_of_purchase
 from beanchain.language.meaning.preparing.settling import refuse, settles
 from beanchain.language.senses import (
@@ -26,6 +28,7 @@ from beanchain.language.senses import (
     Previous,
     Role,
     Row,
+    Since,
     Stat,
     State,
     Unit,
@@ -185,3 +188,23 @@ def _the_same_question_again(clause: Clause, term: Term, context: Context) -> No
         if len(clause.had(Cue.NAME)) == 2 and clause.terms[0].sense is ask.sense:
             clause.swap(ask)
             clause.swap(second, second, ask.meaning(Cue.EACH))
+
+
+@settles(Since.BEFORE)
+def _before_a_cost(clause: Clause, term: Term, context: Context) -> None:
+    """ "Profit before depreciation" leaves that out."""
+    name = clause.precedes(term, Cue.NAME)
+    if name and clause.had(Verb.PROFIT) and account_kinds(name) == {"expenses"}:
+        if not name.definite and not clause.beside(name, Row, Extreme):
+            clause.swap(name)
+            clause.swap(term, replace(name.meaning(Cue.NOT), inner=(name,)))
+
+
+@settles(Cue.NAME)
+def _with_a_part(clause: Clause, term: Term, context: Context) -> None:
+    """ "Net worth with the house" includes the house, as "food with coffee" does coffee."""
+    own = [link.label for link in best_links(term) if link.sort == "account"]
+    wholes = [k.label for name in among(clause.earlier(term), Cue.NAME) for k in best_links(name)]
+    inside = any(name != whole and is_under(name, whole) for name in own for whole in wholes)
+    if term.prep is Prep.WITH and own and (inside or clause.had(Verb.NET_WORTH)):
+        clause.swap(term, replace(term.meaning(Cue.INCLUDING), inner=(replace(term, prep=None),)))

@@ -25,6 +25,7 @@ def settles(*kinds: Kind) -> Callable[[Settle], Settle]:
 def refuse(term: Term) -> Declined:
     hints = {
         Beyond.SEASON: 'Name the months, as in "June to August".',
+        Beyond.PROMPTNESS: 'Ask what is overdue, or "how long did they take to pay".',
         Beyond.EDIT: "Edit the ledger's file, and then ask again.",
     }
     hint = hints.get(cast(Beyond, term.sense), "Ask about what is recorded, by its accounts.")

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from msgspec.structs import replace
 
+from beanchain.books.words import stems
 from beanchain.language.context import Context
 from beanchain.language.en.periods import LAST_DAYS
 from beanchain.language.meaning.preparing.settling import settles
@@ -26,7 +27,7 @@ from beanchain.language.senses import (
 )
 from beanchain.language.terms import Clause, Term, unfit
 from beanchain.query.dating import to_its_end
-from beanchain.query.tree import Around
+from beanchain.query.tree import Around, Event
 
 
 @settles(Cue.TOPIC)
@@ -34,6 +35,9 @@ def _since_an_event(clause: Clause, term: Term, context: Context) -> None:
     if isinstance(term.filter, Around) and (since := clause.follows(term, Since)):
         around = replace(term.filter, relation=since.sense.value)
         clause.swap(since)
+        for sort in (t for t in clause.had(Cue.TOPIC) if t.value == "event_type"):
+            if isinstance(around.day, Event) and sort.words == stems(around.day.name):
+                clause.swap(sort)
         clause.swap(term, replace(term.meaning(Cue.FILTER), filter=around))
 
 
@@ -46,6 +50,8 @@ def _some_days_of(clause: Clause, term: Term, context: Context) -> None:
     elif term.is_a(Extreme.EARLIEST) and (number := clause.precedes(term, Cue.NUMBER)):
         if unit := clause.precedes(number, Unit.DAY):
             parts, count = [term, number, unit], int(number.number or 0)
+    elif term.is_a(Extreme.EARLIEST) and (unit := clause.precedes(term, Unit.WEEK)):
+        parts, count = [term, unit], 7
     period = clause.precedes(parts[-1], Cue.PERIOD)
     if not (count and period and period.prep is Prep.OF):
         return

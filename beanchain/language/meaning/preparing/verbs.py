@@ -182,3 +182,31 @@ def _a_rate_of_exchange(clause: Clause, term: Term, context: Context) -> None:
     rest = [t for t in clause.terms if not t.is_a(Cue.CURRENCY, Cue.PERIOD, Ask.WHAT, Mark)]
     if other and not rest:
         clause.swap(term, term.meaning(Verb.PRICE), term)
+
+
+@settles(Verb.INFLOW)
+def _money_that_was_lent(clause: Clause, term: Term, context: Context) -> None:
+    """In "what is left of what I lent Sam", the lending only says which money it is."""
+    if Hint.LENDING in term.hints and len(clause.had(Verb)) > 1:
+        clause.swap(term)
+
+
+@settles(Verb.EARNED)
+def _sales_of_a_holding(clause: Clause, term: Term, context: Context) -> None:
+    held = any(k.sort == "commodity" for name in clause.had(Cue.NAME) for k in best_links(name))
+    if held and term.words in (("sale",), ("proceed",)) and not clause.had(Cue.TOPIC):
+        clause.swap(term, term.meaning(Cue.TOPIC, "sold"), term)
+
+
+@settles(Verb.SPENT)
+def _which_costs_changed(clause: Clause, term: Term, context: Context) -> None:
+    """It is categories that go up and down, and not single purchases."""
+    if term.plural and clause.follows(term, Ask.WHICH, Ask.WHAT) and clause.had(Change):
+        if not clause.had(Noun, Cue.NAME, Cue.TOPIC):
+            clause.swap(term, replace(term.meaning(Noun.CATEGORY), role=Role.WHICH), term)
+
+
+@settles(Cue.TOPIC)
+def _when_payments_stopped(clause: Clause, term: Term, context: Context) -> None:
+    if term.value == "stopped" and clause.had(Ask.WHEN) and clause.had(Cue.NAME):
+        clause.swap(term, term.meaning(Extreme.LATEST), term.meaning(Verb.PAID))

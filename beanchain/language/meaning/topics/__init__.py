@@ -21,7 +21,7 @@ from beanchain.query.tree import Question
 # Of several topics in a question, the first here is the one that is asked about.
 _READERS: dict[str, TopicReader] = {
     topic: reader
-    for module in (statements, insights, budgets, running, investments, upkeep)
+    for module in (statements, budgets, insights, running, investments, upkeep)
     for topic, reader in module.READERS.items()
 }
 

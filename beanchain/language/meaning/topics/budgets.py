@@ -20,8 +20,9 @@ _USUAL_SPAN = "last 12 months"
 def against_the_budget(asking: Asking) -> q.Question:
     clause = asking.clause
     over = asking.cue.value == "over_budget" or asking.bounds(">") + asking.topics("broken")
-    under = asking.cue.value == "under_budget" or asking.bounds("<")
-    asking.topics("budget")
+    over = over or [t for t in clause.had(Verb.SPENT) if t.words[0] in ("blow", "blew", "blown")]
+    under = asking.cue.value == "under_budget" or asking.bounds("<") + asking.topics("kept")
+    asking.topics("budget", "overview")
     compared = asking.topics("actual", "room", "unspent") + asking.drop(
         Cue.VERSUS, Cue.COMPARISON, Change.ANY
     )
@@ -78,7 +79,7 @@ def _runway(asking: Asking) -> q.Question:
     asking.drop_terms(clause.hinted(Hint.LEFT))
     spending = _monthly_spending(asking)
     money = q.Query(Measure.BALANCE, (q.OfRole((AccountRole.CASH,)),))
-    if pots:
+    if pots and [pot.words for pot in pots] != [("cash",)]:  # our cash is not just the petty cash
         money = Asking([*pots, asking.cue], asking.cue, asking.context).plain(Measure.BALANCE)
     asking.context.note("runway = the money divided by the average month's spending, in months")
     return asking.figure(

@@ -118,6 +118,10 @@ def _missing_months(asking: Asking) -> q.Question:
 def implied_topic(terms: list[Term]) -> Term | None:
     """ "Which subscriptions do we have" asks for what recurs there, and not for postings."""
     clause = Clause(terms)
+    monthly = [unit for unit in clause.had(Unit.MONTH) if unit.role is Role.EVERY]
+    bills = [row for row in clause.had(Row.BILL, Row.PAYMENT) if row.role is Role.WHICH]
+    if monthly and bills and not clause.had(Cue.PERIOD, Cue.NAME):  # "what bills come every month"
+        return bills[0].meaning(Cue.TOPIC, "regular")
     if clause.had(Cue.PERIOD, Cue.EVER, Cue.LIMIT, Cue.NOT, Compare, Row, Ask.WHEN, Stat.COUNT):
         return None
     paying = [verb for verb in clause.hinted(Hint.PAYING) if verb.is_a(Verb.PAID)]

@@ -8,7 +8,7 @@ from beanchain.books.vocabulary import names
 from beanchain.language.meaning.measures.named import is_our_return
 from beanchain.language.meaning.names import GROUPING, best_links
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
-from beanchain.language.senses import Ask, Cue, Noun, Role, Sign, Stat, Unit, Verb
+from beanchain.language.senses import Ask, Cue, Extreme, Noun, Role, Sign, Stat, Unit, Verb
 from beanchain.language.terms import unfit
 from beanchain.query import tree as q
 from beanchain.query.dimensions import TRANSACTION, By, Dimension
@@ -103,6 +103,7 @@ def _sales(asking: Asking) -> q.Question:
         _require_investments(asking)
     asking.topics("sold")
     listed = asking.drop(Verb.PRICE, Stat.LIST, Ask.WHEN) or by_lot
+    listed = listed or (clause.had(Ask.WHAT) and clause.had(Ask.AMOUNT))  # "and for how much"
     made = [verb for verb in clause.had(Verb.GOT) if verb.words[0] in ("make", "made")]
     if made and not gains:
         gains = (
@@ -110,6 +111,11 @@ def _sales(asking: Asking) -> q.Question:
         )
     fetched = asking.drop(Verb.GOT, Verb.EARNED) or clause.had(Ask.AMOUNT, Stat.TOTAL)
     asking.drop_terms(clause.had(Stat.BREAKDOWN) if by_term else [])
+    if ends := asking.drop(Extreme.LATEST, Extreme.EARLIEST):
+        rank = q.Rank("latest" if ends[0].is_a(Extreme.LATEST) else "earliest", 1)
+        measure = Measure.REALISED if gains else Measure.PROCEEDS
+        sale = replace(_investments(asking), measure=measure, groups=(TRANSACTION,), rank=rank)
+        return asking.figure(sale)
     query = _investments(asking, "groups", "rank")
     if listed or not (gains or fetched or by_term):
         if query.rank or query.currency or query.groups not in ((), (_HOLDING,), (TRANSACTION,)):

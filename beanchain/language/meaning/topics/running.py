@@ -6,8 +6,8 @@ from beanchain.books import Role as AccountRole
 from beanchain.books.naming import is_under
 from beanchain.books.vocabulary import names
 from beanchain.language.context import Context
-from beanchain.language.linking.evidence import posted_beside, touched
-from beanchain.language.meaning.names import FLOWS, account_kinds, best_links
+from beanchain.language.linking.evidence import posted_beside
+from beanchain.language.meaning.names import account_kinds, best_links, is_a_fund
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
 from beanchain.language.meaning.topics.budgets import against_the_budget
 from beanchain.language.senses import (
@@ -24,7 +24,7 @@ from beanchain.language.senses import (
     Unit,
     Verb,
 )
-from beanchain.language.terms import Clause, Term, unfit
+from beanchain.language.terms import Clause, Term, Unfit, unfit
 from beanchain.query import tree as q
 from beanchain.query.measures import Measure
 
@@ -38,7 +38,7 @@ def implied_topic(terms: list[Term], context: Context) -> Term | None:
         return days[0].meaning(Cue.TOPIC, "days_open")
     spending = any(account_kinds(name) == {"expenses"} for name in clause.had(Cue.NAME))
     left = clause.hinted(Hint.LEFT)
-    if left and (any(_is_a_fund(t, context) for t in terms) or (spending and _budgets(context))):
+    if left and (any(is_a_fund(t, context) for t in terms) or (spending and _budgets(context))):
         return left[0].meaning(Cue.TOPIC, "unspent")
     return None
 
@@ -103,16 +103,25 @@ def _limit(asking: Asking) -> q.Question:
     if query.measure.level or not query.filters:
         unfit(asking.cue)
     query = replace(query, currency=stated[0].currency or query.currency)
+    query = replace(query, filters=(*query.filters, *_without_the_match(query, asking)))
     limit = stated[0].number or unfit(*stated)
     return asking.figure(q.Remainder(asking.with_period(query, "this year"), limit))
 
 
-def _is_a_fund(name: Term, context: Context) -> bool:
-    """A tag or a value of metadata that marks both what was received and what was spent."""
-    marks = [link for link in name.links if link.sort in ("meta", "tag")]
-    if not marks or account_kinds(name) - set(FLOWS):
-        return False
-    return any(set(touched("kind", k.filter, context.linker)) >= set(FLOWS) for k in marks)
+def _without_the_match(query: q.Query, asking: Asking) -> list[q.Filter]:
+    """An employer's match does not count against one's own limit."""
+    accounts, linker = asking.context.linker.accounts, asking.context.linker
+    named = [found for found in query.filters if isinstance(found, q.Accounts)]
+    if query.measure is Measure.SPENT or not named:
+        return []
+    kept_apart = accounts.of_concept("employer_match", "assets")
+    if inside := [name for name in kept_apart if any(is_under(name, n) for n in named[0].names)]:
+        return [q.Not(q.Accounts(tuple(inside)))]
+    beside = posted_beside(named[0], linker)
+    if not kept_apart and any(accounts.is_a(name, "employer_match") for name in beside):
+        reason = "That account holds the employer's match too, which a limit does not count."
+        raise Unfit(reason, "Keep the match in a sub-account of its own.")
+    return []
 
 
 def _unspent(asking: Asking) -> q.Question:
@@ -122,7 +131,7 @@ def _unspent(asking: Asking) -> q.Question:
         return against_the_budget(asking)
     asking.drop_terms(clause.hinted(Hint.LEFT))
     asking.drop(Verb.HELD, Noun.HOLDING, Verb.SPENT)
-    funds = [name for name in clause.had(Cue.NAME) if _is_a_fund(name, context)]
+    funds = [name for name in clause.had(Cue.NAME) if is_a_fund(name, context)]
     if not funds:  # it may have an account of its own
         if not any(account_kinds(name) == {"assets"} for name in clause.had(Cue.NAME)):
             unfit(asking.cue)

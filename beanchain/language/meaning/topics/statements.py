@@ -50,7 +50,7 @@ def _trial_balance(asking: Asking) -> q.Question:
 def _ageing(asking: Asking) -> q.Question:
     clause, topic = asking.clause, asking.cue.value
     side: Literal["both", "receivable", "payable"] = "both"
-    if topic == "aged_receivables" or clause.hinted(Hint.CUSTOMER):
+    if topic == "aged_receivables" or asking.drop(Verb.RECEIVABLE) or clause.hinted(Hint.CUSTOMER):
         side = "receivable"
     elif topic == "aged_payables" or clause.hinted(Hint.SUPPLIER):
         side = "payable"

@@ -97,7 +97,8 @@ def _event(asking: Asking) -> q.Question:
     event = asking.cue.filter.day
     if any(sort.words != stems(event.name) for sort in asking.topics("event_type")):
         unfit(asking.cue)
-    counted = asking.drop(Ask.DURATION) or (asking.drop(Stat.COUNT) and asking.drop(Unit.DAY))
+    counted = asking.drop(Ask.DURATION) or asking.drop(Unit.DAY)
+    asking.drop(*([Stat.COUNT] if counted else []))
     if not counted and not asking.drop(Ask.WHEN):
         unfit(asking.cue)
     asking.drop_terms([t for t in clause.had(Verb.SPENT) if t.words[0] in ("spend", "spent")])
