@@ -130,9 +130,9 @@ def ranked(before: Terms, top: Terms, noun: Terms) -> Terms | None:
     return before + top + (_given(Role.RANKED, noun, *HEADS) or noun)
 
 
-def from_the_first(nth: Terms) -> Terms:
+def from_the_first(nth: Terms) -> Terms | None:
     """ "Our third visit" counts from the earliest."""
-    return (*nth, nth[0].meaning(Extreme.EARLIEST))
+    return (*nth, nth[0].meaning(Extreme.EARLIEST)) if len(nth[0].words) == 1 else None
 
 
 def the_greater(_: Terms, word: Terms, noun: Terms) -> Terms | None:

@@ -146,7 +146,7 @@ def _by_evidence(cues: Cues, paying: bool) -> Measure:
         if clause.had(Stat.COUNT) or earned or not spent:
             return Measure.ACTIVITY
     from_them = Verb.GOT in cues.said or Prep.FROM in preps
-    came_in = any(verb.words[-1] == "in" for verb in clause.had(Verb.GOT))
+    came_in = clause.had(Ask.AMOUNT) and any(t.words[-1] == "in" for t in clause.had(Verb.GOT))
     if came_in or clause.hinted(Hint.CUSTOMER) or (earned and (not spent or from_them)):
         return Measure.EARNED
     if cues.default:
