@@ -111,6 +111,8 @@ class Spans:
 
     def _whole(self, found: list[Item]) -> list[Item]:
         """A period is never cut in two, nor is a kind of account: "council tax" is no other tax."""
+        people = {s.start for s in found if s.category == "name" and self._is_paid_to(s)}
+        found = [span for span in found if span.category != "period" or span.start not in people]
         whole = [(span.start, span.end) for span in found if span.category == "period"]
         whole = [(a, b) for a, b in whole if not any(s.start < a < s.end > b - 1 for s in found)]
         for first in range(len(self.tokens)):
@@ -120,6 +122,13 @@ class Spans:
                     whole.append((first, last))
         inside = {index for first, last in whole for index in range(first + 1, last)}
         return [span for span in found if span.start not in inside and span.end not in inside]
+
+    def _is_paid_to(self, name: Item) -> bool:
+        """ "Paid to April" is about no month, where someone is called so."""
+        known = any(k.sort in ("payee", "meta") and k.fit >= Fit.PART for k in name.terms[0].links)
+        at = name.start
+        paid = at > 1 and any(self.has(at - 2, at - 1, c) for c in ("verb.paid", "row.payment"))
+        return known and paid and self.has(at - 1, at, "prep.to")
 
     def _is_numero(self, index: int) -> bool:
         """ "#12" is a number, or a part of a payee's name, unless there is such a tag."""
@@ -150,7 +159,7 @@ class Spans:
             if links := written_name(token, self.linker):
                 span = self.name(index, last, links)
                 yield span._replace(terms=(replace(span.terms[0], text=inner, plural=False),))
-        elif (name := _IDENTIFIER.match(self.text, token.start)) and re.search(r"\d", name[0]):
+        elif (name := _IDENTIFIER.match(self.text, token.start)) and re.search(r"[\d-]", name[0]):
             if link := self.linker.link_named(name[0]):
                 yield self.name(index, self._token_at(name.end()), [link])
 

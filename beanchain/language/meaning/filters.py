@@ -11,6 +11,7 @@ from beanchain.language.linking.link import Fit, Link, any_of
 from beanchain.language.meaning import names
 from beanchain.language.meaning.measures import Measured
 from beanchain.language.meaning.names import FLOWS, HOLDINGS, SHEET
+from beanchain.language.meaning.shapes import threshold
 from beanchain.language.meaning.trips import the_trip
 from beanchain.language.senses import Back, Cue, Join, Mark, Noun, Prep, Role, Row, State, Verb
 from beanchain.language.terms import Clause, Kind, Term, among, unfit
@@ -30,6 +31,7 @@ from beanchain.query.tree import (
     OneOf,
     PartPaid,
     Repeated,
+    Sized,
 )
 
 _DAYS = {
@@ -154,6 +156,8 @@ class _FilterReader:
             parts += self._conditions(item)
             parts += [During(term.value) for term in item.take(Cue.PERIOD)]
             parts += [OneOf("currency", (term.value,)) for term in item.take(Cue.CURRENCY)]
+            if not parts and len(item.free(Cue.LIMIT)) == 2:  # "not between"
+                parts.append(Sized(tuple(map(threshold, item.take(Cue.LIMIT)))))
             parts += [OneOf("tags") for _ in item.take(Cue.TAGGED) if not parts]
             if not parts:
                 parts += [OneOf(_FIELDS[noun.sense]) for noun in item.take(*_FIELDS)]
@@ -262,6 +266,9 @@ class _FilterReader:
         if term == measured.subject:
             repaid = clause.had(Verb.REPAID) and self.measure is Measure.DEBITS
             kinds = ("liabilities",) if repaid else SHEET
+            if own := [link for link in term.links if link.kind in kinds]:  # and not the payee
+                clause = Clause(clause.terms)
+                clause.swap(term, term := term.linked(own))
             return names.resolve(term, kinds, clause, context).filter
         if other_side := self._other_side(term, left_out):
             link = names.resolve(term, other_side, clause, context)
@@ -309,6 +316,10 @@ class _FilterReader:
         spending = any("expenses" in names.account_kinds(n) for n in self.clause.had(Cue.NAME))
         if kinds == {"income"} and spending and not names.best_links(term, ("expenses",)):
             return ("income",)  # "tax on my salary"
+        accounts = self.context.linker.accounts
+        if any(accounts.has_role(k.label, AccountRole.LOAN) for k in names.best_links(term)):
+            if "=interest" in self.context.concepts and spending:  # "interest on the van loan"
+                return HOLDINGS
         wallets = [k for k in names.best_links(term, HOLDINGS) if names.is_wallet(k, self.context)]
         card = any(link.kind == "liabilities" for link in wallets)
         paid = wallets and kinds and (card or not spending or term.prep in _PAID_WITH)

@@ -2,7 +2,7 @@
 
 from beanchain.language.meaning.names import account_kinds
 from beanchain.language.meaning.shapes import Shape
-from beanchain.language.senses import Ask, Cue, Hint, Role, Row, Stat, State, Verb
+from beanchain.language.senses import Ask, Cue, Hint, Prep, Role, Row, Stat, State, Verb
 from beanchain.language.terms import Clause, Kind
 from beanchain.query.dimensions import TRANSACTION
 
@@ -36,7 +36,7 @@ def _asks_for_rows(clause: Clause) -> bool:
 
 def _names_rows(clause: Clause) -> bool:
     """ "Fuel transactions", "all the receipts", "pending ones"."""
-    nouns = [term for term in clause.had(Row) if term.plural]
+    nouns = [term for term in clause.had(Row) if term.plural and term.prep is not Prep.ON]
     if clause.had(State.DUPLICATE) or any(term.is_a(Row.TRANSACTION) for term in nouns):
         return True
     if any(Hint.RECEIPT in term.hints for term in nouns) and not clause.had(Verb.SPENT, Ask.WHAT):

@@ -124,6 +124,9 @@ def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]
     if cards and "=card" in names().concepts(term.words[-1:]):  # its issuer is a payee too
         return cards
     if payees and term.prep in (Prep.AT, Prep.TO, Prep.FROM, Prep.WITH):
+        own = [k for k in links if k.kind in FLOWS and k.exact and k.fit == Fit.WHOLE]
+        if own and payees[0].fit == Fit.WHOLE and len(term.words) > 1:
+            return [*own, *payees]  # an account of its own may have more of its entries
         if payees[0].fit == Fit.WHOLE or (term.prep is Prep.AT and payees[0].fit == links[0].fit):
             return payees
     noun = clause.precedes(term, Noun.ACCOUNT)

@@ -301,6 +301,8 @@ def plural_nouns(shape: Shape) -> None:
         one_sum = clause.had(Ask.AMOUNT) and not (
             asked or noun is clause.terms[0] or clause.had(Ask.WHICH, Ask.WHO)
         )
+        if noun.is_a(Noun.HOLDING) and shape.cued and not noun.role:
+            continue  # "our investments by sector"
         if noun is clause.terms[0] and clause.precedes(noun, Cue.RELATIVE):
             modifies = False  # "customers that ordered signs"
         if noun.prep not in _PLACES and not one_sum and (asked or not modifies):

@@ -174,6 +174,11 @@ def _of_nothing(cues: Cues, paying: bool) -> Measure:
     listed = clause.had(State.PENDING, State.CLEARED, State.FUTURE, Stat.LIST, Ask.SHOW)
     if listed and not clause.had(*NOUNS):
         return Measure.ACTIVITY
+    if clause.had(Cue.NET) and not cues.said:
+        return Measure.PROFIT
+    if judged := clause.had(Extreme.BEST, Extreme.WORST):
+        ways = (Measure.PROFIT, Measure.EARNED, Measure.SPENT)
+        return ways[cues.context.settle(judged[0].text, [f"by {way.words}" for way in ways])]
     nouns = [term for term in clause.had(*NOUNS) if term.plural or not term.is_a(Row.OCCASION)]
     if not (nouns or clause.had(Cue.FILTER, Stat.BREAKDOWN, Ask.WHERE, State, Cue.DAYS)):
         raise Unfit(

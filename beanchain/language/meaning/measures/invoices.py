@@ -35,6 +35,8 @@ def of_invoices(cues: Cues) -> Measured | None:
     collected = cues.verb(Hint.COLLECTING) or (got and clause.had(Row.PAYMENT))
     if collected and not cues.kinds and _book(Role.RECEIVABLE, cues):
         raised = raised or _side(cues) is not Role.PAYABLE
+    if linked and cues.verb(Hint.PASSIVE):  # "when did it get paid"
+        return _raised(cues)
     if cues.main is Verb.SETTLED and clause.had(Row.INVOICE, Row.BILL) and not linked:
         return _settled(cues)
     if cues.main in (Verb.INVOICED, Verb.BILLED_US) or (raised and cues.main in (None, Verb.WORTH)):

@@ -54,7 +54,9 @@ def _measure(tax: Term, sides: list[Measure], cues: Cues) -> Measure | None:
         return sides[0] if flows or said else None
     if clause.had(Cue.NET) or said & {*_OWING, Verb.PROFIT}:
         return Measure.NET_TAX if flows else Measure.TAX_OWED
-    sold = said & {Verb.EARNED, Verb.INVOICED} or clause.had(Row.INVOICE)
+    sales = [name for name in cues.names if name.words == ("sale",)]
+    clause.use(*sales)
+    sold = sales or said & {Verb.EARNED, Verb.INVOICED} or clause.had(Row.INVOICE)
     bought = clause.hinted(Hint.RECEIPT, Hint.SUPPLIER, Hint.BUYING, Hint.RECLAIMING)
     bought += [term for term in clause.had(Verb.SPENT, Row.BILL) if term.prep]
     if sold or bought:

@@ -24,6 +24,7 @@ from beanchain.language.senses import (
     Row,
     Since,
     Stat,
+    State,
     Unit,
     Verb,
 )
@@ -210,3 +211,10 @@ def _which_costs_changed(clause: Clause, term: Term, context: Context) -> None:
 def _when_payments_stopped(clause: Clause, term: Term, context: Context) -> None:
     if term.value == "stopped" and clause.had(Ask.WHEN) and clause.had(Cue.NAME):
         clause.swap(term, term.meaning(Extreme.LATEST), term.meaning(Verb.PAID))
+
+
+@settles(Change.UP)
+def _when_it_went_up(clause: Clause, term: Term, context: Context) -> None:
+    """It is a price that goes up on a day."""
+    if clause.had(Ask.WHEN) and clause.had(Cue.NAME) and not clause.had(Verb, Extreme):
+        clause.swap(term, term.meaning(State.DEARER))
