@@ -124,11 +124,15 @@ class Spans:
         return [span for span in found if span.start not in inside and span.end not in inside]
 
     def _is_paid_to(self, name: Item) -> bool:
-        """ "Paid to April" is about no month, where someone is called so."""
+        """ "Paid to April" and "spent on June" are about no month, where someone is called so."""
         known = any(k.sort in ("payee", "meta") and k.fit >= Fit.PART for k in name.terms[0].links)
         at = name.start
         paid = at > 1 and any(self.has(at - 2, at - 1, c) for c in ("verb.paid", "row.payment"))
-        return known and paid and self.has(at - 1, at, "prep.to")
+        if not known or not at or any(t.kind == "number" for t in self.tokens[name.end :][:1]):
+            return False
+        if paid and self.has(at - 1, at, "prep.to"):
+            return True
+        return self.has(at - 1, at, "prep.on") or self.words(at - 1, at) == ("pay",)
 
     def _is_numero(self, index: int) -> bool:
         """ "#12" is a number, or a part of a payee's name, unless there is such a tag."""

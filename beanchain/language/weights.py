@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from beanchain.language.amounts import read_number
 from beanchain.language.chart import Cover
 from beanchain.language.lexicon import english
 from beanchain.language.senses import (
     Ask,
     Beyond,
+    Change,
     Compare,
     Cue,
     Extreme,
@@ -17,9 +19,11 @@ from beanchain.language.senses import (
     Prep,
     Since,
     Stat,
+    State,
     Unit,
 )
 from beanchain.language.terms import Term, Terms, among, without
+from beanchain.periods.names import MONTHS
 
 # A parse that is worse than the best by up to 4 is still tried if that one makes no sense.
 _SLIGHT, _CLEAR, _DECISIVE = 3, 6, 15
@@ -37,7 +41,10 @@ def weighed(parses: list[Cover]) -> list[Cover]:
 
 def _of_terms(terms: Terms) -> Iterator[int]:
     ranks = among(terms, Extreme, Ask.WHO, Compare)
-    for key in among(terms, Noun.KEY):  # "car costs" is an account, and "per car" is metadata
+    inner = [term for cue in among(terms, Cue.NOT) for term in cue.inner if term.plural]
+    for key in among(
+        (*terms, *inner), Noun.KEY
+    ):  # "car costs" is an account, and "per car" is metadata
         if key.role is None and not (key.definite and (ranks or key.plural)):
             yield _SLIGHT
     for negation in among(terms, Cue.NOT):  # "anything but fuel at X" was bought at X
@@ -50,7 +57,13 @@ def _of_terms(terms: Terms) -> Iterator[int]:
     last = without(terms, among(terms, Mark))[-1:]
     if among(terms, Ask.DURATION) and among(last, Extreme.LATEST):  # "how long will it last"
         yield _DECISIVE
-    for word in among(terms, Stat.TOTAL):  # one buys "at" a shop, whatever it is called
+    for word in among(terms, Beyond):
+        if word.text.lower().endswith("'s"):  # "Will's lessons"
+            yield _DECISIVE
+    for name in among(terms, Cue.NAME):  # what is "in June" is in the month
+        if name.prep is Prep.IN and name.text.lower() in MONTHS:
+            yield _CLEAR
+    for word in among(terms, Stat.TOTAL, Change):  # one buys "at" a shop, whatever it is called
         if word.prep is Prep.AT and len(word.words) == 1:
             yield _DECISIVE
 
@@ -61,13 +74,17 @@ def _of_neighbours(first: Term, second: Term, terms: Terms) -> Iterator[int]:
     if first.is_a(Since) and first.words == ("through",) and sorts & {"payee", "account"}:
         yield _CLEAR  # money comes "through" a payee, as it does not "until" one
     if first.is_a(*_PLACES, Prep.FOR, Prep.ON) and first.touches(second):
-        if second.is_a(Beyond, Stat.TOTAL):  # a name follows, as in "for Will"
+        if second.is_a(Beyond, Stat.TOTAL, Change.ANY):  # a name follows, as in "for Will"
             yield _DECISIVE
     if first.is_a(Cue.NAME) and second.is_a(Cue.NAME):
         if among(terms, Cue.INVERTED) and english().listed("verbs", second.text.lower()):
             yield _DECISIVE  # "did Acme pay", though an account is for pay
         if second.words == ("purchase",) and any(link.sort == "payee" for link in first.links):
             yield _DECISIVE  # "an Acme purchase"
+    if first.is_a(State.UNTAGGED) and "tag" in sorts:  # "not tagged work" may have other tags
+        yield _DECISIVE
+    if first.is_a(Extreme) and sorts and second.text.islower() and read_number(second.text):
+        yield _DECISIVE  # "the last three payments", though a firm is called Three
     if first.is_a(Ask.WHICH) and second.is_a(Noun) and first.touches(second) and not second.role:
         yield _CLEAR
 

@@ -260,16 +260,8 @@ class _FilterReader:
     def _meaning(self, term: Term, left_out: bool = False) -> Filter:
         context, measured = self.context, self.measured
         clause = Clause([*self.clause.terms, term]) if left_out else self.clause
-        if term in measured.sources:
-            source = names.resolve(term, (*SHEET, "income"), clause, context)
-            return Alongside(source.filter, "credit")
-        if term == measured.subject:
-            repaid = clause.had(Verb.REPAID) and self.measure is Measure.DEBITS
-            kinds = ("liabilities",) if repaid else SHEET
-            if own := [link for link in term.links if link.kind in kinds]:  # and not the payee
-                clause = Clause(clause.terms)
-                clause.swap(term, term := term.linked(own))
-            return names.resolve(term, kinds, clause, context).filter
+        if term in measured.sources or term == measured.subject:
+            return self._end_of_a_movement(term, clause)
         if other_side := self._other_side(term, left_out):
             link = names.resolve(term, other_side, clause, context)
             context.guessed |= term.prep not in (Prep.USING, Prep.WITH)
@@ -283,6 +275,19 @@ class _FilterReader:
                 link = replace(link, filter=OneOf("holding", (link.label,)))
         self._check_evidence(term, link, left_out)
         return link.filter
+
+    def _end_of_a_movement(self, term: Term, clause: Clause) -> Filter:
+        """Money moves between accounts, though a bank or a friend is a payee too."""
+        is_the_source = term in self.measured.sources
+        kinds: tuple[str, ...] = (*SHEET, "income") if is_the_source else SHEET
+        if not is_the_source and clause.had(Verb.REPAID) and self.measure is Measure.DEBITS:
+            kinds = ("liabilities",)
+        held = [link for link in term.links if link.kind in kinds and link.kind in SHEET]
+        if held and (not is_the_source or names.account_kinds(term) <= set(SHEET)):
+            clause = Clause(clause.terms)
+            clause.swap(term, term := term.linked(held))
+        found = names.resolve(term, kinds, clause, self.context).filter
+        return Alongside(found, "credit") if is_the_source else found
 
     def _of_invoices(self, term: Term, clause: Clause) -> Filter:
         """Among receivables, an income account means the invoices that post to it."""
@@ -311,6 +316,9 @@ class _FilterReader:
             return ()
         if kinds & set(HOLDINGS) and term.prep is Prep.USING:
             return HOLDINGS
+        a_card = term.words == ("card",) and "=fees" not in self.context.concepts
+        if a_card and any(link.kind == "liabilities" for link in term.links):
+            return ("liabilities",)  # "card purchases" are not the fees for taking cards
         if any(link.kind == "expenses" and link.fit >= Fit.SYNONYM for link in term.links):
             return ()
         spending = any("expenses" in names.account_kinds(n) for n in self.clause.had(Cue.NAME))

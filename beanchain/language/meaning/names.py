@@ -23,7 +23,10 @@ GROUPING = (Role.BY, Role.PER, Role.EACH, Role.EVERY, Role.LY, Role.RATE)
 _WALLETS = (AccountRole.CASH, AccountRole.CARD, AccountRole.INVESTMENT_CASH)
 _AT_A_BROKER = AccountRole.INVESTMENT_CASH
 _SORTS = ("account", "meta", "tag", "link", "commodity", "payee", "narration")
-_OF_LEVELS = (Noun.HOLDING, Verb.HELD, Verb.BALANCE, Verb.WORTH, Verb.GAIN, Verb.COST_BASIS)
+_OF_ACCOUNTS = (
+    Noun.HOLDING, Verb.HELD, Verb.BALANCE, Verb.WORTH, Verb.GAIN, Verb.COST_BASIS, Verb.DEBITS,
+    Verb.CREDITS,
+)  # fmt: skip
 _MOSTLY = 0.8
 _MOST_WEIGHED = 12
 
@@ -118,7 +121,7 @@ def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]
     links = best_links(term, kinds)
     payees = _best([link for link in term.links if link.sort == "payee"])
     held = [link for link in links if link.kind in HOLDINGS]
-    if held and not set(kinds) & set(FLOWS) and clause.had(*_OF_LEVELS):
+    if held and not set(kinds) & set(FLOWS) and clause.had(*_OF_ACCOUNTS):
         links, payees = [k for k in links if k.sort != "payee"], []  # a broker is also a payee
     cards = [link for link in links if link.kind == "liabilities" and link.fit >= Fit.SYNONYM]
     if cards and "=card" in names().concepts(term.words[-1:]):  # its issuer is a payee too

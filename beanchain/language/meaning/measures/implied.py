@@ -140,7 +140,7 @@ def _by_evidence(cues: Cues, paying: bool) -> Measure:
     if they_pay and cues.verb(Hint.PAYING):
         return Measure.EARNED
     paid_out = clause.had(Row.PAYMENT) and Prep.OUT_OF in preps
-    if (paying or paid_out) and (spent or not earned):
+    if (paying or paid_out) and (spent or not earned or cues.verb(Hint.BUYING)):
         return Measure.SPENT
     if clause.had(Row.TRANSACTION) and not cues.said:
         if clause.had(Stat.COUNT) or earned or not spent:

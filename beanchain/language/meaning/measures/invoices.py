@@ -97,7 +97,8 @@ def _side(cues: Cues) -> Role | None:
     received = Verb.GOT in cues.said and not (cues.names or clause.had(Row.PAYMENT, Ask.AMOUNT))
     if received and clause.had(Row.INVOICE) and not (ours or customers or cues.main):
         return Role.PAYABLE
-    if ours or customers or clause.had(Row.INVOICE):
+    late = clause.had(Ask.WHO) and clause.had(State.OVERDUE)
+    if ours or customers or late or clause.had(Row.INVOICE):
         return Role.RECEIVABLE
     return Role.PAYABLE if clause.had(Row.BILL) else None
 

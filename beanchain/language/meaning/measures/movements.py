@@ -104,6 +104,10 @@ def _with_no_account(cues: Cues) -> Measured | None:
         return None  # "contributed to charity"
     if cues.verb(Hint.OF_THE_LEDGER) and cues.main in (Verb.INFLOW, Verb.OUTFLOW):
         return Measured(Measure.EARNED if cues.main is Verb.INFLOW else Measure.SPENT)
+    drawings = cues.accounts.of_concept("drawings", "equity")
+    if drawings and cues.main is Verb.OUTFLOW and not cues.clause.had(Verb.INFLOW):
+        cues.context.note("taken out = the owner's drawings")
+        return Measured(Measure.DEBITS, tuple(drawings))
     raise Unfit("The question names no account that the money moved to or from.", "Name one.")
 
 

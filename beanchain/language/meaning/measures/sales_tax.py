@@ -67,7 +67,7 @@ def _measure(tax: Term, sides: list[Measure], cues: Cues) -> Measure | None:
         return Measure.TAX_PAID
     if clause.had(Row.PAYMENT) or any(term.prep is Prep.TO for term in cues.names):
         return Measure.TAX_PAID
-    if said and said <= {Verb.PAID, Verb.SPENT}:
+    if "paid" in tax.words or (said and said <= {Verb.PAID, Verb.SPENT}):
         return _chosen(tax, (Measure.TAX_PAID, Measure.INPUT_TAX), cues)
     return _chosen(tax, _EITHER, cues) if flows and not said else None
 

@@ -63,6 +63,10 @@ def _interest_on_a_debt(clause: Clause, term: Term, context: Context) -> None:
 def kind_of_purchase(clause: Clause, term: Term, context: Context) -> None:
     """ "Train tickets" are transactions of a name. "Tickets" alone would have to be the name."""
     named = clause.beside(term, Cue.NAME)
+    owners = [name for name in named if name.text.lower().endswith("'s")]
+    if Hint.SPECIFIC in term.hints and named and named == owners:  # "Sam's lessons"
+        if all(link.sort == "meta" for name in owners for link in best_links(name)):
+            unfit(term)
     if Hint.SPECIFIC in term.hints and not named:
         placed = term.role or term.prep or term.definite or term.plural or clause.had(Stat.AVERAGE)
         if term.prep is Prep.ON or not placed or not clause.had(Cue.NAME, Back):
@@ -180,7 +184,8 @@ def _uninvested_cash(clause: Clause, term: Term, context: Context) -> None:
 def _missing_receipts(clause: Clause, term: Term, context: Context) -> None:
     """It is purchases that lack a receipt."""
     keys = [key for key in among(term.inner, Noun.KEY) if names().listed("receipt_keys", key.value)]
-    if keys and not clause.had(Row, Verb, Stat.TOTAL, Ask.AMOUNT, Noun, Unit):
+    verbs = [verb for verb in clause.had(Verb) if not (verb.is_a(Verb.SPENT) and verb.plural)]
+    if keys and not verbs and not clause.had(Row, Stat.TOTAL, Ask.AMOUNT, Noun, Unit):
         purchases = replace(term.meaning(Row.OCCASION), plural=True, hints=(Hint.RECEIPT,))
         counted = clause.had(Stat.COUNT)
         clause.swap(term, purchases, *([] if counted else [term.meaning(Stat.LIST)]), term)
@@ -257,3 +262,11 @@ def _savings_with_no_account(clause: Clause, term: Term, context: Context) -> No
     """With no such account, our savings are what we saved, and no word of a narration."""
     if term.words == ("saving",) and is_vague(term) and not term.prep and not clause.had(Verb):
         clause.swap(term, term.meaning(Verb.SAVED))
+
+
+@settles(Noun.PAYEE)
+def _debtors_and_creditors(clause: Clause, term: Term, context: Context) -> None:
+    """With no verb, they are asked about for what is owed."""
+    verb = {"debtor": Verb.RECEIVABLE, "creditor": Verb.OWED}.get(term.words[-1])
+    if verb and not clause.had(Verb, Cue.TOPIC):
+        clause.swap(term, term, term.meaning(verb))

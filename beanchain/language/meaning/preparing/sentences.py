@@ -206,5 +206,7 @@ def _with_a_part(clause: Clause, term: Term, context: Context) -> None:
     own = [link.label for link in best_links(term) if link.sort == "account"]
     wholes = [k.label for name in among(clause.earlier(term), Cue.NAME) for k in best_links(name)]
     inside = any(name != whole and is_under(name, whole) for name in own for whole in wholes)
+    spending = [verb for verb in clause.had(Verb.SPENT) if not verb.verbal and not wholes]
+    inside = inside or bool(spending and not term.definite and account_kinds(term) == {"expenses"})
     if term.prep is Prep.WITH and own and (inside or clause.had(Verb.NET_WORTH)):
         clause.swap(term, replace(term.meaning(Cue.INCLUDING), inner=(replace(term, prep=None),)))

@@ -20,6 +20,7 @@ from beanchain.language.senses import (
     Mark,
     Noun,
     Prep,
+    Previous,
     Role,
     Row,
     Since,
@@ -215,6 +216,9 @@ def _when_payments_stopped(clause: Clause, term: Term, context: Context) -> None
 
 @settles(Change.UP)
 def _when_it_went_up(clause: Clause, term: Term, context: Context) -> None:
-    """It is a price that goes up on a day."""
-    if clause.had(Ask.WHEN) and clause.had(Cue.NAME) and not clause.had(Verb, Extreme):
+    """It is a price that goes up on a day, or at a firm with no periods to compare."""
+    named = [best_links(name) for name in clause.had(Cue.NAME)]
+    a_firms = named and all(link.sort == "payee" for links in named for link in links)
+    ever = a_firms and clause.had(Cue.INVERTED) and not clause.had(Cue.PERIOD, Previous)
+    if named and (ever or clause.had(Ask.WHEN)) and not clause.had(Verb, Extreme):
         clause.swap(term, term.meaning(State.DEARER))
