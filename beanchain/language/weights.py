@@ -51,7 +51,7 @@ def _of_terms(terms: Terms) -> Iterator[int]:
         if among(terms, Cue.EVERYTHING, Cue.INVERTED) and len({t.prep for t in negation.inner}) > 1:
             yield 1
     for name in among(terms, Cue.NAME):  # "our top client" is a payee
-        placed = name.prep and name.definite
+        placed = name.prep and name.definite and any(k.kind == "income" for k in name.links)
         if Hint.ALSO_A_PAYEE in name.hints and (name.role or (ranks and not placed)):
             yield _CLEAR
     last = without(terms, among(terms, Mark))[-1:]

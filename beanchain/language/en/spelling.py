@@ -17,6 +17,7 @@ SPELLED_OUT = {
     r"\bgross (vs|versus|and) (net|take[- ]home) (pay|salary)\b": r"gross \3 \1 \2 \3",
     r"\b(output|input) (and|vs|minus|less) (output|input) (vat|tax)\b": r"\1 \4 \2 \3 \4",
     r"\b(?:money |cash )?in (and|vs|versus) (?:cash )?out\b": r"money in \1 money out",
+    r"\bdays late\b": "days overdue",
     r"\b([ie])\.([eg])\.": r"\1 \2",
 }
 SIGN_WORDS = {

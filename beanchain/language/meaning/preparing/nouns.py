@@ -268,5 +268,5 @@ def _savings_with_no_account(clause: Clause, term: Term, context: Context) -> No
 def _debtors_and_creditors(clause: Clause, term: Term, context: Context) -> None:
     """With no verb, they are asked about for what is owed."""
     verb = {"debtor": Verb.RECEIVABLE, "creditor": Verb.OWED}.get(term.words[-1])
-    if verb and not clause.had(Verb, Cue.TOPIC):
+    if verb and not clause.had(Verb, Cue.TOPIC, Cue.NAME) and len(clause.had(Noun.PAYEE)) == 1:
         clause.swap(term, term, term.meaning(verb))
