@@ -250,14 +250,17 @@ class Spans:
         return any((k.exact or a_subject) and k.label.lower().endswith(spelled) for k in named)
 
     def _stands_as_a_name(self, first: int, last: int) -> bool:
-        """An expense account's very name, after "on" or with a capital: "on stock", "for Bill"."""
+        """A very name after "on" or "at", or with a capital: "on stock", "at Max", "for Bill"."""
         if last == first + 2 and self.has(first, first + 1, "prep.on"):  # "on paper"
             first += 1
         if not first or last != first + 1 or not self.tokens[first - 1].text.islower():
             return False
-        placed = self.has(first - 1, first, "prep.on") or self.tokens[first].text.istitle()
-        links = self.linker.find(self.words(first, last)) if placed else ()
-        return any(k.exact and k.kind == "expenses" and ":" in k.label for k in links)
+        on, at = (self.has(first - 1, first, f"prep.{word}") for word in ("on", "at"))
+        capital = self.tokens[first].text.istitle()
+        links = self.linker.find(self.words(first, last)) if on or at or capital else ()
+        accounts = (k for k in links if k.exact and k.kind == "expenses" and ":" in k.label)
+        parties = (k for k in links if k.fit == Fit.WHOLE and k.sort in ("payee", "meta"))
+        return ((on or capital) and any(accounts)) or ((at or capital) and any(parties))
 
     def _is_a_key(self, first: int, last: int) -> bool:
         """Where postings have a key "fund", a fund is one of its values and no holding."""

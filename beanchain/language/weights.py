@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from beanchain.books.vocabulary import names
 from beanchain.language.amounts import read_number
 from beanchain.language.chart import Cover
 from beanchain.language.lexicon import english
@@ -17,6 +18,7 @@ from beanchain.language.senses import (
     Mark,
     Noun,
     Prep,
+    Role,
     Since,
     Stat,
     State,
@@ -63,9 +65,17 @@ def _of_terms(terms: Terms) -> Iterator[int]:
     for name in among(terms, Cue.NAME):  # what is "in June" is in the month
         if name.prep is Prep.IN and name.text.lower() in MONTHS:
             yield _CLEAR
-    for word in among(terms, Stat.TOTAL, Change):  # one buys "at" a shop, whatever it is called
-        if word.prep is Prep.AT and len(word.words) == 1:
+    for noun in among(terms, Noun.PAYEE):  # "how much is owed by customers" is one sum
+        if noun.role is Role.BY and noun.plural and among(terms, Ask.AMOUNT):
+            yield _SLIGHT
+    classes = [name for name in among(terms, Cue.NAME) if _is_a_class_of_holdings(name)]
+    if len(classes) == 1 and not among(terms, Stat.SHARE) and classes[0].prep is not Prep.IN:
+        if names().listed("equities", *classes[0].words):  # "my stocks" may be all that I hold
             yield _DECISIVE
+
+
+def _is_a_class_of_holdings(name: Term) -> bool:
+    return any(k.sort == "meta" and getattr(k.filter, "field", "") == "holding" for k in name.links)
 
 
 def _of_neighbours(first: Term, second: Term, terms: Terms) -> Iterator[int]:

@@ -87,7 +87,21 @@ class MerchantIndex:
             yield from (_link([merchant], fit) for merchant, fit in fits.items())
             return
         others = [merchant for merchant in fits if merchant not in meant]
-        yield _among_namesakes(meant, others, self._without_vowels(words), best, words)
+        likely = [*self._without_vowels(words), *self._in_the_same_town(meant, others, words)]
+        yield _among_namesakes(meant, others, likely, best, words)
+
+    def _in_the_same_town(
+        self, meant: list[Merchant], others: list[Merchant], words: Words
+    ) -> list[Merchant]:
+        """Longer names whose bank lines start and end as this one's do."""
+
+        def endings(merchant: Merchant) -> set[Words]:
+            lines = (stems(p.name) for p in self._spellings if p.merchant == merchant.name)
+            return {tuple(filter(str.isalpha, line))[-2:] for line in lines}
+
+        longer = [merchant for merchant in others if _key(merchant.name)[: len(words)] == words]
+        own = {end for m in meant for end in endings(m) if not {*end} & {*words}} if longer else ()
+        return [merchant for merchant in longer if own and endings(merchant) & {*own}]
 
     def _without_vowels(self, words: Words) -> list[Merchant]:
         """Bank lines that may be this name, though they have only its consonants."""
@@ -152,7 +166,7 @@ def _are_bank_lines_of_one(merchants: list[Merchant], words: Words) -> bool:
 
 
 def _among_namesakes(
-    meant: list[Merchant], others: list[Merchant], clipped: list[Merchant], fit: Fit, words: Words
+    meant: list[Merchant], others: list[Merchant], doubtful: list[Merchant], fit: Fit, words: Words
 ) -> Link:
     """Other names that hold this one are said. Those that may well be it are offered."""
     if others and len(words) > 1 and _are_bank_lines_of_one([*meant, *others], words):
@@ -161,7 +175,7 @@ def _among_namesakes(
     # Without spaces, nothing shows where a name ends and a branch or a platform's word begins.
     near = [m for m in others if m.account in accounts or is_unspaced(m.name)]
     likely = [merchant for merchant in near if not _is_a_full_name(merchant.name, words)]
-    if likely := [*likely, *clipped]:
+    if likely := list(dict.fromkeys([*likely, *doubtful])):
         return replace(link, rivals=(_link([*meant, *likely], fit),))
     if not others:
         return link

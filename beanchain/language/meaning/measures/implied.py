@@ -47,7 +47,7 @@ def implied(cues: Cues) -> Measured:
     clause = cues.clause
     paying = Verb.PAID in cues.said or bool(clause.had(Row.BILL) or clause.hinted(Hint.COSTLY))
     held = Verb.HELD in cues.said and not paying
-    held = held and not clause.had(Row.TRANSACTION, Row.OCCASION, State.FUTURE)
+    held = held and not clause.had(Row.TRANSACTION, Row.OCCASION, Row.PAYMENT, State.FUTURE)
     had = any(map(is_vague, cues.names)) or (clause.had(Noun.PAYEE) and clause.had(Cue.PERIOD))
     if (held and not had) or clause.had(Cue.UNITS):
         if clause.had(Cue.UNITS) and cues.verb(Hint.BUYING) and cues.names_a("commodity"):
@@ -63,6 +63,9 @@ def implied(cues: Cues) -> Measured:
     classes = [k for term in cues.names for k in best_links(term) if k.sort == "meta"]
     if any(getattr(link.filter, "field", "") == "holding" for link in classes) and not cues.said:
         return Measured(Measure.WORTH)
+    tickers = [t for t in cues.names if any(k.sort == "commodity" for k in best_links(t))]
+    if tickers == cues.names and clause.had(Stat.SHARE, Noun.HOLDING) and tickers and not cues.said:
+        return _of_commodity(cues, paying)
     if flow := _of_flow_accounts(cues, paying):
         return Measured(flow)
     if cues.names_a("commodity"):

@@ -5,6 +5,7 @@ from dataclasses import replace as changed
 from msgspec.structs import replace
 
 from beanchain.books.naming import is_under
+from beanchain.books.vocabulary import names
 from beanchain.errors import Declined
 from beanchain.language.context import Context
 from beanchain.language.linking.link import Fit, Link
@@ -207,6 +208,7 @@ def _with_a_part(clause: Clause, term: Term, context: Context) -> None:
     wholes = [k.label for name in among(clause.earlier(term), Cue.NAME) for k in best_links(name)]
     inside = any(name != whole and is_under(name, whole) for name in own for whole in wholes)
     spending = [verb for verb in clause.had(Verb.SPENT) if not verb.verbal and not wholes]
-    inside = inside or bool(spending and not term.definite and account_kinds(term) == {"expenses"})
+    a_cost = account_kinds(term) == {"expenses"} and not names().listed("vendors", *term.words)
+    inside = inside or bool(spending and a_cost)  # but spending "with the vet" is the vet's
     if term.prep is Prep.WITH and own and (inside or clause.had(Verb.NET_WORTH)):
         clause.swap(term, replace(term.meaning(Cue.INCLUDING), inner=(replace(term, prep=None),)))

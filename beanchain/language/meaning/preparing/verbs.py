@@ -23,13 +23,14 @@ from beanchain.language.senses import (
     Previous,
     Role,
     Row,
+    Sign,
     Since,
     Stat,
     State,
     Unit,
     Verb,
 )
-from beanchain.language.terms import NOUNS, Clause, Term
+from beanchain.language.terms import NOUNS, Clause, Term, among
 
 
 def _is_a_verb(term: Term) -> bool:
@@ -222,3 +223,11 @@ def _when_it_went_up(clause: Clause, term: Term, context: Context) -> None:
     ever = a_firms and clause.had(Cue.INVERTED) and not clause.had(Cue.PERIOD, Previous)
     if named and (ever or clause.had(Ask.WHEN)) and not clause.had(Verb, Extreme):
         clause.swap(term, term.meaning(State.DEARER))
+
+
+@settles(Sign)
+def _and_how_much(clause: Clause, term: Term, context: Context) -> None:
+    """ "Did we make a profit, and how much?" is answered by the figure, whatever its sign."""
+    asked = among(clause.later(term), Ask.AMOUNT, Ask.WHAT)
+    if asked and clause.had(Cue.INVERTED) and clause.follows(term, Verb.PROFIT):
+        clause.swap(term)
