@@ -40,6 +40,8 @@ READINGS = {
     "how much have we spent at Max": 'net expenses for payee "Max", to date',
     "how much is owed by customers": "open receivables, now",
     "did we make a profit in 2024, and how much": "net income, 2024",
+    "the payee with the highest fuel costs": "net expenses in Expenses:Fuel, by payee, to date,"
+    " the highest",
     "best month for the shop": "income in Income:Shop, by month, to date, the highest",
     "monthly net for 2024": "net income by month, 2024",
     "card spending": "net expenses with a posting in Liabilities:Card, to date",

@@ -90,6 +90,8 @@ def read_period(clause: Clause, context: Context, level: bool) -> tuple[str | No
         unfit(*periods)  # it has no last day to stand on
     if phrase and not level and context.days(phrase).unit == "opening":
         unfit(*periods)  # nothing flows "at the start of" a year
+    if phrase and not level and re.match(english.BARE_END, phrase, re.I):
+        unfit(*periods)  # "did we end 2025 in profit" is not about its last day
     in_rows = clause.playing(*GROUPING) or clause.had(Stat.TREND)
     if phrase and in_rows and (opened := re.fullmatch(english.OPEN_START, phrase, re.I)):
         phrase = opened[1] if context.days(opened[1]).unit == "year" else phrase

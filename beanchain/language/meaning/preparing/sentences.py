@@ -204,6 +204,8 @@ def _before_a_cost(clause: Clause, term: Term, context: Context) -> None:
 @settles(Cue.NAME)
 def _with_a_part(clause: Clause, term: Term, context: Context) -> None:
     """ "Net worth with the house" includes the house, as "food with coffee" does coffee."""
+    if clause.beside(term, Extreme, Compare, Verb, Stat, Row, Cue.ANY):  # "with the most repairs"
+        return
     own = [link.label for link in best_links(term) if link.sort == "account"]
     wholes = [k.label for name in among(clause.earlier(term), Cue.NAME) for k in best_links(name)]
     inside = any(name != whole and is_under(name, whole) for name in own for whole in wholes)
