@@ -42,6 +42,9 @@ READINGS = {
     "did we make a profit in 2024, and how much": "net income, 2024",
     "the payee with the highest fuel costs": "net expenses in Expenses:Fuel, by payee, to date,"
     " the highest",
+    "what did work cost with the clothes": "net expenses tagged #work, to date",
+    "how much has Kit paid back": "credits in Assets:Receivable:Kit, to date",
+    "bank activity in 2024": "net movement in Assets:Bank, by transaction, 2024",
     "best month for the shop": "income in Income:Shop, by month, to date, the highest",
     "monthly net for 2024": "net income by month, 2024",
     "card spending": "net expenses with a posting in Liabilities:Card, to date",

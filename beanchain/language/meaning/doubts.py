@@ -31,7 +31,7 @@ from beanchain.language.senses import (
 from beanchain.language.terms import NOUNS, Clause, Term, among, unfit, without
 from beanchain.query.dimensions import PAYEE, TRANSACTION, By
 from beanchain.query.measures import Measure
-from beanchain.query.tree import Accounts, OneOf, Query, Sized
+from beanchain.query.tree import AccountFilter, Accounts, OneOf, Query, Sized, leaves
 
 Check = Callable[[Query, Clause], list[Term]]  # returns the terms that are in doubt
 _CHECKS: list[Check] = []
@@ -366,3 +366,12 @@ def _which_in_every(query: Query, clause: Clause) -> list[Term]:
 def _raising_is_no_spending(query: Query, clause: Clause) -> list[Term]:
     raised = [verb for verb in clause.had(Verb.SENT) if verb.words[0].startswith("rais")]
     return raised if query.measure is Measure.SPENT else []
+
+
+@_check
+def _one_side_of_any_account(query: Query, clause: Clause) -> list[Term]:
+    """Every transaction has debits, so money moves "in" or "back" only in a named account."""
+    placed = any(isinstance(leaf, AccountFilter) for f in query.filters for leaf in leaves(f))
+    moved = clause.had(Verb.INFLOW, Verb.OUTFLOW, Verb.REPAID, Verb.TRANSFER)
+    nested = clause.had(Cue.FILTER) or query.groups
+    return moved if query.measure.side and not (query.measure.kinds or placed or nested) else []

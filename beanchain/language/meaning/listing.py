@@ -57,10 +57,10 @@ def _shows_things(clause: Clause) -> bool:
         return True
     if everything and labelled and _has_no_verb(clause) and not clause.had(Cue.NOT, Ask.WHAT):
         return True
-    if not clause.had(Ask.SHOW, Ask.FIND):
-        return False
     if any(term.words == ("activity",) for term in clause.had(Verb.MOVEMENT)):
         return True
+    if not clause.had(Ask.SHOW, Ask.FIND):
+        return False
     events = [
         t for t in clause.had(*_EVENTS) if t.plural or (t.definite and t.words == ("expense",))
     ]

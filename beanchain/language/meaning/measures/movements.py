@@ -5,6 +5,7 @@ from beanchain.books.holdings import is_of_investing
 from beanchain.books.naming import is_under
 from beanchain.books.vocabulary import names
 from beanchain.language.linking.evidence import posted_beside
+from beanchain.language.linking.link import Fit
 from beanchain.language.meaning.measures.cues import LOOSE, Cues, Measured
 from beanchain.language.meaning.names import account_kinds, best_links
 from beanchain.language.senses import Cue, Hint, Join, Prep, Verb
@@ -19,7 +20,7 @@ _MOVES = (Verb.TRANSFER, Verb.INFLOW, Verb.OUTFLOW, Verb.REPAID)
 def moved(cues: Cues) -> Measured | None:
     if cues.main not in _MOVES and not _implied_by_prepositions(cues):
         return None
-    lent = [t for t in cues.holders() if _has_role(t, cues, Role.RECEIVABLE)]
+    lent = [term for term in cues.names if _owes_us(term, cues)]
     if cues.main is Verb.REPAID and lent:
         return Measured(Measure.CREDITS, subject=lent[0])
     if cues.main is Verb.REPAID and not cues.holders():  # "paid off the house"
@@ -47,6 +48,14 @@ def moved(cues: Cues) -> Measured | None:
     if measure == Measure.DEBITS and not sources and not debt and len(cues.names) == 1:
         cues.context.note(f"into {targets[0].text} = all that it received, interest included")
     return Measured(measure, subject=targets[0], sources=sources)
+
+
+def _owes_us(name: Term, cues: Cues) -> bool:
+    """A borrower may be a payee too, but is no lender."""
+    accounts, links = cues.accounts, [link for link in name.links if link.fit >= Fit.PART]
+    assets = [link.label for link in links if link.kind == "assets"]
+    lent = any(accounts.has_role(a, Role.RECEIVABLE) or accounts.is_a(a, "loan") for a in assets)
+    return lent and not any(link.kind == "liabilities" for link in links)
 
 
 def _has_role(name: Term, cues: Cues, *roles: Role) -> bool:
@@ -100,6 +109,16 @@ def _implied_by_prepositions(cues: Cues) -> bool:
 
 
 def _with_no_account(cues: Cues) -> Measured | None:
+    machines = [term for term in cues.names if names().listed("cash_machines", *term.words)]
+    if machines and cues.main is Verb.OUTFLOW:  # the word is on its fees too
+        cues.clause.use(*machines)
+        wallets = [
+            n
+            for n in cues.accounts.of_concept("cash", "assets")
+            if cues.accounts.has_role(n, Role.CASH)
+        ]
+        cues.context.note("taken out = what went into the cash in hand")
+        return Measured(Measure.DEBITS, tuple(wallets or unfit(*machines)))
     if cues.names and cues.main is not Verb.REPAID:
         return None  # "contributed to charity"
     if cues.verb(Hint.OF_THE_LEDGER) and cues.main in (Verb.INFLOW, Verb.OUTFLOW):

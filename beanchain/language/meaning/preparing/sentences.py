@@ -209,7 +209,7 @@ def _with_a_part(clause: Clause, term: Term, context: Context) -> None:
     own = [link.label for link in best_links(term) if link.sort == "account"]
     wholes = [k.label for name in among(clause.earlier(term), Cue.NAME) for k in best_links(name)]
     inside = any(name != whole and is_under(name, whole) for name in own for whole in wholes)
-    spending = [verb for verb in clause.had(Verb.SPENT) if not verb.verbal and not wholes]
+    spending = [verb for verb in clause.had(Verb.SPENT) if wholes or not verb.verbal]
     a_cost = account_kinds(term) == {"expenses"} and not names().listed("vendors", *term.words)
     inside = inside or bool(spending and a_cost)  # but spending "with the vet" is the vet's
     if term.prep is Prep.WITH and own and (inside or clause.had(Verb.NET_WORTH)):

@@ -26,6 +26,7 @@ def against_the_budget(asking: Asking) -> q.Question:
     compared = asking.topics("actual", "room", "unspent") + asking.drop(
         Cue.VERSUS, Cue.COMPARISON, Change.ANY
     )
+    compared += asking.drop_terms([t for t in clause.had(Verb.PROFIT) if "left" in t.words[0]])
     compared += asking.drop(Verb.BALANCE, Verb.HELD, Verb.GOT)
     compared += asking.drop(Verb.SPENT, Verb.PAID) + asking.drop_terms(clause.hinted(Hint.USING))
     usual = "this month"
