@@ -45,6 +45,10 @@ READINGS = {
     "what did work cost with the clothes": "net expenses tagged #work, to date",
     "how much has Kit paid back": "credits in Assets:Receivable:Kit, to date",
     "bank activity in 2024": "net movement in Assets:Bank, by transaction, 2024",
+    "what's the biggest purchase we ever made at Esso": 'net expenses for payee "Esso",'
+    " by transaction, to date, the highest",
+    "what was in the bank two months ago": "balance in Assets:Bank, today, two months ago"
+    " (as of 2025-09-14)",
     "best month for the shop": "income in Income:Shop, by month, to date, the highest",
     "monthly net for 2024": "net income by month, 2024",
     "card spending": "net expenses with a posting in Liabilities:Card, to date",

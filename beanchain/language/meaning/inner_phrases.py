@@ -154,7 +154,8 @@ def _is_set_in(clause: Clause, head: Term, rest: list[Term]) -> bool:
     if among(rest, Stat.TOTAL) and clause.beside(head, Cue.NUMBER):
         return True
     owned = bool(clause.beside(head, Cue.PERIOD))  # "last year's top category"
-    if among(leads, Ask.WHAT) and among(rest, Verb) and (head.definite or owned):
+    made = head.is_a(Row) and all(verb.is_a(Verb.GOT) for verb in among(rest, Verb))
+    if among(leads, Ask.WHAT) and among(rest, Verb) and (head.definite or owned) and not made:
         return True
     return bool(among(leads, Ask.AMOUNT, Stat.COUNT, Stat.BREAKDOWN, Verb, Cue.EDGE))
 
