@@ -75,8 +75,6 @@ READINGS = {
     "what did we spend it all on last month": f"{SPENT} by category, last month",
     "how much did I take out of savings in 2024": "credits in Assets:Savings, 2024",
     "what we own and what we owe": "balance sheet, now, in EUR",
-    "are we still paying Filmbox": f'regular payments in {SPENT} for payee "Filmbox", to date;'
-    " only those still running; yes if there is any row",
     "unused accounts": "accounts that are open and never used, now",
     "notes on savings": "list of notes in Assets:Savings, to date",
     "how many days was I in Graz": 'days under the event "location": "Graz", to date',

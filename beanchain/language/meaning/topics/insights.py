@@ -124,9 +124,6 @@ def implied_topic(terms: list[Term]) -> Term | None:
         return bills[0].meaning(Cue.TOPIC, "regular")
     if clause.had(Cue.PERIOD, Cue.EVER, Cue.LIMIT, Cue.NOT, Compare, Row, Ask.WHEN, Stat.COUNT):
         return None
-    paying = [verb for verb in clause.hinted(Hint.PAYING) if verb.is_a(Verb.PAID)]
-    if paying and clause.hinted(Hint.STILL) and clause.had(Cue.INVERTED) and clause.had(Cue.NAME):
-        return paying[0].meaning(Cue.TOPIC, "regular")  # "are we still paying for it"
     for name in clause.had(Cue.NAME):
         listed = name.role is Role.WHICH or clause.follows(name, Ask.WHAT, Stat.LIST, Ask.SHOW)
         listed = listed or clause.first(Change.UP)
