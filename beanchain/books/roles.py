@@ -16,7 +16,7 @@ ROLE_KEY, NO_ROLE = "role", "other"
 _STATED = {role.value: role for role in Role} | {NO_ROLE: None}
 _MOSTLY = 0.8
 
-_SALES_TAX = concepts_in("vat, input_vat, output_vat")
+SALES_TAX = concepts_in("vat, input_vat, output_vat")
 _NOT_TRADE = concepts_in("tax, salary")  # "tax payable" is no supplier's bill
 _OWED_TO_US = concepts_in("receivables, reimbursements")
 _INVESTMENT = concepts_in("brokerage, retirement")
@@ -67,7 +67,7 @@ def find_roles(
             role = declared[-1]
         elif name.passes or "=clearing" in name.whole:
             role = Role.CLEARING
-        elif name.whole & _SALES_TAX and kind != "equity":
+        elif name.whole & SALES_TAX and kind != "equity":
             role = Role.SALES_TAX
         elif kind == "assets":
             role = _of_asset(name, movement, len(path) > 1 and path[-2] in brokers)

@@ -62,7 +62,7 @@ def spanning(sense: Sense, terms: Terms) -> Term:
 def compound(first: Terms, rest: Terms) -> Terms | None:
     """A noun with a word before it. Two measures are not one thing."""
     measures = {term.sense for term in among(first + rest, Verb.SPENT, Verb.EARNED, Verb.PROFIT)}
-    if first and first[-1].is_a(Noun, Unit) and first[-1].text.endswith("'s"):
+    if first and first[-1].is_a(Noun, Unit) and first[-1].is_possessive:
         return None  # "the client's revenue" is about a client
     if first and first[-1].is_a(Noun.CATEGORY) and among(rest, Verb):
         return None  # "the category cost" is a sentence

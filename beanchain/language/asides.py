@@ -7,6 +7,7 @@ from typing import NamedTuple
 from beanchain.books.vocabulary import names
 from beanchain.books.words import Words, stems
 from beanchain.language.cuts import Cut
+from beanchain.language.en import wordings
 from beanchain.language.en.periods import THE_PRESENT
 from beanchain.language.en.spelling import CLAUSE_BOUNDARY, CONTRACTED_REMARK, DEFINITE
 from beanchain.language.linking.link import Fit
@@ -172,7 +173,9 @@ def _can_go(clause: Stretch, question: list[Term]) -> bool:
         return False
     # The question must stand without it: "The boat is dear. What did it cost?" does not.
     refers = [
-        t for t in among(question, Back.THING) if t.words != ("this",) or Hint.PERSON in t.hints
+        t
+        for t in among(question, Back.THING)
+        if not t.says(wordings.THIS) or Hint.PERSON in t.hints
     ]
     return bool(asked or (not named and not refers and among(question, *_STANDS_ALONE)))
 
@@ -181,7 +184,7 @@ def _is_proper(name: Term, clause: Stretch) -> bool:
     """A name that only this ledger has, as against an everyday word such as "bank"."""
     marked = name.text[0].isupper() and not clause.text.lstrip().startswith(name.text)
     fits = any(link.fit >= Fit.SYNONYM for link in name.links)
-    return not names().concepts(name.words) and (marked or fits)
+    return not name.concepts and (marked or fits)
 
 
 def doubtful_remark(cut: Cut) -> str | None:

@@ -2,6 +2,7 @@
 
 from beanchain.errors import Declined
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.meaning.edits import edited
 from beanchain.language.meaning.names import GROUPING
 from beanchain.language.reader import Reader
@@ -104,5 +105,5 @@ def _antecedents(pronoun: Term) -> tuple[Kind, ...]:
 
 def _is_a_dummy(pronoun: Term, clause: Clause) -> bool:
     """The "it" of "what did it cost to heat the house"."""
-    plain = pronoun.words == ("it",) and not pronoun.prep
+    plain = pronoun.says(wordings.IT) and not pronoun.prep
     return plain and bool(clause.had(Cue.NAME) and clause.had(Verb))

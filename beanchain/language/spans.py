@@ -12,7 +12,9 @@ from beanchain.language import labels
 from beanchain.language.amounts import MULTIPLES, read_number
 from beanchain.language.chart import SPAN_COST, Item
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.en.periods import ARTICLE
+from beanchain.language.en.spelling import PAST, PLURAL
 from beanchain.language.lexicon import Entry, english
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.places import placed
@@ -66,7 +68,7 @@ class Spans:
     def term(self, sense: Sense, first: int, last: int) -> Term:
         start, end = self.tokens[first].start, self.tokens[last - 1].end
         text = self.text[start:end]
-        plural = text.lower().endswith("s") and not text.lower().endswith(("'s", "ss", " us"))
+        plural = re.fullmatch(PLURAL, text) is not None
         return Term(sense, text, start, self.words(first, last), plural=plural)
 
     def name(self, first: int, last: int, links: Iterable[Link], cost: int = 0) -> Item:
@@ -132,7 +134,7 @@ class Spans:
             return False
         if paid and self.has(at - 1, at, "prep.to"):
             return True
-        return self.has(at - 1, at, "prep.on") or self.words(at - 1, at) == ("pay",)
+        return self.has(at - 1, at, "prep.on") or self.words(at - 1, at) == (wordings.PAY,)
 
     def _is_numero(self, index: int) -> bool:
         """ "#12" is a number, or a part of a payee's name, unless there is such a tag."""
@@ -176,7 +178,7 @@ class Spans:
         if (
             index
             and self.has(index - 1, index + 1, "ly")
-            and self.words(index, index + 1) == ("end",)
+            and self.words(index, index + 1) == (wordings.END,)
         ):
             return  # "month end last year" is not the end of last year
         start = token.start - self.text[: token.start].endswith("'")
@@ -219,7 +221,7 @@ class Spans:
                     continue
                 said = self.term(Cue.NAME, first, last)
                 opening = self.tokens[first].text.lower()
-                verbal = opening.endswith("ed") and not english().listed("adjectives", opening)
+                verbal = opening.endswith(PAST) and not english().listed("adjectives", opening)
                 verbal = verbal or english().listed("verbs", opening)
                 terms = [
                     replace(t, text=said.text, start=said.start, words=said.words,

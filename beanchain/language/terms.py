@@ -1,5 +1,6 @@
 """What a run of words says, and the proof that a reading used all of it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NoReturn
@@ -7,8 +8,10 @@ from typing import NoReturn
 from msgspec import Struct
 from msgspec.structs import replace
 
+from beanchain.books.vocabulary import names
 from beanchain.books.words import Words
 from beanchain.errors import Declined
+from beanchain.language.en.spelling import POSSESSIVE
 from beanchain.language.linking.link import Link
 from beanchain.language.senses import Cue, Hint, Noun, Prep, Role, Row, Sense, Unit
 from beanchain.query.tree import Filter
@@ -52,6 +55,22 @@ class Term(Struct, frozen=True):
 
     def is_a(self, *kinds: Kind) -> bool:
         return self.sense in kinds or type(self.sense) in kinds
+
+    def says(self, wording: str) -> bool:
+        """`wording` is a pattern of en/wordings.py."""
+        return re.fullmatch(wording, " ".join(self.words)) is not None
+
+    @property
+    def concepts(self) -> frozenset[str]:
+        """What its words are about, as books/names.toml has it."""
+        return names().concepts(self.words)
+
+    def is_about(self, concept: str) -> bool:
+        return f"={concept}" in self.concepts
+
+    @property
+    def is_possessive(self) -> bool:
+        return self.text.lower().endswith(POSSESSIVE)
 
     @property
     def end(self) -> int:
@@ -147,3 +166,6 @@ class Clause:
     def swap(self, term: Term, *others: Term) -> None:
         index = self.terms.index(term)
         self.terms[index : index + 1] = others
+
+    def remove(self, term: Term) -> None:
+        self.terms.remove(term)

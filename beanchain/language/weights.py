@@ -6,6 +6,7 @@ from itertools import pairwise
 from beanchain.books.vocabulary import names
 from beanchain.language.amounts import read_number
 from beanchain.language.chart import Cover
+from beanchain.language.en import wordings
 from beanchain.language.lexicon import english
 from beanchain.language.senses import (
     Ask,
@@ -44,9 +45,8 @@ def weighed(parses: list[Cover]) -> list[Cover]:
 def _of_terms(terms: Terms) -> Iterator[int]:
     ranks = among(terms, Extreme, Ask.WHO, Compare)
     inner = [term for cue in among(terms, Cue.NOT) for term in cue.inner if term.plural]
-    for key in among(
-        (*terms, *inner), Noun.KEY
-    ):  # "car costs" is an account, and "per car" is metadata
+    # "Car costs" is an account, and "per car" is metadata.
+    for key in among((*terms, *inner), Noun.KEY):
         if key.role is None and not (key.definite and (ranks or key.plural)):
             yield _SLIGHT
     for negation in among(terms, Cue.NOT):  # "anything but fuel at X" was bought at X
@@ -60,7 +60,7 @@ def _of_terms(terms: Terms) -> Iterator[int]:
     if among(terms, Ask.DURATION) and among(last, Extreme.LATEST):  # "how long will it last"
         yield _DECISIVE
     for word in among(terms, Beyond):
-        if word.text.lower().endswith("'s"):  # "Will's lessons"
+        if word.is_possessive:  # "Will's lessons"
             yield _DECISIVE
     for name in among(terms, Cue.NAME):  # what is "in June" is in the month
         if name.prep is Prep.IN and name.text.lower() in MONTHS:
@@ -68,20 +68,16 @@ def _of_terms(terms: Terms) -> Iterator[int]:
     for noun in among(terms, Noun.PAYEE):  # "how much is owed by customers" is one sum
         if noun.role is Role.BY and noun.plural and among(terms, Ask.AMOUNT):
             yield _SLIGHT
-    classes = [name for name in among(terms, Cue.NAME) if _is_a_class_of_holdings(name)]
+    classes = [name for name in among(terms, Cue.NAME) if any(k.is_a_class for k in name.links)]
     if len(classes) == 1 and not among(terms, Stat.SHARE) and classes[0].prep is not Prep.IN:
         if names().listed("equities", *classes[0].words):  # "my stocks" may be all that I hold
             yield _DECISIVE
 
 
-def _is_a_class_of_holdings(name: Term) -> bool:
-    return any(k.sort == "meta" and getattr(k.filter, "field", "") == "holding" for k in name.links)
-
-
 def _of_neighbours(first: Term, second: Term, terms: Terms) -> Iterator[int]:
     """Mostly where the ledger has a name that is an everyday word too."""
     sorts = {link.sort for link in second.links}
-    if first.is_a(Since) and first.words == ("through",) and sorts & {"payee", "account"}:
+    if first.is_a(Since) and first.says(wordings.THROUGH) and sorts & {"payee", "account"}:
         yield _CLEAR  # money comes "through" a payee, as it does not "until" one
     if first.is_a(*_PLACES, Prep.FOR, Prep.ON) and first.touches(second):
         if second.is_a(Beyond, Stat.TOTAL, Change.ANY):  # a name follows, as in "for Will"
@@ -89,7 +85,7 @@ def _of_neighbours(first: Term, second: Term, terms: Terms) -> Iterator[int]:
     if first.is_a(Cue.NAME) and second.is_a(Cue.NAME):
         if among(terms, Cue.INVERTED) and english().listed("verbs", second.text.lower()):
             yield _DECISIVE  # "did Acme pay", though an account is for pay
-        if second.words == ("purchase",) and any(link.sort == "payee" for link in first.links):
+        if second.says(wordings.PURCHASE) and any(link.sort == "payee" for link in first.links):
             yield _DECISIVE  # "an Acme purchase"
     if first.is_a(State.UNTAGGED) and "tag" in sorts:  # "not tagged work" may have other tags
         yield _DECISIVE

@@ -27,6 +27,11 @@ class Period:
     unit: str = ""  # "month" for one calendar month, and so on; empty for any other run
     note: str = ""  # what had to be assumed to find the days
 
+    @property
+    def is_a_stretch(self) -> bool:
+        """As against one day, or all that lies before one."""
+        return self.start not in (None, self.end)
+
     def __str__(self) -> str:
         if self.start is None:
             return "all dates" if self.end is None else f"through {self.end}"

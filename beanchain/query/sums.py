@@ -6,7 +6,7 @@ inside another.
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from beanchain.books import Role
 from beanchain.query.dimensions import TRANSACTION, Dimension
@@ -314,6 +314,10 @@ class Share(Node, frozen=True, tag="share"):
     part: Query
     whole: Query
     rank: Rank | None = None
+
+
+def selects_by(found: Filter, field: Field) -> TypeGuard[OneOf]:
+    return isinstance(found, OneOf) and found.field == field
 
 
 def leaves(found: Filter) -> Iterator[Filter]:

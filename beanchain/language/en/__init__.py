@@ -1,1 +1,1 @@
-"""English: its words (words.toml), its rules (rules.py) and its spelling (spelling.py)."""
+"""English: its words, rules, spelling and periods, and the wordings that settle close calls."""

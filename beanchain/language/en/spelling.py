@@ -5,6 +5,10 @@ CLAUSE_BOUNDARY = r"""(?ix)
   | \ (?=(?:but|so|because|as\ i|since\ i|and\ (?:i\ |we\ )?(?:need|want|wonder))\b)
   | \b(?:wondering|wonder|wants|needs|ask(?:s|ed|ing)(?:\ me)?\ for|to\ know)\ """
 CONTRACTED_REMARK = r"\W*\w+'s (?:on|off|out|away|coming|here|due)\b"
+POSSESSIVE = "'s"
+PLURAL = r"(?is).*(?<!['s])(?<! u)s"
+PAST = "ed"
+PARTICIPLES = (PAST, "paid", "held")
 DEFINITE = r"(?i)\b(?:the|my|our) "
 ABBREVIATION = r"\b(?:excl|incl|inc|ex|vs|no|nr|approx|avg|etc|acct|st|dr|mr|mrs|co)$"
 SPELLED_OUT = {
@@ -24,9 +28,6 @@ SIGN_WORDS = {
     "&": "and", "+": "plus", "%": "percent", "@": "at", "=": "equals", "#": "no",
     ">": "over", "<": "under", ">=": "at least", "<=": "at most", "≥": "at least", "≤": "at most",
 }  # fmt: skip
-
-# Words for those who pay us, with the concept of the income that makes them so.
-PAYERS_OF = {"donor": "charity", "member": "membership"}
 
 # A whole text, in lower case and without punctuation, that asks what can be asked.
 HELP = (

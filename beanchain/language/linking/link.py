@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from beanchain.query.tree import Accounts, AnyOf, Filter, OneOf
+from beanchain.query.tree import Accounts, AnyOf, Filter, OneOf, selects_by
 
 
 class Fit(IntEnum):
@@ -28,6 +28,11 @@ class Link:
     exact: bool = False  # nothing about it needs to be stated
     remark: str = ""  # what to say of it besides, such as "12 spellings"
     rivals: tuple["Link", ...] = ()  # other fair readings, which must be offered beside it
+
+    @property
+    def is_a_class(self) -> bool:
+        """Of holdings, as "bonds" are by their commodities' metadata."""
+        return self.sort == "meta" and selects_by(self.filter, "holding")
 
 
 def tag_link(tag: str, fit: Fit) -> Link:

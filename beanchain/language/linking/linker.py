@@ -22,13 +22,8 @@ _NOT_A_CLASS = ("name", "price", "precision", "export", "quote")  # keys that to
 
 class Linker:
     def __init__(self, workspace: Workspace) -> None:
-        catalog, database, aliases = (
-            workspace.catalog,
-            workspace.database,
-            workspace.settings.aliases,
-        )
-        self.catalog, self.calendar = catalog, workspace.calendar
-        self.database = database
+        catalog, aliases = workspace.catalog, workspace.settings.aliases
+        self.catalog, self.calendar, self.database = catalog, workspace.calendar, workspace.database
         self.accounts = AccountIndex(catalog, aliases)
         self.merchants = MerchantIndex(catalog)
         self._aliases = {stems(alias): target for alias, target in aliases.items()}

@@ -2,6 +2,7 @@
 
 from beanchain.errors import Declined
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.meaning.compounds import combine_names
 from beanchain.language.meaning.names import HOLDINGS, account_kinds, resolve
 from beanchain.language.meaning.queries import require_all_used
@@ -45,7 +46,7 @@ def _account(clause: Clause, context: Context) -> str | None:
     names = clause.take(Cue.NAME)
     if stray := [term for term in names if not account_kinds(term) & set(HOLDINGS)]:
         unfit(*stray)
-    named = [term for term in names if term.words != ("bank",)]
+    named = [term for term in names if not term.says(wordings.BANK)]
     found = resolve(named[0], HOLDINGS, clause, context).filter if named else None
     return found.names[0] if isinstance(found, Accounts) else None
 

@@ -6,6 +6,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.meaning.comparisons import read_sides
 from beanchain.language.meaning.figures import read_figure
 from beanchain.language.meaning.names import GROUPING, resolve
@@ -96,9 +97,9 @@ def is_claim(clause: Clause) -> bool:
     asking = clause.had(Ask.AMOUNT, Ask.WHICH, Ask.WHO, Ask.WHAT, Ask.WHEN, Ask.WHERE, Ask.DURATION)
     if any(not clause.follows(term, Cue.THAN, Cue.BOUND) for term in asking):
         return False
-    if any(term.words[0] == "how" for term in clause.had(Stat.COUNT)):
+    if any(term.says(wordings.ASKS_HOW) for term in clause.had(Stat.COUNT)):
         return False
-    if any("or" in term.words for term in clause.had(Verb.GAIN, Verb.PROFIT)):  # "am I up or down"
+    if any(term.says(wordings.EITHER_WAY) for term in clause.had(Verb.GAIN, Verb.PROFIT)):
         return False
     if any(
         among(clause.later(m), Stat.LIST, Stat.TOTAL, Ask)
@@ -220,7 +221,7 @@ def _is_one_of_many(clause: Clause, limit: Term) -> bool:
 def _group_by_nouns(rest: Clause) -> None:
     """The noun after "any", "a" or "every" is what the rows are."""
     for change in rest.had(Change.DOWN):  # "did it fall below"
-        rest.swap(change)
+        rest.remove(change)
     for noun in rest.had(Noun, Unit):
         if not (noun.is_a(Noun.ACCOUNT) and rest.beside(noun, Cue.NAME)):
             if noun.role not in (Role.COUNTED, Role.LY, Role.PER):
@@ -257,9 +258,7 @@ def _exclusive(clause: Clause, context: Context) -> q.Verdict | None:
     ):
         cues += among(clause.playing(Role.ALL, Role.EVERY, Role.EACH), Row, Cue.NAME)
         cues += [
-            t
-            for t in clause.had(Cue.ALL, Cue.EVERYTHING)
-            if t.words[0] in ("all", "everything") and not cues
+            t for t in clause.had(Cue.ALL, Cue.EVERYTHING) if t.says(wordings.BARE_ALL) and not cues
         ]
     if cues and cues[0].definite and cues[0].is_a(Cue.ONLY):  # "is X the only shop"
         tied = among(clause.earlier(cues[0]), Cue.NAME)[:1] or unfit(*cues)

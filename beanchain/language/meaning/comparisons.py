@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.meaning import sides as split
 from beanchain.language.meaning.names import FLOWS, GROUPING
 from beanchain.language.meaning.queries import read_query
@@ -155,7 +156,7 @@ def _second_question_as_a_total(clause: Clause) -> None:
     if len(counts) == 1 and asks and not clause.had(Extreme, Stat.AVERAGE, Ask.WHICH, Ask.WHO):
         if asks[0].is_a(Ask.AMOUNT) or not clause.had(Stat.TOTAL):
             for total in clause.had(Stat.TOTAL):
-                clause.swap(total)
+                clause.remove(total)
             clause.swap(asks[0], asks[0].meaning(Stat.TOTAL))
 
 
@@ -202,7 +203,7 @@ def _against_the_average(clause: Clause) -> bool:
 
 def _asks_how_many_times(clause: Clause) -> bool:
     """ "How many times more"."""
-    counts = [cue for cue in clause.had(Stat.COUNT) if cue.words[-1] == "time"]
+    counts = [cue for cue in clause.had(Stat.COUNT) if cue.says(wordings.OCCASIONS)]
     return any(cue.touches(more) for cue in counts for more in clause.had(Compare))
 
 

@@ -35,7 +35,7 @@ def combine_names(clause: Clause, context: Context) -> None:
                 role=first.role or second.role, plural=second.plural,
             )  # fmt: skip
             clause.swap(first, name)
-            clause.swap(second)
+            clause.remove(second)
             return combine_names(clause, context)
     for term in clause.had(Cue.CURRENCY):
         if term.links and clause.precedes(term, Noun.ACCOUNT):  # "the dollar account"

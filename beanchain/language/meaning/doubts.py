@@ -8,6 +8,7 @@ from itertools import permutations
 
 from msgspec.structs import replace
 
+from beanchain.language.en import wordings
 from beanchain.language.meaning.names import GROUPING
 from beanchain.language.senses import (
     Ask,
@@ -31,7 +32,7 @@ from beanchain.language.senses import (
 from beanchain.language.terms import NOUNS, Clause, Term, among, unfit, without
 from beanchain.query.dimensions import PAYEE, TRANSACTION, By
 from beanchain.query.measures import Measure
-from beanchain.query.tree import AccountFilter, Accounts, OneOf, Query, Sized, leaves
+from beanchain.query.tree import AccountFilter, Accounts, OneOf, Query, Sized, leaves, selects_by
 
 Check = Callable[[Query, Clause], list[Term]]  # returns the terms that are in doubt
 _CHECKS: list[Check] = []
@@ -98,7 +99,7 @@ def _no_antecedent(query: Query, clause: Clause) -> list[Term]:
     pronouns = [
         t
         for t in clause.had(Back.THING)
-        if Hint.PERSON in t.hints or t.prep or t.words[0] in ("that", "this", "those")
+        if Hint.PERSON in t.hints or t.prep or t.says(wordings.DEMONSTRATIVE)
     ]
     return pronouns + among(without(clause.terms, clause.had(Mark))[-1:], Prep.ON, Prep.AT)
 
@@ -351,7 +352,7 @@ def _someone_elses_doing(query: Query, clause: Clause) -> list[Term]:
 @_check
 def _two_currencies(query: Query, clause: Clause) -> list[Term]:
     """No posting is in two."""
-    held = [f for f in query.filters if isinstance(f, OneOf) and f.field == "currency"]
+    held = [f for f in query.filters if selects_by(f, "currency")]
     return clause.had(Cue.CURRENCY) if len(held) > 1 else []
 
 
@@ -364,7 +365,7 @@ def _which_in_every(query: Query, clause: Clause) -> list[Term]:
 
 @_check
 def _raising_is_no_spending(query: Query, clause: Clause) -> list[Term]:
-    raised = [verb for verb in clause.had(Verb.SENT) if verb.words[0].startswith("rais")]
+    raised = [verb for verb in clause.had(Verb.SENT) if verb.says(wordings.RAISE)]
     return raised if query.measure is Measure.SPENT else []
 
 

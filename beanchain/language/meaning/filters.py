@@ -6,6 +6,7 @@ from enum import Enum, auto
 from beanchain.books import Role as AccountRole
 from beanchain.books.naming import is_under
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.linking.evidence import footprint, posted_beside
 from beanchain.language.linking.link import Fit, Link, any_of
 from beanchain.language.meaning import names
@@ -316,7 +317,7 @@ class _FilterReader:
             return ()
         if kinds & set(HOLDINGS) and term.prep is Prep.USING:
             return HOLDINGS
-        a_card = term.words == ("card",) and "=fees" not in self.context.concepts
+        a_card = term.says(wordings.CARD) and "=fees" not in self.context.concepts
         if a_card and any(link.kind == "liabilities" for link in term.links):
             return ("liabilities",)  # "card purchases" are not the fees for taking cards
         if any(link.kind == "expenses" and link.fit >= Fit.SYNONYM for link in term.links):

@@ -1,5 +1,6 @@
 """Finding the terms of a question inside another."""
 
+from beanchain.language.en import wordings
 from beanchain.language.meaning.measures.cues import LOOSE
 from beanchain.language.meaning.names import GROUPING
 from beanchain.language.senses import (
@@ -135,7 +136,9 @@ def _described(clause: Clause, cue: Term) -> Term | None:
 
 def _attributed(clause: Clause, cue: Term) -> Term | None:
     nouns = [term for term in clause.beside(cue, *HEADS) if term.role is Role.RANKED]
-    spending = [term for term in clause.beside(cue, Verb.SPENT) if term.words[0] == "expense"]
+    spending = [
+        term for term in clause.beside(cue, Verb.SPENT) if term.says(wordings.EXPENSE_OF_A_KIND)
+    ]
     return next(iter(nouns or spending), None)
 
 

@@ -1,5 +1,6 @@
 """Whether a question with no groups wants its transactions listed, or added up."""
 
+from beanchain.language.en import wordings
 from beanchain.language.meaning.names import account_kinds
 from beanchain.language.meaning.shapes import Shape
 from beanchain.language.senses import Ask, Cue, Hint, Prep, Role, Row, Stat, State, Verb
@@ -57,12 +58,12 @@ def _shows_things(clause: Clause) -> bool:
         return True
     if everything and labelled and _has_no_verb(clause) and not clause.had(Cue.NOT, Ask.WHAT):
         return True
-    if any(term.words == ("activity",) for term in clause.had(Verb.MOVEMENT)):
+    if any(term.says(wordings.ACTIVITY) for term in clause.had(Verb.MOVEMENT)):
         return True
     if not clause.had(Ask.SHOW, Ask.FIND):
         return False
     events = [
-        t for t in clause.had(*_EVENTS) if t.plural or (t.definite and t.words == ("expense",))
+        t for t in clause.had(*_EVENTS) if t.plural or (t.definite and t.says(wordings.EXPENSE))
     ]
     return bool(everything or any(term.plural for term in several) or (events and labelled))
 

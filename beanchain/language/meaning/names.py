@@ -6,6 +6,7 @@ from beanchain.books import Role as AccountRole
 from beanchain.books.naming import lineage
 from beanchain.books.vocabulary import filed_under, names
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.linking.accounts import topmost
 from beanchain.language.linking.evidence import beside_mentions, footprint, touched, unsaid_in
 from beanchain.language.linking.link import Fit, Link, any_of
@@ -49,6 +50,14 @@ def _best(links: list[Link]) -> list[Link]:
 def account_kinds(term: Term) -> set[str]:
     """The kinds of account that a name most likely is; none if it is more likely no account."""
     return {link.kind for link in best_links(term) if link.sort == "account"}
+
+
+def is_a_payee(name: Term) -> bool:
+    return all(link.sort == "payee" for link in best_links(name))
+
+
+def may_be_a_commodity(name: Term) -> bool:
+    return any(link.sort == "commodity" for link in best_links(name))
 
 
 def is_vague(term: Term) -> bool:
@@ -105,7 +114,7 @@ def _wider_than_narrations(
     link: Link, term: Term, kinds: tuple[str, ...], context: Context
 ) -> list[Link]:
     """Finding "groceries" in a few narrations does not answer a question about groceries."""
-    concepts = names().concepts(term.words)
+    concepts = term.concepts
     if link.sort != "narration" or link.fit > Fit.MENTION or not concepts:
         return []
     accounts = context.linker.accounts
@@ -138,7 +147,7 @@ def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]
     if commodities := [link for link in links if link.sort == "commodity"]:
         others = [link for link in links if link.sort != "commodity"]
         return (others or links) if set(kinds) & set(FLOWS) else commodities
-    if names().concepts(term.words) and any(link.sort == "account" for link in links):
+    if term.concepts and any(link.sort == "account" for link in links):
         # An everyday word in an account's name outweighs the same word in a firm's.
         return [link for link in links if link.sort != "payee" or link.fit >= Fit.WHOLE]
     return links
@@ -178,7 +187,7 @@ def _are_meant_together(links: list[Link], term: Term, clause: Clause, context: 
         if len(set(labels) - accounts.closed) == 1:  # one took the others' place
             return True
         debt = clause.precedes(term, Verb.OWED) or term.prep is Prep.USING
-        any_card = links[0].kind == "liabilities" and term.words[0] == "credit"
+        any_card = links[0].kind == "liabilities" and term.says(wordings.CREDIT_CARD)
         return term.plural or bool(debt and any_card)
     return links[0].fit >= Fit.PART and not accounts.differ_in_subject(labels)
 
@@ -214,7 +223,7 @@ def _told_apart(options: list[Link], kinds: tuple[str, ...], context: Context) -
 
 def _met_by_others(options: list[Link], term: Term, clause: Clause, context: Context) -> list[Link]:
     """In "Sam's activities" only the readings that Sam has postings in are left."""
-    said, accounts = context.concepts - names().concepts(term.words), context.linker.accounts
+    said, accounts = context.concepts - term.concepts, context.linker.accounts
     akin = [k for k in options if k.label in accounts.kinds and accounts.concepts(k.label) & said]
     if len(akin) == 1:
         return akin  # beside "mortgage", "interest" is the mortgage's

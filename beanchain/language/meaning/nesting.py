@@ -116,10 +116,10 @@ def _hand_on_period(
     for cue in rest.had(Back.PERIOD, Back.DAY):
         rest.swap(cue, *([] if timed else periods))
     for cue in rest.had(Back.THERE, *((Cue.EDGE,) if timed else ())):
-        rest.swap(cue)
+        rest.remove(cue)
     for cue in rest.had(Unit.DAY) if timed else ():
         if cue.definite and not cue.role:
-            rest.swap(cue)
+            rest.remove(cue)
     if periods and not timed and not rest.had(*_TIMELESS):
         context.note(f"{periods[0].text} holds for both parts of the question")
         rest.terms += periods

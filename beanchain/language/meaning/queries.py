@@ -7,8 +7,9 @@ from math import prod
 from msgspec.structs import replace
 
 from beanchain.books import Bookkeeping
-from beanchain.books.vocabulary import names
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
+from beanchain.language.en.spelling import PARTICIPLES
 from beanchain.language.linking.evidence import footprint
 from beanchain.language.meaning import shapes
 from beanchain.language.meaning.compounds import combine_names
@@ -151,13 +152,10 @@ def _before_refunds(measure: Measure, clause: Clause) -> Measure:
         if clause.is_free(term):
             raise refuse(term.meaning(Beyond.RULE))
     if measure is Measure.SPENT and clause.free(Cue.GROSS) and not clause.had(Cue.NET):
-        salaries = (
-            name for name in clause.had(Cue.NAME) if "=salary" in names().concepts(name.words)
-        )
         gross = clause.take(Cue.GROSS)
-        if any(salaries):
+        if any(name.is_about("salary") for name in clause.had(Cue.NAME)):
             return measure
-        return Measure.PURCHASES if gross[0].words == ("gross",) else unfit(*gross)
+        return Measure.PURCHASES if gross[0].says(wordings.GROSS) else unfit(*gross)
     if measure is Measure.EARNED:
         clause.take(Cue.GROSS)
     if measure.kinds and set(measure.kinds) <= set(FLOWS):  # a transfer posts to none of these
@@ -172,7 +170,7 @@ def selects(clause: Clause, currency: Term) -> bool:
     if currency.role is Role.ONLY or clause.follows(currency, Cue.DENOMINATED):
         return True
     verb = clause.follows(currency, Verb.INVOICED, Verb.PAID, Verb.HELD)
-    done = verb is not None and verb.text.lower().endswith(("ed", "paid", "held"))
+    done = verb is not None and verb.text.lower().endswith(PARTICIPLES)
     return done and not clause.had(Cue.CONVERT)
 
 
@@ -330,8 +328,8 @@ def _open_items(query: q.Query, clause: Clause, context: Context) -> q.Query:
     query = replace(query, groups=(ITEM,) if listed else groups)
     # "Unpaid invoices from March" are open today; those "at the end of March" were open then.
     days = context.days(query.period) if query.period else None
-    if query.period and days and days.start not in (None, days.end):
-        due = [verb for verb in clause.had(Verb.OPEN) if verb.words == ("due",)]
+    if query.period and days and days.is_a_stretch:
+        due = [verb for verb in clause.had(Verb.OPEN) if verb.says(wordings.DUE)]
         if due and clause.precedes(due[0], Cue.PERIOD):
             unfit(*due)  # "due in March" is not issued in March
         if ITEM in query.groups or query.count:
@@ -356,7 +354,7 @@ def _levels(query: q.Query, clause: Clause, context: Context) -> q.Query:
     if debts and query.measure is Measure.BALANCE and query.rank and not query.rank.by_date:
         query = replace(query, measure=Measure.OWED)  # a card's highest balance is the most owed
     of_kinds = any(group.by is By.HOLDING_METADATA for group in groups)  # units would not add up
-    of_kinds |= any(isinstance(f, q.OneOf) and f.field == "holding" and f.values for f in filters)
+    of_kinds |= any(q.selects_by(f, "holding") and f.values for f in filters)
     measure = Measure.WORTH if of_kinds and query.measure is Measure.BALANCE else query.measure
     return replace(
         query, measure=measure, filters=filters, having=having, groups=groups, summary=summary

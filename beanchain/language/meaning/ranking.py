@@ -1,7 +1,7 @@
 """Top, bottom, first and last: of what, and how many."""
 
 from beanchain.books.vocabulary import names
-from beanchain.language.meaning.names import best_links
+from beanchain.language.meaning.names import is_a_payee
 from beanchain.language.meaning.shapes import SUBCATEGORY, Shape
 from beanchain.language.senses import (
     Ask,
@@ -65,7 +65,7 @@ def _first_noun(clause: Clause) -> Term | None:
 def _wants_several(clause: Clause, cue: Term, noun: Term | None) -> bool:
     """ "Our biggest expenses", as against "which of our expenses is biggest"."""
     noun = noun or clause.precedes(cue, Verb.SPENT)
-    if noun and noun.is_a(Cue.NAME) and all(link.sort == "payee" for link in best_links(noun)):
+    if noun and noun.is_a(Cue.NAME) and is_a_payee(noun):
         return False  # a firm's name may end in an s
     return bool(noun and noun.plural and noun.start > cue.start and not clause.had(Ask.WHICH))
 
@@ -131,5 +131,5 @@ def _is_someone(clause: Clause, noun: Term) -> bool:
     if not noun.is_a(Cue.NAME):
         return False
     relative = clause.precedes(noun, Cue.RELATIVE)
-    strange = not names().concepts(noun.words) and clause.precedes(noun, Verb.SPENT, Verb.PAID)
+    strange = not noun.concepts and clause.precedes(noun, Verb.SPENT, Verb.PAID)
     return bool(strange or (relative and Hint.PERSON in relative.hints))

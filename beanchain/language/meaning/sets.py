@@ -75,7 +75,7 @@ def _deny_the_second_period(clause: Clause) -> None:
     echoes = [t for t in denied if t.is_a(Cue.ANY, Cue.NOW) or (t.is_a(Verb) and t.sense in said)]
     if without(denied, echoes) == periods[1:]:
         for term in denied:
-            clause.swap(term)
+            clause.remove(term)
         clause.swap(denials[0], replace(denials[0].meaning(Cue.NOT), inner=(periods[1],)))
 
 

@@ -6,6 +6,7 @@ from typing import cast
 
 from beanchain.books.vocabulary import names
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.meaning.names import FLOWS, GROUPING, account_kinds, best_links, is_wallet
 from beanchain.language.senses import (
     Ask,
@@ -264,7 +265,7 @@ def count(shape: Shape) -> None:
     cues = clause.take(Stat.COUNT)
     if not cues:
         opening = clause.terms[0]  # "times we ate out"
-        if opening.is_a(Row.OCCASION) and opening.words == ("time",) and opening.plural:
+        if opening.is_a(Row.OCCASION) and opening.says(wordings.BARE_TIME) and opening.plural:
             shape.count = TRANSACTION
         return
     ranks = any(cue.prep is Prep.BY or clause.beside(cue, Extreme) for cue in cues)

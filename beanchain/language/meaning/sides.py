@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from beanchain.language.context import Context
 from beanchain.language.en import periods as english
+from beanchain.language.en import wordings
 from beanchain.language.meaning.names import FLOWS, GROUPING, account_kinds, best_links, is_vague
 from beanchain.language.meaning.times import dated, ends_of, join_years
 from beanchain.language.senses import (
@@ -98,7 +99,7 @@ def spell_out_periods(clause: Clause, context: Context) -> None:
 
 
 def moved_back(phrase: str, cue: Term) -> str:
-    grain = next((grain for grain in ("month", "quarter", "week") if grain in cue.words), "period")
+    grain = next((grain for grain in wordings.GRAINS if grain in cue.words), "period")
     return f"{phrase}, {'a year' if cue.is_a(Previous.YEAR) else f'one {grain}'} earlier"
 
 

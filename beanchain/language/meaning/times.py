@@ -60,7 +60,7 @@ def join_years(clause: Clause, context: Context) -> None:
         for old, new in changed.items():
             clause.swap(old, new)
         if changed:
-            clause.swap(years[0])
+            clause.remove(years[0])
     elif len(periods) == 2:
         first, last = periods
         clause.swap(first, in_year_of(first, last, context))

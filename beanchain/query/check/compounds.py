@@ -97,7 +97,7 @@ def of_investments(
     node: q.Lots | q.Sales | q.Return | q.Contributions, workspace: Workspace
 ) -> Iterator[Fault]:
     for leaf in (leaf for found in node.filters for leaf in q.leaves(found)):
-        if not isinstance(leaf, q.AccountFilter) and getattr(leaf, "field", "") != "holding":
+        if not isinstance(leaf, q.AccountFilter) and not q.selects_by(leaf, "holding"):
             yield "Investments are chosen by account or by holding.", "Leave the other filters out."
     yield from of_filters(q.Query(Measure.COST_BASIS, node.filters), workspace)
     if isinstance(node, q.Return) and node.by_holding and node.weighted == "time":

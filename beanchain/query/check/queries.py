@@ -45,7 +45,7 @@ def of_filters(query: q.Query, workspace: Workspace) -> Iterator[Fault]:
     relative = [leaf for leaf in leaves if isinstance(leaf, q.RelativeFilter)]
     if measure.level and any(not (measure.open_items and isinstance(f, q.Sized)) for f in relative):
         yield f"A {measure.words} has no transactions to compare.", "Ask for a flow."
-    if not measure.of_sales and any(getattr(leaf, "field", "") == "term" for leaf in leaves):
+    if not measure.of_sales and any(q.selects_by(leaf, "term") for leaf in leaves):
         yield "Only a sale has a term.", "Ask for the gain on lots sold."
     if measure.of_sales and relative:
         yield "I cannot compare sales with each other.", "Group them, and test the groups."
@@ -84,7 +84,7 @@ def _picks_accounts(found: q.Filter, workspace: Workspace) -> bool:
             return bool(values) and set(values) <= set(workspace.catalog.holdings)
         case q.Among(dimension):
             return dimension.by in (*_OF_A_POSTING, By.WALLET)
-    return isinstance(found, q.AccountFilter) or getattr(found, "field", "") == "holding"
+    return isinstance(found, q.AccountFilter) or q.selects_by(found, "holding")
 
 
 def _of_level(query: q.Query, workspace: Workspace) -> Iterator[Fault]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from beanchain.language.en import wordings
 from beanchain.language.linking.evidence import touched
 from beanchain.language.linking.link import Fit
 from beanchain.language.meaning.measures.cues import Cues, Measured
@@ -14,6 +15,7 @@ from beanchain.language.meaning.names import (
     account_kinds,
     best_links,
     is_vague,
+    may_be_a_commodity,
 )
 from beanchain.language.senses import (
     Ask,
@@ -60,11 +62,10 @@ def implied(cues: Cues) -> Measured:
             return Measured(Measure.BALANCE, roots=HOLDINGS if cues.kinds else ASSETS)
     if cues.verb(Hint.BUYING) and cues.names_a("commodity"):  # its dividends have an account too
         return Measured(Measure.BOUGHT)
-    classes = [k for term in cues.names for k in best_links(term) if k.sort == "meta"]
-    if any(getattr(link.filter, "field", "") == "holding" for link in classes) and not cues.said:
+    if not cues.said and any(k.is_a_class for term in cues.names for k in best_links(term)):
         return Measured(Measure.WORTH)
-    tickers = [t for t in cues.names if any(k.sort == "commodity" for k in best_links(t))]
-    if tickers == cues.names and clause.had(Stat.SHARE, Noun.HOLDING) and tickers and not cues.said:
+    only_holdings = cues.names and all(map(may_be_a_commodity, cues.names))
+    if only_holdings and clause.had(Stat.SHARE, Noun.HOLDING) and not cues.said:
         return _of_commodity(cues, paying)
     if flow := _of_flow_accounts(cues, paying):
         return Measured(flow)
@@ -112,7 +113,7 @@ def _of_holders(cues: Cues) -> Measure:
     if clause.had(Row.PAYMENT) and cues.kinds == {"liabilities"}:
         return Measure.DEBITS
     days = {term: cues.context.days(term.value) for term in clause.had(Cue.PERIOD)}
-    spans = [term for term, period in days.items() if period.start not in (None, period.end)]
+    spans = [term for term, period in days.items() if period.is_a_stretch]
     in_rows = clause.playing(*GROUPING) or clause.had(Stat.TREND)
     if cues.kinds == {"equity"} and (spans or in_rows):
         return Measure.MOVEMENT
@@ -149,7 +150,7 @@ def _by_evidence(cues: Cues, paying: bool) -> Measure:
         if clause.had(Stat.COUNT) or earned or not spent:
             return Measure.ACTIVITY
     from_them = Verb.GOT in cues.said or Prep.FROM in preps
-    came_in = clause.had(Ask.AMOUNT) and any(t.words[-1] == "in" for t in clause.had(Verb.GOT))
+    came_in = clause.had(Ask.AMOUNT) and any(t.says(wordings.COME_IN) for t in clause.had(Verb.GOT))
     if came_in or clause.hinted(Hint.CUSTOMER) or (earned and (not spent or from_them)):
         return Measure.EARNED
     if cues.default:

@@ -6,7 +6,14 @@ from beanchain.books import Role
 from beanchain.errors import Declined
 from beanchain.language.linking.evidence import touched
 from beanchain.language.meaning.measures.cues import Cues, Measured
-from beanchain.language.meaning.names import ASSETS, FLOWS, HOLDINGS, best_links, is_vague
+from beanchain.language.meaning.names import (
+    ASSETS,
+    FLOWS,
+    HOLDINGS,
+    best_links,
+    is_a_payee,
+    is_vague,
+)
 from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, Stat, State, Tax, Verb
 from beanchain.language.terms import Unfit, unfit
 from beanchain.query.dimensions import ITEM
@@ -126,7 +133,7 @@ def _owing(cues: Cues, named: bool) -> Measured:
 
 def _owed_on_account(cues: Cues) -> Measured | None:
     """A lender or a tax office sends no bills: what it is owed stands in an account of its own."""
-    payees = [term for term in cues.names if all(k.sort == "payee" for k in best_links(term))]
+    payees = list(filter(is_a_payee, cues.names))
     if len(payees) != 1 or len(cues.names) > 1 or not _book(Role.PAYABLE, cues):
         return None
     linker = cues.context.linker

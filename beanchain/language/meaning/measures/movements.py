@@ -37,7 +37,7 @@ def moved(cues: Cues) -> Measured | None:
         _refuse_loan_payments(targets[0], cues)
     sources += [term for term in cues.names if account_kinds(term) == {"income"}]
     if _has_role(targets[0], cues, *_INVESTED):  # an employer's income holds our own pay too
-        if firms := [t for t in sources if not t.prep and not names().concepts(t.words)]:
+        if firms := [t for t in sources if not t.prep and not t.concepts]:
             unfit(*firms)
     if added := [t for t in sources if not t.prep and cues.clause.follows(t, Join.AND)]:
         unfit(*added)  # "contributions and the match" are not just the match

@@ -6,6 +6,7 @@ from beanchain.books import Role
 from beanchain.books.naming import is_under
 from beanchain.books.words import name_stems
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import ASSETS, FLOWS, GROUPING, HOLDINGS, SHEET, best_links
@@ -97,7 +98,7 @@ def named(cues: Cues) -> Measured | None:
 
 def is_our_return(word: Term, clause: Clause, context: Context) -> bool:
     """Where there are investments, "my return" is theirs. Goods are "returns", or are named."""
-    singular = word.words == ("return",) and not (word.plural or word.verbal)
+    singular = word.says(wordings.RETURN) and not (word.plural or word.verbal)
     return singular and bool(context.catalog.holdings) and not clause.had(Cue.NAME, Row)
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from beanchain.books import Role
-from beanchain.books.vocabulary import names
+from beanchain.language.en import wordings
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import GROUPING, best_links
 from beanchain.language.senses import Cue, Hint, Noun, Prep, Row, Stat, Verb
@@ -18,10 +18,10 @@ _EITHER = (Measure.NET_TAX, Measure.OUTPUT_TAX, Measure.INPUT_TAX)
 
 def of_sales_tax(cues: Cues) -> Measured | None:
     clause = cues.clause
-    taxes = [term for term in cues.names if is_sales_tax(term, cues)]
+    taxes = [term for term in cues.names if _is_sales_tax(term, cues)]
     if len(taxes) != 1 or cues.said & _OF_THE_ACCOUNT or clause.had(Row.TRANSACTION, Stat.LIST):
         return None
-    tax, concepts = taxes[0], names().concepts(taxes[0].words)
+    tax, concepts = taxes[0], taxes[0].concepts
     sides = [measure for concept, measure in _BY_NAME.items() if concept in concepts]
     if not (measure := _measure(tax, sides, cues)):
         return None
@@ -35,14 +35,14 @@ def of_sales_tax(cues: Cues) -> Measured | None:
     return Measured(measure, subject=tax)
 
 
-def is_sales_tax(name: Term, cues: Cues) -> bool:
+def _is_sales_tax(name: Term, cues: Cues) -> bool:
     return any(cues.accounts.has_role(link.label, Role.SALES_TAX) for link in best_links(name))
 
 
 def _measure(tax: Term, sides: list[Measure], cues: Cues) -> Measure | None:
     clause, said = cues.clause, cues.said
     days = [cues.context.days(term.value) for term in clause.had(Cue.PERIOD)]
-    flows = any(period.start not in (None, period.end) for period in days)
+    flows = any(period.is_a_stretch for period in days)
     flows = flows or bool(clause.playing(*GROUPING))
     if clause.hinted(Hint.TAX_RETURN):
         cues.context.note("a return = the tax charged in its period, less that on purchases")
@@ -54,20 +54,22 @@ def _measure(tax: Term, sides: list[Measure], cues: Cues) -> Measure | None:
         return sides[0] if flows or said else None
     if clause.had(Cue.NET) or said & {*_OWING, Verb.PROFIT}:
         return Measure.NET_TAX if flows else Measure.TAX_OWED
-    sales = [name for name in cues.names if name.words == ("sale",)]
+    sales = [name for name in cues.names if name.says(wordings.SALE)]
     clause.use(*sales)
     sold = sales or said & {Verb.EARNED, Verb.INVOICED} or clause.had(Row.INVOICE)
     bought = clause.hinted(Hint.RECEIPT, Hint.SUPPLIER, Hint.BUYING, Hint.RECLAIMING)
     bought += [term for term in clause.had(Verb.SPENT, Row.BILL) if term.prep]
     if sold or bought:
-        return unfit(tax) if sold and bought else _EITHER[1 if sold else 2]
+        if sold and bought:
+            unfit(tax)
+        return Measure.OUTPUT_TAX if sold else Measure.INPUT_TAX
     if clause.hinted(Hint.CHARGING, Hint.COLLECTING) or Verb.GOT in said:
         return Measure.OUTPUT_TAX
     if said & {Verb.TRANSFER, Verb.SENT} or clause.hinted(Hint.REMITTING):
         return Measure.TAX_PAID
     if clause.had(Row.PAYMENT) or any(term.prep is Prep.TO for term in cues.names):
         return Measure.TAX_PAID
-    if "paid" in tax.words or (said and said <= {Verb.PAID, Verb.SPENT}):
+    if tax.says(wordings.PAID) or (said and said <= {Verb.PAID, Verb.SPENT}):
         return _chosen(tax, (Measure.TAX_PAID, Measure.INPUT_TAX), cues)
     return _chosen(tax, _EITHER, cues) if flows and not said else None
 

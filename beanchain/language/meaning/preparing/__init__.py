@@ -1,6 +1,5 @@
 """What only the whole sentence, or the ledger, can settle about a term."""
 
-from beanchain.books.vocabulary import names
 from beanchain.language.context import Context
 from beanchain.language.meaning.preparing import nouns, sentences, times, verbs
 from beanchain.language.meaning.preparing.settling import SETTLERS, refuse
@@ -19,5 +18,5 @@ def prepared(terms: Terms, context: Context) -> list[Term]:
         for term in clause.had(*kinds):
             if term in clause.terms:
                 settle(clause, term, context)
-    context.concepts = frozenset().union(*(names().concepts(t.words) for t in clause.had(Cue.NAME)))
+    context.concepts = frozenset().union(*(t.concepts for t in clause.had(Cue.NAME)))
     return clause.terms

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from beanchain.books import Role as AccountRole
 from beanchain.books.vocabulary import names
 from beanchain.language.context import Context
-from beanchain.language.en.spelling import PAYERS_OF
+from beanchain.language.en import wordings
 from beanchain.language.linking.link import Fit
 from beanchain.language.meaning.names import (
     HOLDINGS,
@@ -37,6 +37,7 @@ from beanchain.language.senses import (
 from beanchain.language.terms import Clause, Term, among, unfit
 from beanchain.query.tree import OneOf
 
+_ASKED_OF = {wordings.DEBTOR: Verb.RECEIVABLE, wordings.CREDITOR: Verb.OWED}
 _OWING = (Verb.OWED, Verb.RECEIVABLE, Verb.OPEN, Verb.INVOICED)
 
 
@@ -55,7 +56,7 @@ def _interest_on_a_debt(clause: Clause, term: Term, context: Context) -> None:
     """Beside a loan or a card, interest is an expense."""
     debts = [name for name in clause.had(Cue.NAME) if account_kinds(name) == {"liabilities"}]
     costs = [link for link in term.links if link.kind != "income"]
-    if "=interest" in names().concepts(term.words) and costs and debts:
+    if term.is_about("interest") and costs and debts:
         clause.swap(term, term.linked(costs))
 
 
@@ -63,7 +64,7 @@ def _interest_on_a_debt(clause: Clause, term: Term, context: Context) -> None:
 def kind_of_purchase(clause: Clause, term: Term, context: Context) -> None:
     """ "Train tickets" are transactions of a name. "Tickets" alone would have to be the name."""
     named = clause.beside(term, Cue.NAME)
-    owners = [name for name in named if name.text.lower().endswith("'s")]
+    owners = [name for name in named if name.is_possessive]
     if Hint.SPECIFIC in term.hints and named and named == owners:  # "Sam's lessons"
         if all(link.sort == "meta" for name in owners for link in best_links(name)):
             unfit(term)
@@ -88,7 +89,7 @@ def _a_visit(clause: Clause, term: Term, context: Context) -> None:
         return
     place = clause.beside(term, Cue.NAME) or (following and following.prep is Prep.TO)
     several = term.plural or term.role is Role.ANY or clause.had(Stat.AVERAGE, Stat.COUNT, Extreme)
-    if place and several and (Hint.JOURNEY in term.hints or term.words[0] != "store"):
+    if place and several and (Hint.JOURNEY in term.hints or not term.says(wordings.STORE)):
         clause.swap(term, replace(term, sense=Row.OCCASION))
 
 
@@ -99,11 +100,11 @@ def _all_of_so_many(clause: Clause, term: Term, context: Context) -> None:
         return
     unit = clause.precedes(term, Unit.QUARTER, Unit.MONTH)
     if unit and term.number == (4 if unit.is_a(Unit.QUARTER) else 12):
-        clause.swap(term)
+        clause.remove(term)
         clause.swap(unit, replace(unit, role=Role.EACH))
     elif key := clause.precedes(term, Noun.KEY):
         if term.number == len(context.catalog.meta.get(key.value, ())):
-            clause.swap(term)
+            clause.remove(term)
     elif name := clause.precedes(term, Cue.NAME):
         found = [link.label for link in best_links(name) if link.sort == "account"]
         below = [child for label in found for child in context.linker.accounts.children(label)]
@@ -121,14 +122,14 @@ def _said_twice(clause: Clause, term: Term, context: Context) -> None:
     in_brackets = bool(marks) and marks[-1].is_a(Mark.BRACKET)
     if same and ((in_brackets and same[0].start < marks[-1].start) or same[0].touches(term)):
         if joint := clause.follows(term, Join.AND):
-            clause.swap(joint)
+            clause.remove(joint)
         links = tuple(link for link in same[0].links if link.filter in mine)
         clause.swap(same[0], replace(same[0], links=links, role=same[0].role or term.role))
-        clause.swap(term)
-    elif term.words == ("fee",) and earlier and earlier[-1].touches(term):
+        clause.remove(term)
+    elif term.says(wordings.FEE) and earlier and earlier[-1].touches(term):
         if account_kinds(earlier[-1]) == {"expenses"}:
             clause.swap(earlier[-1], replace(earlier[-1], role=term.role, plural=term.plural))
-            clause.swap(term)
+            clause.remove(term)
 
 
 @settles(Noun.CATEGORY)
@@ -139,15 +140,15 @@ def _the_category_of_that_name(clause: Clause, term: Term, context: Context) -> 
         and name.touches(term)
         and not term.plural
         and term.role is None
-        and name.words != ("expense",)
+        and not name.says(wordings.EXPENSE)
     ):
-        clause.swap(term)
+        clause.remove(term)
 
 
 @settles(Cue.TAGGED)
 def _tagged_event(clause: Clause, term: Term, context: Context) -> None:
     if clause.precedes(term, Noun.TAG, Noun.TRIP):
-        clause.swap(term)
+        clause.remove(term)
 
 
 @settles(Cue.NAME)
@@ -158,12 +159,12 @@ def _all_of_a_tax_return(clause: Clause, term: Term, context: Context) -> None:
     echoes = among(others, Verb.EARNED, Verb.PAID, Row.OCCASION, Join.AND) if both_sides else []
     accounts = context.linker.accounts
     taxed = links and all(accounts.has_role(link.label, AccountRole.SALES_TAX) for link in links)
-    if not taxed or names().concepts(term.words) != {"=vat"} or len(clause.had(Cue.NAME)) > 1:
+    if not taxed or term.concepts != {"=vat"} or len(clause.had(Cue.NAME)) > 1:
         return
     days = [context.days(period.value) for period in clause.had(Cue.PERIOD)]
-    if len(days) == 1 and days[0].start not in (None, days[0].end) and others == echoes:
+    if len(days) == 1 and days[0].is_a_stretch and others == echoes:
         for echo in echoes:
-            clause.swap(echo)
+            clause.remove(echo)
         sales, purchases = (replace(term, words=(side, "vat")) for side in ("output", "input"))
         clause.swap(term, sales, term.meaning(Join.MINUS), purchases)
 
@@ -172,10 +173,10 @@ def _all_of_a_tax_return(clause: Clause, term: Term, context: Context) -> None:
 def _uninvested_cash(clause: Clause, term: Term, context: Context) -> None:
     """The word "cash" beside it is no account of that name."""
     for name in clause.had(Cue.NAME):
-        if name.words == ("cash",):
-            clause.swap(name)
-    for money in (verb for verb in clause.had(Verb.INFLOW) if verb.words[0] == "money"):
-        clause.swap(money)
+        if name.says(wordings.CASH):
+            clause.remove(name)
+    for money in (verb for verb in clause.had(Verb.INFLOW) if verb.says(wordings.MONEY_IN)):
+        clause.remove(money)
     if not clause.had(Verb):
         clause.swap(term, term, term.meaning(Verb.BALANCE))
 
@@ -194,7 +195,7 @@ def _missing_receipts(clause: Clause, term: Term, context: Context) -> None:
 @settles(Noun.PAYEE)
 def _payers_of_one_kind(clause: Clause, term: Term, context: Context) -> None:
     """Donors are those who paid donations, and members those who paid dues."""
-    concept = PAYERS_OF.get(term.words[-1])
+    concept = wordings.PAYERS_OF.get(term.words[-1])
     if not concept or any(account_kinds(name) for name in clause.had(Cue.NAME)):
         return
     accounts = context.linker.accounts
@@ -210,14 +211,14 @@ def _their_key(clause: Clause, term: Term, context: Context) -> None:
         own = [link for link in name.links if getattr(link.filter, "key", "") == term.value]
         if own and name.start <= term.start:
             clause.swap(name, name.linked(own))
-            clause.swap(term)
+            clause.remove(term)
             return
 
 
 @settles(Cue.NAME)
 def _cash_in_the_bank(clause: Clause, term: Term, context: Context) -> None:
     """With no account of that name, we "have" cash in the bank, and do not "pay in cash" there."""
-    if "=cash" not in names().concepts(term.words):
+    if not term.is_about("cash"):
         return
     accounts = context.linker.accounts
     banks = [k for k in term.links if k.kind == "assets" and not accounts.is_a(k.label, "cash")]
@@ -237,7 +238,7 @@ def _having_one(clause: Clause, term: Term, context: Context) -> None:
     key = context.linker.meta_key(term.words) if term.is_a(Row) else None
     if key in context.catalog.meta and not clause.beside(term, Cue.NAME, Stat, Extreme):
         clause.swap(term, replace(term.meaning(Cue.FILTER), filter=OneOf("meta", (), str(key))))
-    elif term.words == ("payee",) and term.prep is Prep.WITH and not clause.had(Cue.NAME, Extreme):
+    elif term.says(wordings.PAYEE) and term.prep is Prep.WITH and not clause.had(Cue.NAME, Extreme):
         clause.swap(term, replace(term.meaning(Cue.FILTER), filter=OneOf("payee")))
 
 
@@ -245,7 +246,7 @@ def _having_one(clause: Clause, term: Term, context: Context) -> None:
 def _spending_of_a_grant(clause: Clause, term: Term, context: Context) -> None:
     """What is "charged to the Oak grant", and where it "went", is the spending with that mark."""
     fund = clause.follows(term, Cue.NAME)
-    if not (fund and "=grants" in names().concepts(term.words) and is_a_fund(fund, context)):
+    if not (fund and term.is_about("grants") and is_a_fund(fund, context)):
         return
     went = clause.had(Prep.ON, Ask.WHERE) and not clause.had(Verb)
     if went or clause.had(Verb.SPENT, Verb.PAID):
@@ -254,19 +255,19 @@ def _spending_of_a_grant(clause: Clause, term: Term, context: Context) -> None:
             term, *([term.meaning(Verb.SPENT), term.meaning(Stat.BREAKDOWN)] if went else [])
         )
         for where in clause.had(Ask.WHERE) if went else ():
-            clause.swap(where)
+            clause.remove(where)
 
 
 @settles(Cue.NAME)
 def _savings_with_no_account(clause: Clause, term: Term, context: Context) -> None:
     """With no such account, our savings are what we saved, and no word of a narration."""
-    if term.words == ("saving",) and is_vague(term) and not term.prep and not clause.had(Verb):
+    if term.says(wordings.SAVINGS) and is_vague(term) and not term.prep and not clause.had(Verb):
         clause.swap(term, term.meaning(Verb.SAVED))
 
 
 @settles(Noun.PAYEE)
 def _debtors_and_creditors(clause: Clause, term: Term, context: Context) -> None:
     """With no verb, they are asked about for what is owed."""
-    verb = {"debtor": Verb.RECEIVABLE, "creditor": Verb.OWED}.get(term.words[-1])
+    verb = next((verb for wording, verb in _ASKED_OF.items() if term.says(wording)), None)
     if verb and not clause.had(Verb, Cue.TOPIC, Cue.NAME) and len(clause.had(Noun.PAYEE)) == 1:
         clause.swap(term, term, term.meaning(verb))

@@ -8,6 +8,8 @@ from beanchain.books.naming import is_under
 from beanchain.books.vocabulary import names
 from beanchain.errors import Declined
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
+from beanchain.language.en.spelling import PAST
 from beanchain.language.linking.link import Fit, Link
 from beanchain.language.meaning.compounds import combine_names
 from beanchain.language.meaning.names import account_kinds, best_links
@@ -44,7 +46,7 @@ from beanchain.query.tree import Numbered, Place
 def _beyond_a_ledger(clause: Clause, term: Term, context: Context) -> None:
     if not (term.is_a(Beyond.FUTURE) and clause.had(State.FUTURE)):
         raise refuse(term)
-    clause.swap(term)
+    clause.remove(term)
 
 
 @settles(Cue.PARTICLE)
@@ -55,14 +57,14 @@ def _particle(clause: Clause, term: Term, context: Context) -> None:
     moved = clause.had(Verb.TRANSFER, Verb.OUTFLOW, Verb.REFUNDS) or {Prep.FROM, Prep.TO} <= {
         other.prep for other in clause.had(Cue.NAME)
     }
-    if not (taken or (verb and verb.text.endswith("ed")) or (moved and term.value == "back")):
+    if not (taken or (verb and verb.text.endswith(PAST)) or (moved and term.value == "back")):
         unfit(term)
-    clause.swap(term)
+    clause.remove(term)
 
 
 @settles(Cue.TAKES)
 def _verb_with_a_particle(clause: Clause, term: Term, context: Context) -> None:
-    clause.swap(term)
+    clause.remove(term)
 
 
 @settles(Cue.NOT, Cue.INCLUDING)
@@ -112,7 +114,7 @@ def _more_than(clause: Clause, term: Term, context: Context) -> None:
     """ "More on food than 500"."""
     if term.value == "than":
         more = among(clause.earlier(term), Compare.MORE, Compare.LESS) or unfit(term)
-        clause.swap(more[-1])
+        clause.remove(more[-1])
         clause.swap(term, replace(term, value=">" if more[-1].is_a(Compare.MORE) else "<"))
 
 
@@ -122,7 +124,7 @@ def _roughly(clause: Clause, term: Term, context: Context) -> None:
     if among(clause.later(term)[:2], Cue.NUMBER, Cue.LIMIT, Cue.FACTOR, Compare, Cue.PERIOD):
         if not among(clause.earlier(term), Ask.AMOUNT, Ask.WHAT):
             unfit(term)
-    clause.swap(term)
+    clause.remove(term)
 
 
 @settles(Compare.MORE, Compare.LESS)
@@ -153,19 +155,19 @@ def _only_the_figure(clause: Clause, term: Term, context: Context) -> None:
     """ "Totals only" and "only what we spent" say what to show, and an answer shows no more."""
     exactly = any(limit.value == "=" for limit in among(clause.later(term), Cue.LIMIT))
     if exactly or clause.follows(term, Stat.TOTAL) or clause.precedes(term, Ask.WHAT, Stat.TOTAL):
-        clause.swap(term)
+        clause.remove(term)
 
 
 @settles(Cue.GLOSSED)
 def _glossed(clause: Clause, term: Term, context: Context) -> None:
     context.note(f"{term.text} = what follows it in brackets")
-    clause.swap(term)
+    clause.remove(term)
 
 
 @settles(Change.UP, Change.DOWN)
 def _a_second_direction(clause: Clause, term: Term, context: Context) -> None:
     """A bare "up" beside "change" or "more" is no part of either."""
-    if term.words in (("up",), ("down",)) and len(clause.had(Change, Compare)) > 1:
+    if term.says(wordings.BARE_DIRECTION) and len(clause.had(Change, Compare)) > 1:
         unfit(term)
 
 
@@ -187,7 +189,7 @@ def _the_same_question_again(clause: Clause, term: Term, context: Context) -> No
     second = ask and clause.precedes(ask, Cue.NAME)
     if ask and first and second and first.prep and first.prep is second.prep:
         if len(clause.had(Cue.NAME)) == 2 and clause.terms[0].sense is ask.sense:
-            clause.swap(ask)
+            clause.remove(ask)
             clause.swap(second, second, ask.meaning(Cue.EACH))
 
 
@@ -197,7 +199,7 @@ def _before_a_cost(clause: Clause, term: Term, context: Context) -> None:
     name = clause.precedes(term, Cue.NAME)
     if name and clause.had(Verb.PROFIT) and account_kinds(name) == {"expenses"}:
         if not name.definite and not clause.beside(name, Row, Extreme):
-            clause.swap(name)
+            clause.remove(name)
             clause.swap(term, replace(name.meaning(Cue.NOT), inner=(name,)))
 
 

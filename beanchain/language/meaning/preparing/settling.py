@@ -5,9 +5,7 @@ from typing import cast
 
 from beanchain.errors import Declined
 from beanchain.language.context import Context
-from beanchain.language.senses import (
-    Beyond,
-)
+from beanchain.language.senses import Beyond
 from beanchain.language.terms import Clause, Kind, Term
 
 Settle = Callable[[Clause, Term, Context], None]

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from beanchain.books.words import stems
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.en.periods import LAST_DAYS
 from beanchain.language.meaning.preparing.settling import settles
 from beanchain.language.meaning.times import ends_of
@@ -34,10 +35,10 @@ from beanchain.query.tree import Around, Event
 def _since_an_event(clause: Clause, term: Term, context: Context) -> None:
     if isinstance(term.filter, Around) and (since := clause.follows(term, Since)):
         around = replace(term.filter, relation=since.sense.value)
-        clause.swap(since)
+        clause.remove(since)
         for sort in (t for t in clause.had(Cue.TOPIC) if t.value == "event_type"):
             if isinstance(around.day, Event) and sort.words == stems(around.day.name):
-                clause.swap(sort)
+                clause.remove(sort)
         clause.swap(term, replace(term.meaning(Cue.FILTER), filter=around))
 
 
@@ -61,7 +62,7 @@ def _some_days_of(clause: Clause, term: Term, context: Context) -> None:
     length = timedelta(count - 1)
     start = whole.end - length if last_days else whole.start
     for part in parts:
-        clause.swap(part)
+        clause.remove(part)
     clause.swap(period, replace(period, value=f"{start} to {start + length}"))
 
 
@@ -74,7 +75,7 @@ def _over_the_years(clause: Clause, term: Term, context: Context) -> None:
 
 @settles(Previous.YEAR)
 def _year_on_year(clause: Clause, term: Term, context: Context) -> None:
-    if term.words[0] in ("year", "yoy") and not clause.had(Cue.PERIOD):
+    if term.says(wordings.YEAR_ON_YEAR) and not clause.had(Cue.PERIOD):
         clause.swap(term, replace(term.meaning(Unit.YEAR), role=Role.LY))
 
 
@@ -89,11 +90,11 @@ def _dearer_over_time(clause: Clause, term: Term, context: Context) -> None:
 @settles(Previous)
 def _before_now(clause: Clause, term: Term, context: Context) -> None:
     """With no period to go back from, "this time last year" goes back from today."""
-    grain = next((grain for grain in ("month", "quarter", "week") if grain in term.words), None)
+    grain = next((grain for grain in wordings.GRAINS if grain in term.words), None)
     if (
         term.is_a(Previous.YEAR)
         and not clause.had(Cue.PERIOD)
-        and {"same", "this"} & set(term.words)
+        and term.says(wordings.THE_SAME_TIME)
     ):
         level = clause.had(Verb.BALANCE, Verb.OWED, Verb.NET_WORTH, Verb.WORTH, Verb.HELD)
         if (grain or level) and not clause.had(Cue.LIKEWISE, Join) and clause.had(Verb, Cue.NAME):

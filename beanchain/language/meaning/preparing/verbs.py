@@ -4,10 +4,15 @@ import re
 
 from msgspec.structs import replace
 
-from beanchain.books.vocabulary import names
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.en.periods import OPEN_ENDED
-from beanchain.language.meaning.names import HOLDINGS, account_kinds, best_links
+from beanchain.language.meaning.names import (
+    HOLDINGS,
+    account_kinds,
+    is_a_payee,
+    may_be_a_commodity,
+)
 from beanchain.language.meaning.preparing.settling import settles
 from beanchain.language.senses import (
     Ask,
@@ -34,14 +39,14 @@ from beanchain.language.terms import NOUNS, Clause, Term, among
 
 
 def _is_a_verb(term: Term) -> bool:
-    return term.verbal or term.text.lower() == "spend"
+    return term.verbal or term.says(wordings.SPEND)
 
 
 @settles(Verb.REFUNDS)
 def _tax_return(clause: Clause, term: Term, context: Context) -> None:
     """Beside sales tax, a return is a form and no refund."""
-    taxed = any("=vat" in names().concepts(name.words) for name in clause.had(Cue.NAME))
-    if term.words == ("return",) and taxed:
+    taxed = any(name.is_about("vat") for name in clause.had(Cue.NAME))
+    if term.says(wordings.RETURN) and taxed:
         clause.swap(term, replace(term.meaning(Cue.NET), hints=(Hint.TAX_RETURN,)))
 
 
@@ -49,11 +54,11 @@ def _tax_return(clause: Clause, term: Term, context: Context) -> None:
 def _customers_buying(clause: Clause, term: Term, context: Context) -> None:
     """What customers buy from us is our income."""
     buyers = [noun for noun in clause.hinted(Hint.CUSTOMER) if noun.start < term.start]
-    buying = Hint.BUYING in term.hints or term.words[0] in ("spend", "spent")
+    buying = Hint.BUYING in term.hints or term.says(wordings.SPEND)
     if buying and _is_a_verb(term) and any(not noun.prep for noun in buyers):
         clause.swap(term, term.meaning(Verb.EARNED))
-        for from_us in (t for t in clause.had(Verb.SPENT) if t.words[0] == "from"):
-            clause.swap(from_us)
+        for from_us in (t for t in clause.had(Verb.SPENT) if t.says(wordings.FROM_US)):
+            clause.remove(from_us)
 
 
 @settles(Verb.PAID)
@@ -64,13 +69,13 @@ def _paid_in(clause: Clause, term: Term, context: Context) -> None:
     in_since = period and period.prep is Prep.IN and re.match(OPEN_ENDED, period.value, re.I)
     if held and (particle or in_since):
         if particle:
-            clause.swap(particle)
+            clause.remove(particle)
         clause.swap(term, term.meaning(Verb.INFLOW))
 
 
 @settles(Verb.SPENT)
 def _invoices_from_us(clause: Clause, term: Term, context: Context) -> None:
-    if term.words[0] == "from" and clause.follows(term, Row.INVOICE, Row.BILL):
+    if term.says(wordings.FROM_US) and clause.follows(term, Row.INVOICE, Row.BILL):
         clause.swap(term, term.meaning(Verb.INVOICED))
 
 
@@ -78,7 +83,7 @@ def _invoices_from_us(clause: Clause, term: Term, context: Context) -> None:
 def _through_an_account(clause: Clause, term: Term, context: Context) -> None:
     """We go through money. What goes through a bank account moves in it, either way."""
     name = clause.precedes(term, Cue.NAME)
-    if term.words[-1:] == ("through",) and name and account_kinds(name) == {"assets"}:
+    if term.says(wordings.GO_THROUGH) and name and account_kinds(name) == {"assets"}:
         if clause.follows(term, Ask.WHAT, Cue.RELATIVE, Cue.EVERYTHING):
             clause.swap(term, term.meaning(Verb.MOVEMENT), term.meaning(Stat.LIST))
 
@@ -103,9 +108,7 @@ def _how_it_moved(clause: Clause, term: Term, context: Context) -> None:
 
 @settles(Verb.SETTLED)
 def _been_paid(clause: Clause, term: Term, context: Context) -> None:
-    if clause.had(Ask.WHEN) or (
-        term.words == ("been", "paid") and clause.had(Ask.WHAT, Ask.AMOUNT)
-    ):
+    if clause.had(Ask.WHEN) or (term.says(wordings.BEEN_PAID) and clause.had(Ask.WHAT, Ask.AMOUNT)):
         clause.swap(term, replace(term, sense=Verb.PAID, hints=(Hint.PAYING,)))
 
 
@@ -113,7 +116,7 @@ def _been_paid(clause: Clause, term: Term, context: Context) -> None:
 def _left_an_account(clause: Clause, term: Term, context: Context) -> None:
     """What "left checking" went out of it."""
     name = clause.precedes(term, Cue.NAME)
-    if term.words == ("left",) and name and not name.prep and not clause.follows(term, Ask.WHAT):
+    if term.says(wordings.LEFT) and name and not name.prep and not clause.follows(term, Ask.WHAT):
         clause.swap(term, replace(term, sense=Verb.OUTFLOW, hints=()))
 
 
@@ -150,7 +153,7 @@ def _held_and_worth(clause: Clause, term: Term, context: Context) -> None:
     if worth and clause.follows(term, Ask.WHAT, Cue.HABIT) and clause.had(Join.AND):
         if context.catalog.holdings and not clause.had(Verb.OWED, Extreme):
             for echo in clause.had(Cue.EACH, Back.THING, Join.AND, Verb.BALANCE, Noun.HOLDING):
-                clause.swap(echo)
+                clause.remove(echo)
             clause.swap(term, replace(term.meaning(Noun.HOLDING), role=Role.BY))
 
 
@@ -158,7 +161,7 @@ def _held_and_worth(clause: Clause, term: Term, context: Context) -> None:
 def _changed_period_by_period(clause: Clause, term: Term, context: Context) -> None:
     """How a figure "changed year by year" is told by its row for each year."""
     series = [unit for unit in clause.had(Unit) if unit.role is Role.LY]
-    if series and clause.terms[0].words == ("how",) and len(clause.had(Cue.PERIOD)) < 2:
+    if series and clause.terms[0].says(wordings.HOW) and len(clause.had(Cue.PERIOD)) < 2:
         clause.swap(term, term.meaning(Stat.TREND))
 
 
@@ -166,15 +169,15 @@ def _changed_period_by_period(clause: Clause, term: Term, context: Context) -> N
 def _how_a_holding_did(clause: Clause, term: Term, context: Context) -> None:
     """A holding that "goes up" does so in price, and how it "did" is its return."""
     named = clause.had(Cue.NAME)
-    held = len(named) == 1 and any(k.sort == "commodity" for k in best_links(named[0]))
+    held = len(named) == 1 and may_be_a_commodity(named[0])
     if not held or clause.had(Verb, Cue.UNITS, Cue.TOPIC, Noun, Row, Stat.COUNT):
         return
     if term.is_a(Change):
-        ours = clause.had(Ask.AMOUNT) and "or" in term.words  # "how far up or down are we"
+        ours = clause.had(Ask.AMOUNT) and term.says(wordings.EITHER_WAY)
         clause.swap(
             term, *([term.meaning(Verb.GAIN)] if ours else [term, term.meaning(Verb.PRICE)])
         )
-    elif term.words == ("how",) and not clause.had(Change):
+    elif term.says(wordings.HOW) and not clause.had(Change):
         clause.swap(term, term.meaning(Cue.TOPIC, "return_on"))
 
 
@@ -191,13 +194,13 @@ def _a_rate_of_exchange(clause: Clause, term: Term, context: Context) -> None:
 def _money_that_was_lent(clause: Clause, term: Term, context: Context) -> None:
     """In "what is left of what I lent Sam", the lending only says which money it is."""
     if Hint.LENDING in term.hints and len(clause.had(Verb)) > 1:
-        clause.swap(term)
+        clause.remove(term)
 
 
 @settles(Verb.EARNED)
 def _sales_of_a_holding(clause: Clause, term: Term, context: Context) -> None:
-    held = any(k.sort == "commodity" for name in clause.had(Cue.NAME) for k in best_links(name))
-    if held and term.words in (("sale",), ("proceed",)) and not clause.had(Cue.TOPIC):
+    held = any(map(may_be_a_commodity, clause.had(Cue.NAME)))
+    if held and term.says(wordings.PROCEEDS) and not clause.had(Cue.TOPIC):
         clause.swap(term, term.meaning(Cue.TOPIC, "sold"), term)
 
 
@@ -218,9 +221,9 @@ def _when_payments_stopped(clause: Clause, term: Term, context: Context) -> None
 @settles(Change.UP)
 def _when_it_went_up(clause: Clause, term: Term, context: Context) -> None:
     """It is a price that goes up on a day, or at a firm with no periods to compare."""
-    named = [best_links(name) for name in clause.had(Cue.NAME)]
-    a_firms = named and all(link.sort == "payee" for links in named for link in links)
-    ever = a_firms and clause.had(Cue.INVERTED) and not clause.had(Cue.PERIOD, Previous)
+    named = clause.had(Cue.NAME)
+    at_a_firm = named and all(map(is_a_payee, named))
+    ever = at_a_firm and clause.had(Cue.INVERTED) and not clause.had(Cue.PERIOD, Previous)
     if named and (ever or clause.had(Ask.WHEN)) and not clause.had(Verb, Extreme):
         clause.swap(term, term.meaning(State.DEARER))
 
@@ -230,4 +233,4 @@ def _and_how_much(clause: Clause, term: Term, context: Context) -> None:
     """ "Did we make a profit, and how much?" is answered by the figure, whatever its sign."""
     asked = among(clause.later(term), Ask.AMOUNT, Ask.WHAT)
     if asked and clause.had(Cue.INVERTED) and clause.follows(term, Verb.PROFIT):
-        clause.swap(term)
+        clause.remove(term)

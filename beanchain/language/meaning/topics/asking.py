@@ -29,7 +29,7 @@ class Asking:
 
     def drop_terms(self, terms: list[Term]) -> list[Term]:
         for term in terms:
-            self.clause.swap(term)
+            self.clause.remove(term)
         return terms
 
     def topics(self, *values: str) -> list[Term]:

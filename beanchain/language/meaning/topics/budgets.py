@@ -5,6 +5,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from beanchain.books import Role as AccountRole
+from beanchain.language.en import wordings
 from beanchain.language.meaning.names import HOLDINGS, account_kinds
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
 from beanchain.language.senses import Ask, Change, Cue, Hint, Noun, Role, Stat, Unit, Verb
@@ -20,13 +21,15 @@ _USUAL_SPAN = "last 12 months"
 def against_the_budget(asking: Asking) -> q.Question:
     clause = asking.clause
     over = asking.cue.value == "over_budget" or asking.bounds(">") + asking.topics("broken")
-    over = over or [t for t in clause.had(Verb.SPENT) if t.words[0] in ("blow", "blew", "blown")]
+    over = over or [t for t in clause.had(Verb.SPENT) if t.says(wordings.BLOW)]
     under = asking.cue.value == "under_budget" or asking.bounds("<") + asking.topics("kept")
     asking.topics("budget", "overview")
     compared = asking.topics("actual", "room", "unspent") + asking.drop(
         Cue.VERSUS, Cue.COMPARISON, Change.ANY
     )
-    compared += asking.drop_terms([t for t in clause.had(Verb.PROFIT) if "left" in t.words[0]])
+    compared += asking.drop_terms(
+        [t for t in clause.had(Verb.PROFIT) if t.says(wordings.LEFT_OVER)]
+    )
     compared += asking.drop(Verb.BALANCE, Verb.HELD, Verb.GOT)
     compared += asking.drop(Verb.SPENT, Verb.PAID) + asking.drop_terms(clause.hinted(Hint.USING))
     usual = "this month"
@@ -53,7 +56,7 @@ def against_the_budget(asking: Asking) -> q.Question:
     if (over or under) and query.groups:
         return q.Budget(query, "over" if over else "under")
     is_bare = query.filters and not (compared or over or under) and asking.cue.value == "budget"
-    is_bare = is_bare and not any(ask.words[0].startswith("how") for ask in clause.had(Ask.WHAT))
+    is_bare = is_bare and not any(ask.says(wordings.ASKS_HOW) for ask in clause.had(Ask.WHAT))
     return asking.figure(q.Budget(query, "budget" if is_bare else "against"))
 
 
@@ -80,7 +83,7 @@ def _runway(asking: Asking) -> q.Question:
     asking.drop_terms(clause.hinted(Hint.LEFT))
     spending = _monthly_spending(asking)
     money = q.Query(Measure.BALANCE, (q.OfRole((AccountRole.CASH,)),))
-    if pots and [pot.words for pot in pots] != [("cash",)]:  # our cash is not just the petty cash
+    if not all(pot.says(wordings.CASH) for pot in pots):  # our cash is not just the petty cash
         money = Asking([*pots, asking.cue], asking.cue, asking.context).plain(Measure.BALANCE)
     asking.context.note("runway = the money divided by the average month's spending, in months")
     return asking.figure(

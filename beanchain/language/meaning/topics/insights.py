@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from beanchain.books.vocabulary import names
 from beanchain.language.meaning.names import account_kinds
 from beanchain.language.meaning.preparing import refuse
 from beanchain.language.meaning.times import join_years
@@ -127,7 +126,7 @@ def implied_topic(terms: list[Term]) -> Term | None:
     for name in clause.had(Cue.NAME):
         listed = name.role is Role.WHICH or clause.follows(name, Ask.WHAT, Stat.LIST, Ask.SHOW)
         listed = listed or clause.first(Change.UP)
-        if listed and name.plural and "=subscriptions" in names().concepts(name.words):
+        if listed and name.plural and name.is_about("subscriptions"):
             return name.meaning(Cue.TOPIC, "regular")
     return None
 

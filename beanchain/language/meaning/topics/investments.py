@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from beanchain.books.vocabulary import names
+from beanchain.language.en import wordings
 from beanchain.language.meaning.measures.named import is_our_return
 from beanchain.language.meaning.names import GROUPING, best_links
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
@@ -74,7 +74,7 @@ def _contributions(asking: Asking) -> q.Question:
 
 def _lots(asking: Asking) -> q.Question:
     lots = asking.cue.value == "lots" or asking.topics("lots")
-    harvests = any(word.startswith("harvest") for word in asking.cue.words)
+    harvests = asking.cue.says(wordings.HARVEST)
     if asking.cue.value in ("at_a_loss", "at_a_gain", "mean_cost") and not lots and not harvests:
         _require_investments(asking)
     said = {asking.cue.value, *(t.value for t in asking.topics("at_a_loss", "at_a_gain"))}
@@ -95,7 +95,7 @@ def _sales(asking: Asking) -> q.Question:
     clause = asking.clause
     terms = {asking.cue.value, *(t.value for t in asking.topics("term", *_TERMS))}
     by_term = bool(terms & {"term", *_TERMS})
-    gains = [n for n in clause.had(Cue.NAME) if "=capital_gains" in names().concepts(n.words)]
+    gains = [n for n in clause.had(Cue.NAME) if n.is_about("capital_gains")]
     gains += asking.drop(Verb.GAINED, Verb.PROFIT, Sign) + asking.topics("lost")
     asking.drop_terms([term for term in gains if term in clause.terms])
     by_lot = asking.cue.value == "lots" or asking.topics("lots")
@@ -104,7 +104,7 @@ def _sales(asking: Asking) -> q.Question:
     asking.topics("sold")
     listed = asking.drop(Verb.PRICE, Stat.LIST, Ask.WHEN) or by_lot
     listed = listed or (clause.had(Ask.WHAT) and clause.had(Ask.AMOUNT))  # "and for how much"
-    made = [verb for verb in clause.had(Verb.GOT) if verb.words[0] in ("make", "made")]
+    made = [verb for verb in clause.had(Verb.GOT) if verb.says(wordings.MAKE)]
     if made and not gains:
         gains = (
             made if asking.context.settle(made[0].text, ["the gain", "the proceeds"]) == 0 else []
@@ -139,9 +139,7 @@ def _sells_only_investments(asking: Asking) -> bool:
 
 
 def _lots_or_sales(asking: Asking) -> q.Question:
-    realised = any(
-        "=capital_gains" in names().concepts(n.words) for n in asking.clause.had(Cue.NAME)
-    )
+    realised = any(n.is_about("capital_gains") for n in asking.clause.had(Cue.NAME))
     return _sales(asking) if realised else _lots(asking)
 
 

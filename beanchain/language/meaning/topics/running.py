@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from beanchain.books import Role as AccountRole
 from beanchain.books.naming import is_under
-from beanchain.books.vocabulary import names
 from beanchain.language.context import Context
+from beanchain.language.en import wordings
 from beanchain.language.linking.evidence import posted_beside
 from beanchain.language.meaning.names import account_kinds, best_links, is_a_fund
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
@@ -48,7 +48,7 @@ def _budgets(context: Context) -> bool:
 
 
 def _interest(clause: Clause) -> list[Term]:
-    return [name for name in clause.had(Cue.NAME) if "=interest" in names().concepts(name.words)]
+    return [name for name in clause.had(Cue.NAME) if name.is_about("interest")]
 
 
 def _instalments(asking: Asking) -> q.Question:
@@ -90,12 +90,12 @@ def _limit(asking: Asking) -> q.Question:
         unfit(asking.cue)
     asking.topics("limit")
     asking.drop(Verb.HELD, Cue.BOUND, Compare.MORE)
-    if asking.cue.words[0] == "more":
+    if asking.cue.says(wordings.MORE):
         clause.terms.append(asking.cue.meaning(Verb.INFLOW))
     for name in clause.had(Cue.NAME):  # the limit's account, and then a part of it
         parts = [k for other in clause.had(Cue.NAME) if other is not name for k in other.links]
         if any(is_under(part.label, own.label) for part in parts for own in best_links(name)):
-            clause.swap(name)
+            clause.remove(name)
     if not clause.had(Verb):
         saved = any(account_kinds(name) == {"assets"} for name in clause.had(Cue.NAME))
         clause.terms.append(asking.cue.meaning(Verb.INFLOW if saved else Verb.SPENT))
@@ -139,8 +139,8 @@ def _unspent(asking: Asking) -> q.Question:
     for name in clause.had(Cue.NAME):
         if name in funds:
             clause.swap(name, name.linked(k for k in name.links if k.sort in ("meta", "tag")))
-        elif "=grants" in names().concepts(name.words) or not best_links(name):
-            clause.swap(name)  # "the Oak grant" says what sort of money it is
+        elif name.is_about("grants") or not best_links(name):
+            clause.remove(name)  # "the Oak grant" says what sort of money it is
     query = asking.plain(Measure.PROFIT, "currency")
     if query.period and context.days(query.period).start:
         unfit(*clause.had(Cue.PERIOD))

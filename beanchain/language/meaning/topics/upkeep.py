@@ -3,6 +3,7 @@
 from typing import Literal, cast, get_args
 
 from beanchain.books.words import stems
+from beanchain.language.en import wordings
 from beanchain.language.meaning.names import SHEET, best_links
 from beanchain.language.meaning.topics.asking import Asking, TopicReader
 from beanchain.language.senses import (
@@ -65,7 +66,7 @@ def implied_topic(terms: list[Term]) -> Term | None:
     denied = clause.had(Cue.DENIAL) + clause.playing(Role.DENIED, Role.LACKED)
     inner = [term for cue in denied for term in cue.inner]
     verbs = [verb for verb in clause.had(Verb) if not verb.is_a(Verb.MOVEMENT)]
-    if any(Hint.USING not in verb.hints and verb.words[0] not in ("use", "used") for verb in verbs):
+    if any(Hint.USING not in verb.hints and not verb.says(wordings.USE) for verb in verbs):
         return None
     nouns = [noun for noun in clause.had(Noun.ACCOUNT) if noun.plural and not noun.prep]
     if nouns and denied and not among([*terms, *inner], Cue.NAME, Cue.LIMIT, State, Noun.KEY):
@@ -101,7 +102,7 @@ def _event(asking: Asking) -> q.Question:
     asking.drop(*([Stat.COUNT] if counted else []))
     if not counted and not asking.drop(Ask.WHEN):
         unfit(asking.cue)
-    asking.drop_terms([t for t in clause.had(Verb.SPENT) if t.words[0] in ("spend", "spent")])
+    asking.drop_terms([t for t in clause.had(Verb.SPENT) if t.says(wordings.SPEND)])
     asking.drop_terms(clause.hinted(Hint.SPECIFIC))
     accounts, period = _accounts_and_period(asking)
     if accounts:

@@ -6,8 +6,7 @@ from msgspec.structs import replace
 
 from beanchain.books import Role
 from beanchain.books.naming import is_under, leaf
-from beanchain.books.vocabulary import concepts_in
-from beanchain.books.vocabulary import names as vocabulary
+from beanchain.books.roles import SALES_TAX
 from beanchain.books.words import name_stems, stems
 from beanchain.language.context import Ambiguous, Context
 from beanchain.language.linking.link import Fit, Link
@@ -21,7 +20,6 @@ from beanchain.query.measures import Measure
 
 _NAMES = ("name", "label", "text")
 _STEM = 5
-_SALES_TAX = concepts_in("vat, input_vat, output_vat")
 _JOINS = ("join.and", "join.or", "comma")
 _BEFORE_A_NAME = ("the", "a", "their", "all")
 _KEPT_IN = {
@@ -52,7 +50,7 @@ class Names:
                         self._context.note(f"{term.text} = {link.label}{remark}")
                     return found
         taxes = [query for query in self._queries if Role.SALES_TAX in query.measure.roles]
-        if taxes and vocabulary().concepts(term.words) & _SALES_TAX:
+        if taxes and term.concepts & SALES_TAX:
             return []
         roots = [link.kind for link in term.links if link.kind and ":" not in link.label]
         implied = any(query.measure.kinds == (kind,) for query in self._queries for kind in roots)
