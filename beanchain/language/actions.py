@@ -23,6 +23,7 @@ from beanchain.language.senses import (
     Verb,
 )
 from beanchain.language.terms import HEADS, Kind, Term, Terms, among
+from beanchain.query.tree import OneOf
 
 _NO_NUMBER_OF_ROWS = 100
 
@@ -80,6 +81,19 @@ def compound(first: Terms, rest: Terms) -> Terms | None:
 def not_of_a_name(_: Terms, noun: Terms) -> Terms | None:
     """ "Full list" is a list. "Whole" before a name, with no "the", may be a part of that name."""
     return None if noun and noun[0].is_a(Cue.NAME) and len(noun) == 1 else noun
+
+
+def of_the_answer(_: Terms, noun: Terms) -> Terms | None:
+    """A "quick total" is the total, but "short trips" are not all the trips."""
+    things = among(noun, Row, Unit, Noun, Verb.SPENT, Verb.PAID, Verb.EARNED)
+    return None if things or (among(noun, Cue.NAME) and not among(noun, Verb, Stat)) else noun
+
+
+def with_a_name(_: Terms, noun: Terms) -> Terms | None:
+    """ "Named customers" leave out what has no payee."""
+    if not noun or not noun[-1].is_a(Noun.PAYEE):
+        return None
+    return replace(noun[-1].meaning(Cue.FILTER), filter=OneOf("payee")), *noun
 
 
 def definite(owner: Terms, noun: Terms) -> Terms:

@@ -51,6 +51,10 @@ class Context:
         """Raises `Declined` for a question that makes no sense for this ledger."""
         check(question, self.workspace)
 
+    @property
+    def has_budgets(self) -> bool:
+        return self.workspace.database.table("budgets").row_count > 0
+
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)

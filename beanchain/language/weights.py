@@ -65,6 +65,8 @@ def _of_terms(terms: Terms) -> Iterator[int]:
     for name in among(terms, Cue.NAME):  # what is "in June" is in the month
         if name.prep is Prep.IN and name.text.lower() in MONTHS:
             yield _CLEAR
+        if name.prep is Prep.TO and english().listed("verbs", name.text):  # "we had to pay"
+            yield _DECISIVE
     for noun in among(terms, Noun.PAYEE):  # "how much is owed by customers" is one sum
         if noun.role is Role.BY and noun.plural and among(terms, Ask.AMOUNT):
             yield _SLIGHT

@@ -48,6 +48,8 @@ NOUN_PHRASES = [
     # repair work; full list; phone and power costs; average bill; above-average bill
     Rule("Nominal", "Name vague"),
     Rule("Nominal", "whole Nominal", do.not_of_a_name),
+    Rule("Nominal", "manner Nominal", do.of_the_answer),
+    Rule("Nominal", "identified Nominal", do.with_a_name),
     Rule("Nominal", "Name|period|stat.total|stat.average Conjunction Nominal", cost=1),
     Rule("Nominal", "Name and_other Name"),
     Rule("Nominal", "stat.average|stat.median Nominal", do.role(Role.AVERAGED, *NOUNS), -1),
@@ -70,6 +72,7 @@ NOUN_PHRASES = [
     Rule("Thing", "any|all|ask.what"),
     Rule("Thing", "the|their|ourselves Bare|period|previous", do.definite),
     Rule("Thing", "back.thing Bare", do.definite, 1),
+    Rule("Thing", "the whole prep.of period", do.last),
     Rule("Thing", "the verb", cost=5),
     Rule("Thing", "the compare Nominal", do.the_greater),
     Rule("Thing", "a Bare"),
@@ -127,7 +130,7 @@ SHAPES = [
     Rule("Thing", "stat.count currency", do.meaning(Ask.AMOUNT), -2),
     # a monthly breakdown; the dollar change
     Rule("Layout", "stat.list|stat.running|stat.pivot|stat.breakdown|stat.trend|axis"),
-    Rule("Thing", "the|a|whole? Ly? Layout"),
+    Rule("Thing", "the|a|whole? manner? Ly? Layout"),
     Rule("Thing", "the|a? currency|stat.share? change|comparison|edge|compare|factor"),
 ]
 
@@ -219,7 +222,7 @@ SENTENCES = [
     Rule("Phrase", "always|each|lifelong|convert|denominated|roughly|than|bound|between"),
     Rule("Phrase", "versus|claim|inverted|habit|relative|tagged|particle|likewise|ever"),
     Rule("Phrase", "gross|net|individual|distinct|exactly", cost=1),
-    Rule("Phrase", "own_transfers"),
+    Rule("Phrase", "own_transfers|obliged|allotted"),
     # the months in which; my brother says; when did the charges stop
     Rule("Phrase", "prep? relative_word", of_parts(do.relative, 1)),
     Rule("Phrase", "the? speaker hearsay", do.last, -1),

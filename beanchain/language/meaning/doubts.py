@@ -32,7 +32,16 @@ from beanchain.language.senses import (
 from beanchain.language.terms import NOUNS, Clause, Term, among, unfit, without
 from beanchain.query.dimensions import PAYEE, TRANSACTION, By
 from beanchain.query.measures import Measure
-from beanchain.query.tree import AccountFilter, Accounts, OneOf, Query, Sized, leaves, selects_by
+from beanchain.query.tree import (
+    AccountFilter,
+    Accounts,
+    OfKind,
+    OneOf,
+    Query,
+    Sized,
+    leaves,
+    selects_by,
+)
 
 Check = Callable[[Query, Clause], list[Term]]  # returns the terms that are in doubt
 _CHECKS: list[Check] = []
@@ -277,10 +286,34 @@ def _a_holding_beside_holdings(query: Query, clause: Clause) -> list[Term]:
 
 
 @_check
-def _units_during_a_period(query: Query, clause: Clause) -> list[Term]:
-    """ "Hours used this year" is no balance."""
-    of_units = query.measure is Measure.BALANCE and query.period and not query.groups
-    return clause.had(Verb.PAID) if of_units else []
+def _paying_is_no_balance(query: Query, clause: Clause) -> list[Term]:
+    """Neither "hours used this year" nor "what we paid for our shares" is one."""
+    of_units = query.measure is Measure.BALANCE and not query.groups
+    return clause.had(Verb.PAID) if of_units and (query.period or clause.had(Cue.UNITS)) else []
+
+
+@_check
+def _one_account_with_no_name(query: Query, clause: Clause) -> list[Term]:
+    """ "The current account" is not all the accounts."""
+    nouns = [t for t in clause.had(Noun.ACCOUNT) if not t.plural and not t.role]
+    unnamed = all(isinstance(found, OfKind) for found in query.filters)
+    unnamed = unnamed and all(group.is_time for group in query.groups)
+    return nouns if query.measure is Measure.BALANCE and unnamed else []
+
+
+@_check
+def _and_everything(query: Query, clause: Clause) -> list[Term]:
+    """ "Flights and everything" are not just the flights."""
+    joints = [joint for joint in clause.had(Join.AND) if clause.follows(joint, Cue.NAME)]
+    return [thing for joint in joints if (thing := clause.precedes(joint, Cue.EVERYTHING))]
+
+
+@_check
+def _half_of_both(query: Query, clause: Clause) -> list[Term]:
+    """After "both A and", a second thing is named, whatever else its word may mean."""
+    joints = [joint for joint in clause.had(Join.AND) if clause.follows(joint, Cue.NAME)]
+    seconds = [term for joint in joints if (term := clause.precedes(joint, Stat, Ask.SHOW))]
+    return seconds if clause.hinted(Hint.BOTH) else []
 
 
 @_check

@@ -129,9 +129,10 @@ def _wider_than_narrations(
 def _preferred(term: Term, kinds: tuple[str, ...], clause: Clause) -> list[Link]:
     links = best_links(term, kinds)
     payees = _best([link for link in term.links if link.sort == "payee"])
-    held = [link for link in links if link.kind in HOLDINGS]
+    held = _best([k for k in term.links if k.kind in HOLDINGS and k.fit >= Fit.FRAGMENT])
     if held and not set(kinds) & set(FLOWS) and clause.had(*_OF_ACCOUNTS):
-        links, payees = [k for k in links if k.sort != "payee"], []  # a broker is also a payee
+        if set(held) & set(links) or links == payees:  # a broker is also a payee
+            links, payees = [k for k in links if k.sort != "payee"] or held, []
     cards = [link for link in links if link.kind == "liabilities" and link.fit >= Fit.SYNONYM]
     if cards and "=card" in names().concepts(term.words[-1:]):  # its issuer is a payee too
         return cards

@@ -94,7 +94,7 @@ def read_query(terms: Iterable[Term], context: Context, default: Measure | None 
     for shaper in _SHAPERS:
         shaper(shape)
     period, other_periods = read_period(clause, context, measure.level)
-    currency, of_currency = _currency(clause, measure)
+    currency, of_currency = _currency(clause, measure, context)
     bookkeeping, of_bookkeeping = _bookkeeping(clause, measure)
     filters = [*read_filters(clause, measured, context), *of_currency, *other_periods]
     filters += [*_trips(shape), *of_bookkeeping, *_ages(clause, measure)]
@@ -174,13 +174,18 @@ def selects(clause: Clause, currency: Term) -> bool:
     return done and not clause.had(Cue.CONVERT)
 
 
-def _currency(clause: Clause, measure: Measure) -> tuple[str | None, list[q.Filter]]:
+def _currency(
+    clause: Clause, measure: Measure, context: Context
+) -> tuple[str | None, list[q.Filter]]:
     """The currency to convert to, and filters for those that only select."""
     targets: dict[str, Term] = {}
     filters: list[q.Filter] = []
     for term in clause.take(Cue.CURRENCY):
         clause.use(clause.follows(term, Cue.DENOMINATED))
-        if selects(clause, term) or not _converts(clause, term, measure):
+        # "How many yen did we spend" is no request to convert the rent.
+        foreign = term.value != context.catalog.home_currency and not measure.level
+        counted = foreign and clause.follows(term, Ask.AMOUNT) and not term.prep
+        if counted or selects(clause, term) or not _converts(clause, term, measure):
             filters.append(q.OneOf("currency", (term.value,)))
         else:
             targets[term.value] = term

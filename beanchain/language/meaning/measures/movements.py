@@ -30,8 +30,9 @@ def moved(cues: Cues) -> Measured | None:
     if not cues.holders():
         return _with_no_account(cues)
     sources, targets = _ends(cues)
-    if not targets:
-        return Measured(Measure.CREDITS, subject=sources[0])
+    if not targets:  # what an owner takes out is debited to equity
+        drawn = account_kinds(sources[0]) == {"equity"}
+        return Measured(Measure.DEBITS if drawn else Measure.CREDITS, subject=sources[0])
     debt = "liabilities" in account_kinds(targets[0])
     if debt and cues.main not in _MOVES and not cues.names_a_wallet():
         _refuse_loan_payments(targets[0], cues)

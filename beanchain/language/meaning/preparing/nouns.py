@@ -34,7 +34,7 @@ from beanchain.language.senses import (
     Unit,
     Verb,
 )
-from beanchain.language.terms import Clause, Term, among, unfit
+from beanchain.language.terms import Clause, Term, Unfit, among, unfit
 from beanchain.query.tree import OneOf
 
 _ASKED_OF = {wordings.DEBTOR: Verb.RECEIVABLE, wordings.CREDITOR: Verb.OWED}
@@ -44,7 +44,7 @@ _OWING = (Verb.OWED, Verb.RECEIVABLE, Verb.OPEN, Verb.INVOICED)
 @settles(Cue.TOPIC)
 def _a_share_of_the_budget(clause: Clause, term: Term, context: Context) -> None:
     if term.value == "budget" and clause.had(Stat.SHARE):
-        if not context.workspace.database.table("budgets").row_count:
+        if not context.has_budgets:
             context.note(f'this ledger has no budget, so "{term.text}" is what was spent')
             clause.swap(
                 term, *([] if clause.follows(term, Cue.NAME) else [term.meaning(Verb.SPENT)])
@@ -233,11 +233,14 @@ def _cash_in_the_bank(clause: Clause, term: Term, context: Context) -> None:
 @settles(Row.OCCASION, Noun.PAYEE)
 def _having_one(clause: Clause, term: Term, context: Context) -> None:
     """Expenses that "have a receipt", or are "with a payee", are those for which one is given."""
-    if term.plural or term.definite or not among(clause.earlier(term), Row, Verb.SPENT):
+    if term.plural or term.definite or not among(clause.earlier(term), Row, Verb.SPENT, Cue.NAME):
         return
     key = context.linker.meta_key(term.words) if term.is_a(Row) else None
     if key in context.catalog.meta and not clause.beside(term, Cue.NAME, Stat, Extreme):
         clause.swap(term, replace(term.meaning(Cue.FILTER), filter=OneOf("meta", (), str(key))))
+    elif names().listed("receipt_keys", *term.words) and not clause.beside(term, Cue.NAME, Extreme):
+        reason = f'No posting has metadata for a "{term.text}".'
+        raise Unfit(reason, 'Ask for the "list of documents".')
     elif term.says(wordings.PAYEE) and term.prep is Prep.WITH and not clause.had(Cue.NAME, Extreme):
         clause.swap(term, replace(term.meaning(Cue.FILTER), filter=OneOf("payee")))
 

@@ -13,10 +13,11 @@ from beanchain.language.meaning.names import (
     is_a_payee,
     may_be_a_commodity,
 )
-from beanchain.language.meaning.preparing.settling import settles
+from beanchain.language.meaning.preparing.settling import refuse, settles
 from beanchain.language.senses import (
     Ask,
     Back,
+    Beyond,
     Change,
     Cue,
     Extreme,
@@ -234,3 +235,31 @@ def _and_how_much(clause: Clause, term: Term, context: Context) -> None:
     asked = among(clause.later(term), Ask.AMOUNT, Ask.WHAT)
     if asked and clause.had(Cue.INVERTED) and clause.follows(term, Verb.PROFIT):
         clause.remove(term)
+
+
+@settles(Cue.OBLIGED)
+def _obliged(clause: Clause, term: Term, context: Context) -> None:
+    """What "should be listed" is a request. What "should be paid" has not been."""
+    verbs = clause.precedes(term, Verb)
+    costs = [name for name in clause.had(Cue.NAME) if account_kinds(name) != {"assets"}]
+    of_things = clause.had(Ask.AMOUNT, Ask.WHAT) and any(name.prep for name in costs)
+    if (verbs or (of_things and not clause.had(Verb))) and not clause.had(Verb.OPEN):
+        raise refuse(term.meaning(Beyond.DUTY))
+    clause.remove(term)
+
+
+@settles(Cue.ALLOTTED)
+def _allotted(clause: Clause, term: Term, context: Context) -> None:
+    """Where there are budgets, what was "allocated to food" may be its budget."""
+    if context.has_budgets and context.settle(term.text, ["the budget", "what was booked"]) == 0:
+        clause.swap(term, term.meaning(Cue.TOPIC, "budget"))
+    else:
+        clause.remove(term)
+
+
+@settles(Verb.HELD)
+def _available(clause: Clause, term: Term, context: Context) -> None:
+    """What is available in a bank account is its balance. On a card it is not."""
+    owed = any("liabilities" in account_kinds(name) for name in clause.had(Cue.NAME))
+    if Hint.AVAILABLE in term.hints and owed:
+        raise refuse(term.meaning(Beyond.CREDIT_LIMIT))

@@ -38,13 +38,9 @@ def implied_topic(terms: list[Term], context: Context) -> Term | None:
         return days[0].meaning(Cue.TOPIC, "days_open")
     spending = any(account_kinds(name) == {"expenses"} for name in clause.had(Cue.NAME))
     left = clause.hinted(Hint.LEFT)
-    if left and (any(is_a_fund(t, context) for t in terms) or (spending and _budgets(context))):
+    if left and (any(is_a_fund(t, context) for t in terms) or (spending and context.has_budgets)):
         return left[0].meaning(Cue.TOPIC, "unspent")
     return None
-
-
-def _budgets(context: Context) -> bool:
-    return context.workspace.database.table("budgets").row_count > 0
 
 
 def _interest(clause: Clause) -> list[Term]:
@@ -127,7 +123,7 @@ def _without_the_match(query: q.Query, asking: Asking) -> list[q.Filter]:
 def _unspent(asking: Asking) -> q.Question:
     clause, context = asking.clause, asking.context
     kinds = {kind for name in clause.had(Cue.NAME) for kind in account_kinds(name)}
-    if kinds == {"expenses"} and _budgets(context):
+    if kinds == {"expenses"} and context.has_budgets:
         return against_the_budget(asking)
     asking.drop_terms(clause.hinted(Hint.LEFT))
     asking.drop(Verb.HELD, Noun.HOLDING, Verb.SPENT)
