@@ -9,14 +9,17 @@ from beanchain.errors import Problem
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 LEDGER_SUFFIXES = (".beancount", ".bean")
+_STREAMS = ("/dev/stdout", "/dev/stderr")
 
 
 def write_whole(path: Path, pieces: Iterable[str]) -> None:
     data = (piece.encode("utf-8", "replace") for piece in pieces)
     try:
         # A device or a pipe cannot be replaced, and a read-only file must not be.
-        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-            with path.open("wb") as file:
+        # Nor must a log that /dev/stderr has been sent to.
+        is_a_stream = path.absolute().is_relative_to("/dev/fd") or str(path) in _STREAMS
+        if is_a_stream or (path.exists() and not (path.is_file() and os.access(path, os.W_OK))):
+            with path.open("ab") as file:
                 file.writelines(data)
         else:
             _replace(path.resolve(), data)

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -74,3 +76,12 @@ def test_a_refusal_replaces_a_page_but_does_not_empty_a_table(beanchain, ledger,
 def test_a_missing_folder_is_named(beanchain, ledger, tmp_path):
     code, _, err = beanchain("ask", ledger, *ASK, "-o", tmp_path / "nowhere" / "a.csv")
     assert code == 1 and "nowhere" in err
+
+
+def test_a_log_behind_dev_stderr_is_added_to(ledger, tmp_path):
+    log = tmp_path / "cron.log"
+    log.write_text("earlier\n")
+    command = [sys.executable, "-m", "beanchain", "ask", ledger, *ASK, "-o", "/dev/stderr"]
+    with log.open("a") as stderr:
+        subprocess.run(command, stderr=stderr, check=True)
+    assert log.read_text().startswith("earlier\nNet expenses by account")
