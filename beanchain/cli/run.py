@@ -119,10 +119,7 @@ def _ready_made(inputs: Inputs) -> "Trail":
     from beanchain.chain import Answer, Trail
     from beanchain.store import Column
 
-    chains = [
-        saved_chains.read_chain(p.read_text("utf-8"), n)
-        for n, p in saved_chains.ready_made().items()
-    ]
+    chains = saved_chains.ready_made_chains().values()
     columns = (Column("chain", "text"), Column("shows", "text"), Column("parameters", "list"))
     rows = tuple((chain.name, chain.question, list(chain.parameters)) for chain in chains)
     answer = Answer(f"{len(rows)} chains", columns, rows)

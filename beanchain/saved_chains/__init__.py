@@ -1,6 +1,6 @@
 """Chains that are kept: saved from a question, written by hand, or shipped ready-made."""
 
-from beanchain.saved_chains.finding import find_chain, ready_made
+from beanchain.saved_chains.finding import find_chain, ready_made, ready_made_chains
 from beanchain.saved_chains.running import on_its_calendar, run_saved, settle_parameters
 from beanchain.saved_chains.saved import Alert, SavedChain, read_chain
 from beanchain.saved_chains.saving import chain_text, save_chain
@@ -13,6 +13,7 @@ __all__ = [
     "on_its_calendar",
     "read_chain",
     "ready_made",
+    "ready_made_chains",
     "run_saved",
     "save_chain",
     "settle_parameters",

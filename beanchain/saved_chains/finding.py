@@ -12,6 +12,10 @@ def ready_made() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(__file__).with_name("ready").glob("*.toml"))}
 
 
+def ready_made_chains() -> dict[str, SavedChain]:
+    return {name: read_chain(path.read_text("utf-8"), name) for name, path in ready_made().items()}
+
+
 def chain_path(name: str) -> Path:
     """A file of that name comes before a ready-made chain."""
     path, shipped = Path(name), ready_made()

@@ -7,6 +7,7 @@ import msgspec
 from beanchain.ops import AnyOperation
 from beanchain.query.as_json import json_schema
 from beanchain.query.measures import Measure
+from beanchain.saved_chains import ready_made_chains
 from beanchain.saved_chains.running import HOME_CURRENCY
 from beanchain.serving import tools
 from beanchain.serving.bounds import Json
@@ -37,7 +38,7 @@ def input_schema(tool: type[tools.Tool]) -> Json:
         described = "\n".join([_OPERATIONS, *functions])
         arguments["operations"] |= {"items": operation, "description": described}
     elif tool is tools.RunReport:
-        reports = tools.ready_made_reports()
+        reports = ready_made_chains()
         about = (f"{name}: {report.question}" for name, report in reports.items())
         arguments["name"] |= {"enum": list(reports), "description": "\n".join(about)}
         defaults = (

@@ -187,7 +187,7 @@ class RunReport(Tool, frozen=True):
     parameters: dict[str, str | int | bool] = {}
 
     def run(self, session: Session) -> Pager:
-        shipped = ready_made_reports()  # never `find_chain`, which would take a path
+        shipped = saved_chains.ready_made_chains()  # `find_chain` would take a path too
         if self.name not in shipped:
             hint = f"The reports are: {', '.join(shipped)}."
             raise Problem(f'There is no report "{self.name}".', hint)
@@ -220,11 +220,6 @@ def call(session: Session, name: str, arguments: Json) -> str:
     _refuse_floats(arguments)
     tool = converted(arguments, TOOLS[name], name)
     return bounded(tool.run(session), tool.limit)
-
-
-def ready_made_reports() -> dict[str, saved_chains.SavedChain]:
-    paths = saved_chains.ready_made().items()
-    return {name: saved_chains.read_chain(path.read_text("utf-8"), name) for name, path in paths}
 
 
 def _with_a_ledger(session: Session) -> Workspace:
