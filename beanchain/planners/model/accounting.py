@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from beanchain.query.dimensions import By
-from beanchain.query.lowering.conditions import SIDES
+from beanchain.query.lowering.conditions import SIDES, is_among
 from beanchain.query.measures import Measure
 from beanchain.store.expressions import written
 
@@ -30,9 +30,11 @@ def ledger_rules() -> str:
 
 def _recipe(measure: Measure) -> Iterator[str]:
     yield measure.meaning
-    tests = [f"kind IN ({', '.join(map(written, measure.kinds))})"] if measure.kinds else []
+    among = {"kind": measure.kinds, "role": measure.roles}
+    tests = [is_among(column, values) for column, values in among.items() if values]
     tests += [SIDES[measure.side]] if measure.side else []
-    if not (measure.valuation or measure.whole_transactions):
+    is_a_sum = not (measure.valuation or measure.whole_transactions or measure.open_items)
+    if is_a_sum and not (measure.tax_sides or measure.taken_from):
         yield f"sum {measure.signed}{' where ' if tests else ''}{' AND '.join(tests)}"
     if measure.level:
         yield "through the day"
