@@ -324,6 +324,7 @@ class Spans:
             if last == first + 1 and self.tokens[first].kind == "number":
                 links = [link for link in links if link.sort == "account" and len(words[0]) > 2]
             firm, known = self.is_firm(first, last), bool(self.entries(first, last))
+            firm = firm and (known or not names().concepts(words))  # "current account" is a name
             known = known and not self._is_the_ledgers_word(first, last)
             if key := self.linker.meta_key(words):
                 term = replace(self.term(Noun.KEY, first, last), value=key)
@@ -376,9 +377,9 @@ class Spans:
             return True
         known = [bool(self.entries(index, index + 1)) for index in range(first, last)]
         firm = [self.is_firm(index, index + 1) for index in range(first, last)]
+        is_a_concept = bool(names().concepts(self.words(first, last)))
         if link.fit >= Fit.SYNONYM:  # but "is a" is no account called ISA
-            plain = link.exact or bool(names().concepts(self.words(first, last)))
-            return plain or link.sort != "account" or not all(firm)
+            return link.exact or is_a_concept or link.sort != "account" or not all(firm)
         if link.sort in ("account", "tag"):
-            return not firm[0] and not firm[-1]
+            return (is_a_concept and link.fit == Fit.PART) or not (firm[0] or firm[-1])
         return not known[0] and (not known[-1] or (link.fit == Fit.PART and len(known) > 2))

@@ -14,7 +14,7 @@ FUTURE = " including future"
 _EDGE = r"(?:the )?(?:very )?(?:(end|close(?= of)|last day)|start|beginning|first day)(?: of |[ -])"
 _YEAR_END = r"(?:the )?((?P<unit>year|month|quarter)[ -]end(?: of| in)? )"
 _ENDING = (
-    rf"(?:the )?(?:{COUNT} )?{UNIT}s? "
+    rf"(?:the )?(?:{COUNT} )?{UNIT}s? (?:that |which )?"
     r"(?P<edge>ended|ending|beginning|starting|commencing|(?<=year )to) "
 )
 _WEEK_OF = r"(?:the )?week of "
@@ -40,7 +40,7 @@ def read_period(phrase: str, calendar: Calendar) -> Period:
     """
     text = " ".join(phrase.lower().translate(_DASHES).split())
     future = text.endswith(FUTURE)
-    text = text.removesuffix(FUTURE)
+    text = text.removesuffix(FUTURE).removeprefix("so far ")
     if text == "all dates":
         return Period(None, None if future else calendar.today)
     if future:  # so that "the 20th" of this month is not taken for last year's

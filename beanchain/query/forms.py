@@ -30,6 +30,11 @@ class Source:
             self._known[id(form), at] = list(form.read(self, at))
         return self._known[id(form), at]
 
+    @property
+    def furthest(self) -> int:
+        """How far any form has got, which is about where a faulty text goes wrong."""
+        return max((end for found in self._known.values() for _, end in found), default=0)
+
     def past(self, words: str, at: int) -> int | None:
         """Where the words end, if they stand here in any letter case."""
         end = at + len(words)

@@ -47,6 +47,14 @@ def posted_beside(found: Filter, linker: Linker) -> list[str]:
     return [account for (account,) in linker.database.query(sql)]
 
 
+def always_beside(filters: Sequence[Filter], other: Filter, linker: Linker) -> bool:
+    """Whether each transaction with a posting that meets the filters has the other posting too."""
+    own, others = (
+        f"SELECT txn_id FROM postings WHERE {_sql(found, linker)}" for found in (filters, [other])
+    )
+    return not linker.database.query(f"{own} EXCEPT {others} LIMIT 1")
+
+
 def unsaid_in(found: Filter, kinds: tuple[str, ...], linker: Linker) -> dict[str, bool]:
     """The accounts where a filter takes only some of a merchant's postings.
 

@@ -165,6 +165,11 @@ def test_an_unknown_verb_may_be_cited_and_the_answer_says_so(ask):
          {"a line for every twelvemonth": "by year"}, "as: by year"),
         ("We sail next week. What did mooring cost in 2021?", f"{MOORING}, 2021",
          {"We sail next week": "small talk"}, "small talk"),
+        ("What did we spend on berthage?", MOORING,
+         {"on berthage": "in Expenses:Mooring"}, '"on berthage" as: in Expenses:Mooring'),
+        ("Mooring only, not sails", MOORING,
+         {"Mooring only": MOORING, "not sails": "small talk"}, "not sails"),
+        ("Pim is asking what mooring cost", MOORING, {"Pim is asking": "small talk"}, "small talk"),
     ],
 )  # fmt: skip
 def test_a_tight_citation_is_heard_and_repeated(ask, checks_alone, question, text, cites, warning):
@@ -175,7 +180,15 @@ def test_a_tight_citation_is_heard_and_repeated(ask, checks_alone, question, tex
 @pytest.mark.parametrize(
     ("question", "cites"),
     [
-        ("What did we spend on yachts?", {"yachts": "in Expenses:Mooring"}),
+        ("What did we spend on sails?", {"on sails": "in Expenses:Mooring"}),
+        ("What did we spend at Zanzibob?", {"at Zanzibob": "in Expenses:Mooring"}),
+        ("Mooring at Marina Quolby", {"Mooring at": MOORING, "Marina Quolby": MOORING}),
+        ("Mooring and sails, please", {"Mooring and sails": MOORING}),
+        ("Mooring by month", {"Mooring": MOORING, "by month": "net expenses"}),
+        ("Mooring, how much each", {"Mooring": MOORING, "how much each": "net expenses"}),
+        ("Mooring over 800", {"Mooring": MOORING, "over 800": "net expenses"}),
+        ("Mooring in 2021", {"Mooring": MOORING, "in 2021": "to date"}),
+        ("Mooring, not at Marina Quolby", {"not at Marina Quolby": "small talk"}),
         ("Luxury mooring", {"Luxury": "net expenses"}),
         ("What did we spend on mooring abroadish?", {"abroadish": "net expenses"}),
         ("What did we frivol on mooring?", {"What did we frivol on mooring?": MOORING}),
@@ -195,6 +208,39 @@ def test_a_remark_may_be_set_aside_in_the_first_reply_only(ask, checks_alone):
     aside = query(SAILS, {"Thinking of selling the sails": "small talk"})
     assert "set aside as small talk" in ask(question, aside)[0].warnings[0]
     assert ask(question, query(SAILS), aside, aside)[0].status == "declined"
+
+
+def test_a_known_kind_of_account_is_not_taken_for_another(books, scripted):
+    text = "2025-01-06 *\n  Expenses:Mortgage  3 USD\n  Assets:Cash\n"
+    reply = query("net expenses in Expenses:Mortgage", {"on rent": "in Expenses:Mortgage"})
+    workspace, model = books(text), scripted(reply, reply)
+    trail = workspace.run("", ModelPlanner("What did we spend on rent?", workspace, model))
+    assert (trail.status, trail.answer) == ("declined", None)
+
+
+def test_a_misquotation_voids_the_citations_and_is_named(ask):
+    cites = {"frivol": "net expenses", "on boats": "in Expenses:Mooring"}
+    _, requests = ask("What did we frivol on mooring?", query(MOORING, cites), DECLINE)
+    assert 'does not have the words "on boats"' in requests[1].user
+
+
+def test_a_slip_in_the_notation_is_pointed_at(ask):
+    _, requests = ask("Mooring by boat", query(f"{MOORING}, by boat, to date"), DECLINE)
+    assert 'at "by boat' in requests[1].user
+
+
+def test_a_look_shows_rows_and_leaves_no_step_behind(ask):
+    look = query("net expenses by payee, to date", move="look")
+    trail, requests = ask("What did sails cost?", look, query(SAILS))
+    assert "Chandlery Vexby | 157.39" in requests[1].user
+    assert trail.steps == ask("What did sails cost?", query(SAILS))[0].steps
+    assert (trail.usage.calls, trail.rejections) == (2, ())
+
+
+def test_in_private_a_look_shows_nothing(ask):
+    look = query("net expenses by payee, to date", move="look")
+    _, requests = ask("What did sails cost?", look, query(SAILS), private=True)
+    assert not re.search(r"Vexby|157", requests[1].user)
 
 
 def test_only_the_user_chooses_between_two_names(books, scripted):
@@ -262,7 +308,7 @@ def test_an_english_question_cannot_be_translated_into_an_easier_one(ask):
 def test_the_prompts_start_is_shared_small_and_made_of_the_definitions(ask):
     [first], [second] = (ask(question, DECLINE)[1] for question in ("Sails in 2021", "Income?"))
     assert (first.system, first.schema) == (second.system, second.schema)
-    assert (len(first.system) < 12_000, len(first.user) < 300) == (True, True)
+    assert (len(first.system) < 14_000, len(first.user) < 300) == (True, True)
     assert all(f"{m.words} = {m.meaning}" in first.system for m in Measure)
     assert '"Sails": in Expenses:Sails' in first.user
     assert "anyOf" not in str(first.schema)

@@ -15,7 +15,7 @@ from beanchain.query.dimensions import ACCOUNT, By, Dimension
 from beanchain.query.measures import Measure
 
 _A_MONTH = q.Summary(Dimension(By.MONTH))
-_USUAL_SPAN = "last 12 months"
+USUAL_SPAN = "last 12 months"
 
 
 def against_the_budget(asking: Asking) -> q.Question:
@@ -63,7 +63,7 @@ def against_the_budget(asking: Asking) -> q.Question:
 def _monthly_spending(asking: Asking) -> q.Query:
     asking.drop(Stat.AVERAGE, Verb.SPENT)
     asking.drop_terms([unit for unit in asking.clause.had(Unit.MONTH) if unit.role is not Role.BY])
-    query = asking.with_period(asking.plain(Measure.SPENT, "currency"), _USUAL_SPAN)
+    query = asking.with_period(asking.plain(Measure.SPENT, "currency"), USUAL_SPAN)
     return replace(query, summary=_A_MONTH, currency=asking.currency(query))
 
 

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 
 from beanchain.errors import Declined
 from beanchain.language.context import Context
+from beanchain.language.en.periods import BARE_END
+from beanchain.language.meaning.topics.budgets import USUAL_SPAN
 from beanchain.language.senses import Cue, Previous
 from beanchain.language.terms import Term, among
+from beanchain.periods.calendar import DAY
+from beanchain.periods.phrases import FUTURE
 from beanchain.planners.model.queries.parts import Part
 from beanchain.planners.model.queries.phrases import Phrase, Phrases
 from beanchain.query import tree as q
@@ -35,6 +39,19 @@ class Dates:
             return found + (self._baselines(term.value) if self._compares else [])
         return None
 
+    def may_mean(self, cited: Sequence[Phrase], part: Part) -> bool:
+        """Whether other words can have moved one end of a period: "the year that ended in May"."""
+        periods = [phrase for phrase in cited if phrase.category == "period"]
+        others = [p for p in cited if p not in periods[:1] and not p.can_be("prep", "the", "mark")]
+        if part.sort != "period":
+            return False
+        if part.label.endswith(FUTURE) and not periods:
+            return any(phrase.can_be("state.future") for phrase in cited)
+        if not others:
+            return any(p.text.endswith(part.label) for p in periods if re.match(BARE_END, p.text))
+        ends = set(self._days(part.label, part.level)) - {None}
+        return any(ends & set(self._days(p.terms[0].value, level=False)) for p in periods)
+
     def set_aside(self, remark: list[Phrase]) -> None:
         """Its periods are not the question's."""
         said = [term.value for phrase in remark for term in phrase.terms[:1]]
@@ -43,12 +60,24 @@ class Dates:
     def is_implied(self, part: Part) -> bool:
         """All dates need no word, unless the question has a period that this figure lacks."""
         if self._days(part.label, part.level) != self._days("", part.level):
-            return False
+            return self._is_the_usual_year(part) or (part.place.nested and self._adjoins(part))
         filters = part.place.query.filters if part.place.query else ()
         dated = q.During | q.Around | q.Issued | q.Among
         if part.level or part.place.nested or any(isinstance(f, dated) for f in filters):
             return True
         return not self._asked or bool(self._phrases.having("ever", "so_far", "lifelong"))
+
+    def _is_the_usual_year(self, part: Part) -> bool:
+        """A burn rate or a runway goes by it, unless the question has a period."""
+        averaged = part.place.query and part.place.query.summary and not self._asked
+        return bool(averaged) and part in self._like(USUAL_SPAN)
+
+    def _adjoins(self, part: Part) -> bool:
+        """New customers of one year are those with nothing before it; lost ones, nothing after."""
+        start, end = self._days(part.label, level=False)
+        asked = [self._days(words, level=False) for words in self._asked]
+        before = start is None and any(first and first - DAY == end for first, _ in asked)
+        return before or any(start and start - DAY == last for _, last in asked)
 
     def _like(self, words: str) -> list[Part]:
         found = []
@@ -73,7 +102,7 @@ class Dates:
     def _before(self, words: str) -> Iterator[Part]:
         yield from (p for p in self._like(period_before(words, "period before")) if not p.level)
         if start := self._context.days(words).start:
-            yield from (p for p in self._like(str(start - timedelta(days=1))) if p.level)
+            yield from (p for p in self._like(str(start - DAY)) if p.level)
 
     def _days(self, words: str, level: bool) -> tuple[date | None, date]:
         period = self._context.days(as_of(words) if level else words or "all dates")

@@ -1,7 +1,7 @@
 """A model's query, held against the question in both directions.
 
 Every phrase of the question must be met by a part of the query, and every part must have a
-phrase as its reason. The vocabulary decides wherever it knows the words, whatever the model cites.
+phrase as its reason. The vocabulary pairs them where it can, and citations settle some of the rest.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,11 +13,12 @@ from beanchain.language.chart import Item
 from beanchain.language.context import Context
 from beanchain.language.lexicon import english
 from beanchain.language.meaning.names import HOLDINGS, best_links
-from beanchain.language.senses import Beyond, Cue, Extreme, Noun, Previous, Stat, Tax, Verb
-from beanchain.language.terms import Kind, Term, among
+from beanchain.language.senses import Cue, Extreme, Noun, Previous, Stat, Verb
+from beanchain.language.terms import Term, among
 from beanchain.planners.model.numerals import numbers_in
-from beanchain.planners.model.queries.citations import Citations
+from beanchain.planners.model.queries.citations import Cited, misquoted, tied
 from beanchain.planners.model.queries.dates import Dates
+from beanchain.planners.model.queries.loose_names import LooseNames
 from beanchain.planners.model.queries.names import Names
 from beanchain.planners.model.queries.parts import Part, parts_of
 from beanchain.planners.model.queries.phrases import (
@@ -27,22 +28,18 @@ from beanchain.planners.model.queries.phrases import (
     is_among,
     needed_by,
 )
+from beanchain.planners.model.queries.remarks import idle_in
 from beanchain.planners.model.queries.reply import Citation
 from beanchain.planners.model.queries.sides import side_faults
+from beanchain.planners.model.queries.vouching import Vouching
 from beanchain.query import tree as q
 from beanchain.query.dimensions import TRANSACTION
 from beanchain.query.measures import Measure
 
 # After these a noun asks for a grouping: "by account", but not "the savings account".
 _GROUPING = ("by", "per", "each", "every", "split_by", "ask.which", "ask.what", "extreme", "stat")
-_BEFORE_THE_NOUN = ("number", "verb", "the", "distinct", "prep.of")
 _ALSO_A_COST = ["expenses before refunds", "cost basis", "holdings", "lots", "regular_payments"]
 _NEGATION = Term(Cue.DENIAL)
-_FIRM: tuple[Kind, ...] = (
-    Verb.SPENT, Verb.EARNED, Verb.PROFIT, Verb.OWED, Verb.NET_WORTH, Verb.WORTH, Verb.GAIN,
-    Verb.COST_BASIS, Verb.DEBITS, Verb.CREDITS, Verb.REFUNDS, Verb.PURCHASES, Stat.COUNT,
-    Stat.AVERAGE, Stat.MEDIAN, Stat.SHARE, Extreme, Beyond, Tax, Cue.GROSS,
-)  # fmt: skip
 
 
 @dataclass
@@ -59,7 +56,7 @@ def fit(
     show: Callable[[q.Filter | q.Event], str],
 ) -> Fit:
     """`show` puts a name into words. Raises `Ambiguous` where only the user can choose."""
-    return _Fitting(question, phrases, context, show).result(Citations(citations, phrases))
+    return _Fitting(question, phrases, context, show).result(citations)
 
 
 class _Fitting:
@@ -76,50 +73,51 @@ class _Fitting:
         self._dates = Dates(phrases, self._parts, context)
         self._reasons: dict[Part, int] = {}  # with where each one's words start
 
-    def result(self, citations: Citations) -> Fit:
+    def result(self, citations: Sequence[Citation]) -> Fit:
         found = Fit()
         unmet = [phrase for phrase in self._phrases if not self._is_met(phrase)]
         bare = [p for p in self._parts if p not in self._reasons and p.sort != "detail"]
-        if citations.are_true:
-            unmet, bare = self._cited(citations, unmet, bare, found.vouched)
+        # A model that misquotes the question is not believed at all.
+        if not (invented := misquoted(citations, self._phrases)):
+            cited = tied(citations, self._phrases, self._parts, self._said)
+            unmet = self._without_remarks(cited, unmet, found.vouched)
+            unmet, bare = self._without_vouched(cited, unmet, bare, found.vouched)
         bare = [part for part in bare if not self._is_implied(part)]
+        if invented and (unmet or bare):
+            found.faults.append(f'The question does not have the words "{invented[0]}".')
         if self._names.ambiguity and any(phrase.can_be("name") for phrase in unmet):
             raise self._names.ambiguity
         found.faults += (f'No part stands for "{words}".' for words in self._runs(unmet))
         found.faults += (f"No word asks for: {self._said(part)}." for part in bare)
         found.faults += self._whole_faults()
-        found.faults += side_faults(self._question, self._reasons, self._context)
+        is_a_fall = bool(self._phrases.having("change.down"))
+        found.faults += side_faults(self._question, self._reasons, self._context, is_a_fall)
         found.faults = list(dict.fromkeys(found.faults))
         return found
 
-    def _cited(
-        self, citations: Citations, unmet: list[Phrase], bare: list[Part], vouched: list[str]
-    ) -> tuple[list[Phrase], list[Part]]:
-        """What is left once the model has been heard on what the vocabulary could not settle."""
-        said: dict[str, str] = {}
-        for words, idle in citations.small_talk():
+    def _without_remarks(
+        self, cited: Sequence[Cited], unmet: list[Phrase], vouched: list[str]
+    ) -> list[Phrase]:
+        remarks = [each for each in cited if each.is_small_talk]
+        for remark in remarks:
+            idle = idle_in(remark.phrases, [p for r in remarks for p in r.phrases], self._phrases)
             if any(phrase in idle for phrase in unmet):
-                vouched.append(f'The model set aside as small talk: "{words}".')
+                vouched.append(f'The model set aside as small talk: "{remark.words}".')
                 unmet = [phrase for phrase in unmet if phrase not in idle]
                 self._dates.set_aside(idle)
-        for part in (part for part in self._parts if part.name):
-            for words, phrases in citations.of_name(self._said(part).removeprefix("not ")):
-                loose = [phrase for phrase in phrases if phrase in unmet]
-                if (loose or part in bare) and self._names.may_mean(part, phrases, loose):
-                    said[words] = self._said(part)
-                    unmet = [phrase for phrase in unmet if phrase not in loose]
-                    bare = [other for other in bare if other != part]
-        for phrase in (phrase for phrase in list(unmet) if not _is_firm(phrase)):
-            if citation := citations.of_phrase(phrase, self._parts):
-                parts = [p for p in self._parts if citations.of_part(p) == citation.words]
-                said[citation.words] = self._said(parts[0]) if parts else "a part of this query"
-                unmet.remove(phrase)
-        for part in (part for part in list(bare) if not self._is_implied(part)):
-            if cited := citations.of_part(part):
-                said.setdefault(cited, self._said(part))
-                bare.remove(part)
-        vouched += (f'The model read "{words}" as: {part}.' for words, part in said.items())
-        return unmet, bare
+        return unmet
+
+    def _without_vouched(
+        self, cited: Sequence[Cited], unmet: list[Phrase], bare: list[Part], vouched: list[str]
+    ) -> tuple[list[Phrase], list[Part]]:
+        names = LooseNames(self._phrases, self._parts, self._names, self._context)
+        vouching = Vouching(cited, self._phrases, names, self._dates)
+        bare = [part for part in bare if not self._is_implied(part)]
+        of_phrases = {phrase: vouching.for_phrase(phrase, bare) for phrase in unmet}
+        of_parts = {part: vouching.for_part(part, unmet) for part in bare}
+        heard = [*of_phrases.values(), *of_parts.values()]
+        vouched += (f'The model read "{c.words}" as: {c.text}.' for c in cited if c in heard)
+        return [p for p in unmet if not of_phrases[p]], [p for p in bare if not of_parts[p]]
 
     def _is_met(self, phrase: Phrase) -> bool:
         """By its likeliest meaning, or by another for which the query does have a part."""
@@ -161,7 +159,9 @@ class _Fitting:
                 return None
             allowed = [label for hint in term.hints for label in allowed_by(Term(hint))]
             found += [*parts, *self._allowed([*allowed, *allowed_by(term)])]
-        if meaning.category == "name" and self._is_grouped(phrase, "ask.which", "each", "by"):
+        if meaning.category == "name" and self._phrases.is_grouped(
+            phrase, "ask.which", "each", "by"
+        ):
             found += self._labelled(["by category", "by account"]) if found else []  # "which fee"
         if meaning.category == "per":
             found += self._labelled(["average"])
@@ -191,6 +191,10 @@ class _Fitting:
     def _needs_no_part(self, phrase: Phrase, term: Term) -> bool:
         if term.is_a(Stat.COUNT) and self._phrases.having("topic.lasts", "topic.runway"):
             return True  # "how many months would it last" is a ratio
+        if term.is_a(Stat.COUNT) and any(
+            later.can_be("currency") for later in islice(self._phrases.after(phrase), 2)
+        ):
+            return True  # "how many euros"
         if term.is_a(Stat.COUNT):  # "how many shares"
             return any(
                 p.place.query and self._names.counts_units(p.place.query) for p in self._parts
@@ -203,7 +207,9 @@ class _Fitting:
             return (
                 bool(self._labelled(["income"])) and "income" in kinds and "expenses" not in kinds
             )
-        return term.is_a(Noun) and not self._is_grouped(phrase, *_GROUPING)
+        if term.is_a(Noun) and self._labelled(["compare side by side"]):
+            return not self._phrases.is_grouped(phrase, "by", "per")  # "each trip" is one side
+        return term.is_a(Noun) and not self._phrases.is_grouped(phrase, *_GROUPING)
 
     def _has_its_word(self, part: Part) -> bool:
         needs = (needed_by(term) or [] for phrase in self._phrases for term in phrase.terms)
@@ -228,8 +234,8 @@ class _Fitting:
     def _asks_for_another_row(self) -> bool:
         """As "which course" and "top customers" do, where nothing speaks of transactions."""
         rows = self._phrases.having("noun", "name")
-        ranked = [p for p in rows if self._is_grouped(p, "ask.which")]
-        ranked += (p for p in rows if p.can_be("noun") and self._is_grouped(p, "extreme"))
+        ranked = [p for p in rows if self._phrases.is_grouped(p, "ask.which")]
+        ranked += (p for p in rows if p.can_be("noun") and self._phrases.is_grouped(p, "extreme"))
         return bool(ranked) and not self._phrases.having("row", "state")
 
     def _numbered(self, phrase: Phrase, term: Term) -> list[Part]:
@@ -257,16 +263,6 @@ class _Fitting:
             c for a in accounts if any(is_under(a.name, n) for n in named) for c in a.currencies
         }
         return len(used) != 1
-
-    def _is_grouped(self, phrase: Phrase, *after: str) -> bool:
-        if phrase.category == "ly":
-            return True
-        between = [*_BEFORE_THE_NOUN, *(["name"] if any(t.plural for t in phrase.terms) else [])]
-        before = (
-            p for p in self._phrases.before(phrase) if p.can_be(*after) or not p.can_be(*between)
-        )
-        nearest = next(before, None)
-        return nearest is not None and nearest.can_be(*after)
 
     def _is_implied(self, part: Part) -> bool:
         if part.place.nested and part.label in ("transactions", "by day", "rank earliest"):
@@ -334,11 +330,3 @@ class _Fitting:
 
 def _opens(before: Phrase | None) -> bool:
     return before is None or before.ends_a_clause
-
-
-def _is_firm(phrase: Phrase) -> bool:
-    """No citation gives such a phrase another meaning than the vocabulary's."""
-    if phrase.is_a_sure_name or phrase.category in ("period", "number", "currency"):
-        return True
-    likeliest = phrase.meanings[0].terms if phrase.meanings else ()
-    return bool(among(likeliest, *_FIRM))

@@ -1,15 +1,14 @@
 """Whether a query's names are those that the built-in planner's linking gives for the words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from beanchain.books import Role
-from beanchain.books.naming import is_under, leaf
+from beanchain.books.naming import is_under
 from beanchain.books.roles import SALES_TAX
-from beanchain.books.words import name_stems, stems
 from beanchain.language.context import Ambiguous, Context
-from beanchain.language.linking.link import Fit, Link
+from beanchain.language.linking.link import Link
 from beanchain.language.meaning.names import HOLDINGS, best_links, resolve
 from beanchain.language.senses import Cue, Hint, Prep, Verb
 from beanchain.language.terms import Clause, Term, Unfit
@@ -19,7 +18,6 @@ from beanchain.query import tree as q
 from beanchain.query.measures import Measure
 
 _NAMES = ("name", "label", "text")
-_STEM = 5
 _JOINS = ("join.and", "join.or", "comma")
 _BEFORE_A_NAME = ("the", "a", "their", "all")
 _KEPT_IN = {
@@ -57,29 +55,6 @@ class Names:
         if implied and not self._follows(phrase, "not"):
             return []
         return [] if self._follows(phrase, "including") or self._only_qualifies(term) else None
-
-    def may_mean(self, part: Part, cited: list[Phrase], loose: list[Phrase]) -> bool:
-        """Whether the linking knows the cited words as this name, if not as their likeliest one."""
-        if any(phrase.negates or phrase.category in ("period", "number") for phrase in loose):
-            return False
-        if not all(self._stands(part, phrase) for phrase in cited if phrase.category in _NAMES):
-            return False
-        runs = [stems(phrase.text) for phrase in cited]
-        runs.append(tuple(word for run in runs for word in run))
-        runs += [(word,) for word in runs[-1]]
-        links = [link for run in runs for link in self._context.linker.find(run)]
-        known = {name for k in links if k.fit >= Fit.PART for name in single_names(k.filter)}
-        rivals = [k for k in links if k.kind == self.kind_of(part) and k.fit >= Fit.SYNONYM]
-        if part.name in known:
-            return len(loose) < 2 and all(map(self._only_describes(part, rivals), loose))
-        own = name_stems(leaf(part.name.names[0])) if isinstance(part.name, q.Accounts) else ()
-        unknown = len(cited) == 1 and not cited[0].meanings  # "shearers" for an account Shearing
-        return unknown and any(word[:_STEM] == runs[0][0][:_STEM] for word in own if word[_STEM:])
-
-    def _only_describes(self, part: Part, rivals: list[Link]) -> Callable[[Phrase], bool]:
-        """A further cited word must be a name too, and of nothing that the query could have had."""
-        own = {k for k in rivals if part.name in single_names(k.filter)}
-        return lambda phrase: phrase.category in _NAMES and not set(rivals) - own
 
     def _only_qualifies(self, term: Term) -> bool:
         """In "the bank's savings", the account that "savings" names lies in the bank's."""
@@ -170,13 +145,18 @@ class Names:
         return found if {part.name for part in found} == set(names) else []
 
     def _stands(self, part: Part, phrase: Phrase) -> bool:
-        """Whether it is left out, and on the side of the transaction, as the words have it."""
-        place, kind = part.place, self.kind_of(part)
-        left_out = self._follows(phrase, "not", "without", "non") or self._is_left_out(phrase)
+        """Whether it is left out just where the words have it so, and may stand as it does."""
         leaving = ("only", "join.minus", "join.but")
         doubtful = any(p.negates or p.can_be(*leaving) for p in self._clause_to(phrase))
         doubtful = doubtful or bool(self._phrases.having("back.elsewhere", "back.rest"))
-        if place.negated != left_out and (left_out or not doubtful):
+        if part.place.negated and not (doubtful or self.is_left_out(phrase)):
+            return False
+        return self.may_stand(part, phrase)
+
+    def may_stand(self, part: Part, phrase: Phrase) -> bool:
+        """Unless the words leave it out, or have it on the other side of the transaction."""
+        place, kind = part.place, self.kind_of(part)
+        if self.is_left_out(phrase) and not place.negated:
             return False
         if self._follows(phrase, "including") and len(self._parts) == 1:
             return False
@@ -215,10 +195,11 @@ class Names:
                 adjacent = earlier.can_be("prep")
         return False
 
-    def _is_left_out(self, phrase: Phrase) -> bool:
-        """As in "rent excluded"."""
-        later = self._phrases[self._phrases.index(phrase) + 1 :]
-        return bool(later) and later[0].category == "left_out"
+    def is_left_out(self, phrase: Phrase) -> bool:
+        """As in "without rent" and "rent excluded"."""
+        after = next(self._phrases.after(phrase), None)
+        excluded = after is not None and after.category == "left_out"
+        return excluded or self._follows(phrase, "not", "without", "non", "plain_not")
 
     def _preposition(self, phrase: Phrase) -> Prep | None:
         before = (p for p in self._phrases.before(phrase) if not p.can_be(*_BEFORE_A_NAME))

@@ -17,9 +17,13 @@ _NAMED: list[tuple[str, Form]] = [
     *_SPELLED_OUT.items(), ("QUERY", t.QUERY), ("COMPARISON", t.COMPARISON), ("FIGURE", t.FIGURE),
     ("MEASURE", t.MEASURE), ("DIMENSIONs", t.PLURAL), ("PERIOD", t.FLOW_PERIOD),
     ("PERIOD", t.LEVEL_PERIOD), ('"…"', t.QUOTED), ("Account:Name", t.ACCOUNT), ("CODE", t.CODE),
-    ("N", t.DIGITS), ("N", t.COUNT), ("N", t.NUMBER), ("key", t.KEY), ("#tag", t.TAG),
+    ("N", t.DIGITS), ("N", t.COUNT), ("N", t.NUMBER), ("KEY", t.KEY), ("#tag", t.TAG),
     ("^link", t.LINK), ("Monday", t.WEEKDAY),
 ]  # fmt: skip
+_PERIODS = (
+    "2021 | March 2021 | Q2 2021 | last month | this fiscal year | fiscal year 2021 | last 90 days"
+    " | May to July 2021 | 2021-05-03 to 2021-05-09 | since 2020 | before 2020 | the end of 2021"
+)
 
 
 def notation() -> Iterator[str]:
@@ -32,6 +36,7 @@ def notation() -> Iterator[str]:
         yield from (f"{m.words} = {m.meaning}" for m in Measure if m.level is level)
     for name, form in _SPELLED_OUT.items():
         yield f"{name} = {' | '.join(_alternatives(form))}"
+    yield f"PERIOD = {_PERIODS} | …"
     yield f"COMPARISON = {' | '.join(_alternatives(t.COMPARISON))}"
     yield "FIGURE ="
     yield from _alternatives(t.FIGURE)

@@ -17,7 +17,8 @@ from beanchain.language.mentions import NEGATIONS
 from beanchain.language.senses import Cue, Mark, Noun
 from beanchain.language.terms import Term
 from beanchain.language.tokens import tidy
-from beanchain.language.typos import mend
+
+_BEFORE_THE_NOUN = ("number", "verb", "the", "distinct", "prep.of")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +45,14 @@ class Phrase:
         return any(term.is_a(Mark) for term in self.terms)
 
     @property
+    def is_a_name(self) -> bool:
+        return self.category in ("name", "label")
+
+    @property
     def is_a_sure_name(self) -> bool:
         """As against a word that some narration or long name happens to hold."""
         links = (link for term in self.terms for link in term.links)
-        return self.category in ("name", "label") and any(k.fit >= Fit.PART for k in links)
+        return self.is_a_name and any(k.fit >= Fit.PART for k in links)
 
     def can_be(self, *categories: str) -> bool:
         return any(meaning.category in categories for meaning in self.meanings)
@@ -61,8 +66,8 @@ class Phrases(list[Phrase]):
         cut = Cut(self.whole, context)
         self.is_english = _is_english(cut)
         if self.is_english:
-            cut = _tidied(cut, context)
-        self.text = cut.text  # without small talk and typos
+            cut = _without_asides(cut, context)
+        self.text = cut.text  # without small talk
         for start, end, best in cut.longest():
             same = [s for s in cut.spans if best and (s.start, s.end) == (best.start, best.end)]
             same.sort(key=lambda span: (span is not best, span.cost))
@@ -75,6 +80,21 @@ class Phrases(list[Phrase]):
     def before(self, phrase: Phrase) -> Iterator[Phrase]:
         """The nearest first."""
         return reversed(self[: self.index(phrase)])
+
+    def after(self, phrase: Phrase) -> Iterator[Phrase]:
+        return iter(self[self.index(phrase) + 1 :])
+
+    def beside(self, phrase: Phrase) -> tuple[Phrase | None, Phrase | None]:
+        return next(self.before(phrase), None), next(self.after(phrase), None)
+
+    def is_grouped(self, noun: Phrase, *after: str) -> bool:
+        """Whether it follows a word of these categories: "by account", not "the bank account"."""
+        if noun.category == "ly":
+            return True
+        between = [*_BEFORE_THE_NOUN, *(["name"] if any(t.plural for t in noun.terms) else [])]
+        before = (p for p in self.before(noun) if p.can_be(*after) or not p.can_be(*between))
+        nearest = next(before, None)
+        return nearest is not None and nearest.can_be(*after)
 
 
 def _is_english(cut: Cut) -> bool:
@@ -89,14 +109,13 @@ def _is_english(cut: Cut) -> bool:
     return known > unknown or not unknown
 
 
-def _tidied(cut: Cut, context: Context) -> Cut:
-    """As the built-in planner reads it. A remark with a name stays, since "it" may mean that."""
+def _without_asides(cut: Cut, context: Context) -> Cut:
+    """A remark with a name stays, since "it" may mean that."""
     text, asides = set_aside(cut)
     if asides and not any(aside.names for aside in asides):
         context.notes += (f'Set aside as small talk: "{aside.text}"' for aside in asides)
-        cut = Cut(text, context)
-    mended = mend(cut.text, cut.unknown(), context.linker, context.notes)
-    return cut if mended == cut.text else Cut(mended, context)
+        return Cut(text, context)
+    return cut
 
 
 def needed_by(term: Term) -> list[str] | None:

@@ -1,6 +1,6 @@
 """The exchange for a whole query: ask, check, run, and send back what does not fit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from beanchain.chain import Chain, Finish
@@ -24,9 +24,13 @@ from beanchain.query.check import check
 from beanchain.query.lowering import Bench, Steps
 from beanchain.workspace import Workspace
 
-MOST_SENT_BACK = 2
+MOST_SENT_BACK, _MOST_LOOKS = 2, 2
 _MOST_FAULTS = 4
 _MEND = "Mend the query, or decline if none can say that."
+_MEND_OR_CITE = (
+    "If the query is right, cite those words with the part that they stand for, a few at a time: "
+    "a noun with the name that it describes. Else mend it, or decline."
+)
 _HINT = "Reword the question, or see the names with: beanchain schema"
 _PRIVATE_ERROR = "The query does not suit this ledger. The reason may quote it, and is private."
 
@@ -57,6 +61,7 @@ class Asking:
             schemas.schema_of(Proposal),
         )
         self._first: Proposal | None = None
+        self._looks = 0
         self._told = ""  # what the model is told of the latest problem, if that is not all of it
         self.guess: q.Question | None = None  # its last sound query, to offer after a refusal
 
@@ -78,7 +83,9 @@ class Asking:
                 self._request = self._request.followed_by(reply, f"Rejected. {told}")
 
     def _try(self, chain: Chain, may_step: bool) -> Finish:
-        proposal = schemas.read(Proposal, self._calls.ask(self._request))
+        while (proposal := schemas.read(Proposal, self._calls.ask(self._request))).move == "look":
+            reply = views.cut(self._calls.last_reply, 2000)
+            self._request = self._request.followed_by(reply, self._look(proposal.query, chain))
         self._first = self._first or proposal
         if proposal.move == "decline":
             self.guess = None
@@ -101,7 +108,7 @@ class Asking:
         if found.faults:
             reason = " ".join(found.faults[:_MOST_FAULTS])
             names = prompt.found_in(phrases, self._privacy) if english else []
-            self._told = " ".join([reason, *names, _MEND])
+            self._told = " ".join([reason, *names, _MEND_OR_CITE])
             raise Unusable(reason, _MEND)
         finish = self._run(question, chain)
         chain.assumptions += context.notes
@@ -111,6 +118,22 @@ class Asking:
         answer = make_answer(chain.latest, finish, chain.scope)
         said = f"{self._question} {english}"
         return replace(finish, text=translation.worded(proposal.say, answer, said))
+
+    def _look(self, text: str, chain: Chain) -> str:
+        """A query's rows, for the model alone. They are no answer, and leave no step behind."""
+        self._looks += 1
+        if self._privacy.private or self._looks > _MOST_LOOKS:
+            raise Unusable(
+                "The model asked to see rows that it may not.", "Give a query, or decline."
+            )
+        undo = _undoing(chain)
+        try:
+            self._steps(QueryPlanner(self._checked(text), self._workspace), chain)
+            room = views.room_in(self._workspace.settings.context_tokens) // 2
+            rows = views.contents(chain.latest, chain.scope, self._question, room)
+        finally:
+            undo()
+        return "\n".join(["Its rows:", *(rows or ["none"]), "Now give the query, or decline."])
 
     def _read_alike(self, question: q.Question, text: str, context: Context) -> Fit | None:
         """A query needs no citations if the built-in planner reads the words as just that."""
@@ -148,20 +171,21 @@ class Asking:
 
     def _run(self, question: q.Question, chain: Chain) -> Finish:
         """A run that fails, or that finds nothing for no good reason, leaves no trace but that."""
-        assumptions, warnings = list(chain.assumptions), list(chain.warnings)
-        planner = _Watched(question, self._workspace)
+        planner, undo = _Watched(question, self._workspace), _undoing(chain)
+        try:
+            finish = self._steps(planner, chain)
+            if not planner.bench.claim and any(map(self._never_meets, planner.bench.empty)):
+                raise Unusable("No posting fits that query.", _MEND)
+        except Unusable:
+            undo()
+            raise
+        return finish
+
+    def _steps(self, planner: QueryPlanner, chain: Chain) -> Finish:
         try:
             while not isinstance(move := planner.next_move(chain), Finish):
                 chain.apply(move)
-            if not planner.bench.claim and any(map(self._never_meets, planner.bench.empty)):
-                raise Unusable("No posting fits that query.", _MEND)
         except Problem as problem:
-            while chain.steps:
-                chain.undo()
-            chain.assumptions[:], chain.warnings[:] = assumptions, warnings
-            chain.rejections[:] = [replace(each, after=0) for each in chain.rejections]
-            if isinstance(problem, Unusable):
-                raise
             raise self._about_the_ledger(problem) from None
         return move
 
@@ -180,6 +204,19 @@ class Asking:
         if self._privacy.private:
             self._told = _PRIVATE_ERROR
         return Unusable(problem.reason, problem.hint)
+
+
+def _undoing(chain: Chain) -> Callable[[], None]:
+    """A function that takes back all the steps, and the notes that are made from now on."""
+    assumptions, warnings = list(chain.assumptions), list(chain.warnings)
+
+    def undo() -> None:
+        while chain.steps:
+            chain.undo()
+        chain.assumptions[:], chain.warnings[:] = assumptions, warnings
+        chain.rejections[:] = [replace(each, after=0) for each in chain.rejections]
+
+    return undo
 
 
 class _Watched(QueryPlanner):

@@ -1,6 +1,7 @@
 """What the model writes back: the canonical text of a query, and the words behind each part."""
 
 import re
+from contextlib import suppress
 from typing import Literal
 
 from beanchain.errors import Declined
@@ -9,11 +10,12 @@ from beanchain.periods import Calendar, read_period
 from beanchain.planners.model.moves import Move
 from beanchain.query.forms import Source
 from beanchain.query.measures import Measure
-from beanchain.query.text import FILTER, read_canonical
+from beanchain.query.text import FILTER, QUESTION, read_canonical
 from beanchain.query.tree import Question
 
 SMALL_TALK = "small talk"
 _OUTSIDE_QUOTES = r'(?=(?:[^"]*"[^"]*")*[^"]*$)(?![^(]*\))'  # and brackets
+_IN_A_CURRENCY = r"in [A-Z][A-Z0-9]+"
 _LONGEST = 2000
 _MEASURES = "|".join(sorted((measure.words for measure in Measure), key=len, reverse=True))
 
@@ -29,7 +31,7 @@ class Proposal(Move, frozen=True):
     english: str = ""
     cites: list[Citation] = []
     query: str = ""
-    move: Literal["query", "steps", "decline"] = "query"
+    move: Literal["query", "look", "steps", "decline"] = "query"
     say: str = ""
 
 
@@ -42,7 +44,17 @@ def read_query(text: str, calendar: Calendar) -> Question:
             if question := read_canonical(tried, calendar):
                 return question
     hint = "Write MEASURE FILTERS, by DIMENSION, PERIOD in the notation's own words."
-    raise Unusable("The query does not follow the notation.", hint)
+    raise Unusable(f"The query does not follow the notation{_from_where(text, calendar)}.", hint)
+
+
+def _from_where(text: str, calendar: Calendar) -> str:
+    source = Source(text, calendar)
+    with suppress(RecursionError):
+        source.readings(QUESTION, 0)
+    rest = text[source.furthest :].strip(" ,;")
+    if len(text) > _LONGEST or not source.furthest:
+        return ""
+    return f' at "{rest[:40]}"' if rest else ": it ends too soon"
 
 
 def _in_order(text: str, calendar: Calendar) -> str:
@@ -53,7 +65,9 @@ def _in_order(text: str, calendar: Calendar) -> str:
     for piece in re.split(rf"(?:, | (?=by )){_OUTSIDE_QUOTES}", text[head.end() :]):
         if not (piece := piece.strip()):
             continue
-        if any(end == len(piece) for _, end in Source(piece, calendar).readings(FILTER, 0)):
+        if re.fullmatch(_IN_A_CURRENCY, piece):
+            rest.append(piece)
+        elif any(end == len(piece) for _, end in Source(piece, calendar).readings(FILTER, 0)):
             filters.append(piece)
         elif piece.startswith("by "):
             groups.append(piece)

@@ -11,9 +11,9 @@ from beanchain.query import tree as q
 
 
 def side_faults(
-    question: q.Question, places: Mapping[Part, int], context: Context
+    question: q.Question, places: Mapping[Part, int], context: Context, is_a_fall: bool
 ) -> Iterator[str]:
-    """`places` says where in the question the words of each part start."""
+    """`places` says where in the question the words of each part start. A fall is positive."""
     figure = question.figure if isinstance(question, q.Verdict) else question
     if isinstance(figure, q.Share):
         part, whole = figure.part, figure.whole
@@ -34,7 +34,7 @@ def side_faults(
     kept, taken = (others[0], first) if figure.outcome == "change" else (first, others[0])
     if figure.outcome == "ratio" or kept.period == taken.period:
         yield from _out_of_order(kept, taken, places)
-    elif _last_day(kept, context) < _last_day(taken, context):
+    elif _last_day(kept, context) < _last_day(taken, context) and not is_a_fall:
         yield "A change is the later figure minus the earlier."
 
 

@@ -1,0 +1,54 @@
+"""Which words a model may set aside as small talk."""
+
+import re
+from collections.abc import Sequence
+
+from beanchain.language.en.periods import THE_PRESENT
+from beanchain.planners.model.queries.phrases import Phrase, Phrases
+
+_SHAPING = ("by", "per", "split_by", "only")
+_SPEAKING = ("we", "the", "aux", "request", "courtesy", "stance", "inverted")
+
+
+def idle_in(remark: Sequence[Phrase], aside: Sequence[Phrase], phrases: Phrases) -> list[Phrase]:
+    """Those of its phrases that need no part. `aside` has the phrases of all the remarks."""
+    words = [phrase for phrase in remark if not phrase.ends_a_clause]
+    rest = [p for p in phrases if p not in aside and not p.ends_a_clause]
+    if not words or not rest or not _stands_apart(words, aside, phrases):
+        return []
+    # In "The yacht is dear. What did it cost?", the question is about something in the remark.
+    leans_on_it = any(p.category.startswith("back") for p in rest)
+    leans_on_it = leans_on_it and not any(phrase.is_a_name for phrase in rest)
+    if leans_on_it and not any(phrase.is_a_name for phrase in words):
+        return []
+    return [p for p in remark if not _counts(p, words, rest, leans_on_it)]
+
+
+def _stands_apart(words: Sequence[Phrase], aside: Sequence[Phrase], phrases: Phrases) -> bool:
+    """It opens the text, or is a clause. A few words that are tacked on may narrow the question."""
+    # A remark may name what the question is about: "Acme is dear, what did we pay them?"
+    before, after = (
+        next((p for p in side if p.ends_a_clause or not (p.is_a_name or p in aside)), None)
+        for side in (phrases.before(words[0]), phrases.after(words[-1]))
+    )
+    closes = after is None or after.ends_a_clause
+    speaks = any(phrase.can_be(*_SPEAKING) for phrase in words)
+    if before is None:
+        return after is not None and (closes or speaks or after.can_be("ask", "request"))
+    opens = before.ends_a_clause and (speaks or not before.can_be("mark.pause"))
+    return opens and closes
+
+
+def _counts(
+    phrase: Phrase, remark: Sequence[Phrase], rest: Sequence[Phrase], leans_on_it: bool
+) -> bool:
+    """In a remark, a name or a period may be the question's, unless that has its own."""
+    is_a_sentence = any(not p.meanings or p.can_be(*_SPEAKING) for p in remark)
+    if phrase.is_a_name:
+        return phrase.is_a_sure_name and (leans_on_it or not is_a_sentence)
+    if phrase.category == "period":
+        is_no_past = re.match(rf"{THE_PRESENT}|next ", phrase.text, re.IGNORECASE)
+        return not is_no_past and not any(other.category == "period" for other in rest)
+    if phrase.negates:
+        return any(other.is_a_sure_name for other in remark if other.start > phrase.start)
+    return phrase.category in ("ly", "currency", *_SHAPING) and not is_a_sentence
