@@ -1,7 +1,7 @@
 """Reads a statement, and lets the ledger choose where the file can be read in several ways."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -68,7 +68,7 @@ class DraftReader:
             raise question
         statement, book = drafts[chosen]
         note = f"It is read as with {Options.flag(question.option)} {chosen}, as the ledger shows."
-        return Draft(replace(statement, notes=(*statement.notes, note)), book)
+        return Draft(statement.with_notes(note), book)
 
 
 def _best_supported(supports: dict[str, _Support]) -> str | None:
@@ -112,8 +112,6 @@ def _support(draft: Draft, window: int) -> _Support:
         for amount in ([line.amount] if is_signed else [line.amount, -line.amount])
         if amount in once and abs(once[amount] - line.date) <= margin
     }
-    opening = statement.opening
-    if opening is None and statement.closing is not None and is_signed:
-        opening = statement.closing - statement.movements
+    opening = statement.implied_opening if is_signed else statement.opening
     opens_alike = bool(opening and abs(opening) == abs(book.balance(start - DAY)))
     return _Support(booked, opens_alike)

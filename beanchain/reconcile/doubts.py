@@ -43,8 +43,8 @@ def with_doubt_settled(statement: Statement, book: Book, window: int) -> Stateme
         warning = (
             f"{statement.name}: some signs are reversed, as the ledger shows them to be wrong."
         )
-        settled = replace(settled, warnings=(*settled.warnings, warning))
-    return replace(settled, notes=(*settled.notes, "The ledger shows which lines are money out."))
+        settled = settled.with_warnings(warning)
+    return settled.with_notes("The ledger shows which lines are money out.")
 
 
 def _both_mostly_spend(statement: Statement, book: Book) -> bool:

@@ -45,5 +45,5 @@ def with_neutral_lines_settled(statement: Statement, book: Book, window: int) ->
             f"Neither in nor out, and signed as in the ledger: {listed(n.line for n in settled)}."
         )
         lines = oldest_first([*statement.lines, *settled])
-        statement = replace(statement, lines=lines, notes=(*statement.notes, note))
+        statement = replace(statement, lines=lines).with_notes(note)
     return statement.without_neutral_lines()

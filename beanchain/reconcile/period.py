@@ -77,9 +77,7 @@ def find_period(statement: Statement, book: Book, window: int) -> Period:
     earliest = min(start, min(days) - timedelta(window))
     latest = max(end, max(days) + timedelta(window)) if statement.lines else end
     period = Period(start, end, earliest, latest)
-    opening = statement.opening
-    if opening is None and statement.closing is not None:
-        opening = statement.closing - statement.movements
+    opening = statement.implied_opening
     checks = _outstanding_checks(statement, book, start)
     if opening is None:
         return replace(period, carried=_ids(checks))

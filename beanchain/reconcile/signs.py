@@ -188,7 +188,7 @@ def _as_income(statement: Statement, book: Book) -> Statement:
         statement = replace(statement, signs=Signs.ASSUMED)
     else:
         raise Problem(reason, hint)
-    return replace(statement, warnings=(*statement.warnings, warning))
+    return statement.with_warnings(warning)
 
 
 def _with_one_sign_checked(statement: Statement, book: Book, window: int) -> Statement:
@@ -208,7 +208,7 @@ def _with_one_sign_checked(statement: Statement, book: Book, window: int) -> Sta
             f"All amounts in {statement.name} are read as money out, even what may be a refund or "
             f"a repayment: {listed(repaid)}. {_NAME_THE_DIRECTION}"
         )
-    return replace(statement, warnings=(*statement.warnings, *warnings))
+    return statement.with_warnings(*warnings)
 
 
 def _by_repayments(statement: Statement) -> Statement | None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 _SPELLED_OUT = re.compile(r"(?<=[aou])e")
 
@@ -36,6 +36,12 @@ def listed(lines: Iterable[int]) -> str:
     numbers = sorted(set(lines))
     more = f" and {len(numbers) - 8:,} more" if len(numbers) > 8 else ""
     return f"{'lines' if len(numbers) > 1 else 'line'} {', '.join(map(str, numbers[:8]))}{more}"
+
+
+def left_out(lines_by_reason: Mapping[str, Collection[int]]) -> list[str]:
+    """A note for each reason that has any lines: "Left out as zero: lines 3, 9."."""
+    reasons = lines_by_reason.items()
+    return [f"Left out as {reason}: {listed(lines)}." for reason, lines in reasons if lines]
 
 
 def quoted(text: str, most: int = 60) -> str:

@@ -87,11 +87,7 @@ def with_stated(statement: Statement, stated: Sequence[Stated]) -> Statement:
     ]
     statement = _with_ends(statement, openings, closings, loose)
     totals = [figure for figure in stated if figure.label == "total"]
-    return replace(
-        statement,
-        notes=(*statement.notes, *notes[:3]),
-        warnings=(*statement.warnings, *_unmet_totals(statement, totals)),
-    )
+    return statement.with_notes(*notes[:3]).with_warnings(*_unmet_totals(statement, totals))
 
 
 def _with_ends(

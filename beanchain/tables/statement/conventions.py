@@ -15,8 +15,9 @@ from beanchain.tables.words import quoted
 Cells = Mapping[str, tuple[int, Day]]
 Numbers = Mapping[str, tuple[int, Number]]
 
-_LONGEST_DAYS = 400
-_LONGEST_LAG = 14
+# In days: what a statement is likely to span, what it surely does not, and the longest wait for a
+# line to be booked.
+_LIKELY_SPAN, _UNLIKELY_SPAN, _LONGEST_LAG = 200, 800, 14
 
 
 def date_order(
@@ -128,9 +129,9 @@ def _without_unlikely(orders: list[Order], days: list[Day]) -> list[Order]:
         orders = [order for order in orders if order != "mdy"]
     if "ymd" in orders and len(orders) > 1:
         year_last = min(_span(days, order) for order in orders if order != "ymd")
-        if year_last <= max(_span(days, "ymd"), _LONGEST_DAYS // 2):
+        if year_last <= max(_span(days, "ymd"), _LIKELY_SPAN):
             return [order for order in orders if order != "ymd"]
-        if _span(days, "ymd") <= _LONGEST_DAYS // 2 and year_last > 2 * _LONGEST_DAYS:
+        if _span(days, "ymd") <= _LIKELY_SPAN and year_last > _UNLIKELY_SPAN:
             return ["ymd"]
     return orders
 

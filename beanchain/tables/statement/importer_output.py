@@ -19,7 +19,7 @@ from beanchain.errors import Problem
 from beanchain.tables.statement.descriptions import CHECK_KEYS, check_number, joined, tidy
 from beanchain.tables.statement.model import Line, Signs, Statement, oldest_first
 from beanchain.tables.statement.source import Source
-from beanchain.tables.words import listed
+from beanchain.tables.words import left_out, listed
 
 _DAY = timedelta(days=1)
 _COMMENTED_ENTRY = re.compile(r"; ?(?=[0-9]{4}-[0-9]{2}-[0-9]{2} +(?:[*!] |txn |balance ))")
@@ -44,17 +44,16 @@ def read(text: str, source: Source) -> Statement:
     repeats = _repeats(lines, set(commented), rows)
     lines = [line for line in lines if line.line not in repeats]
     notes = [f"It is Beancount text, read for {account}."]
-    for remark, numbers in (
-        ("Read, though commented out as duplicates", set(commented) - repeats if restored else ()),
-        ("Left out as commented out", repeats if restored else commented),
-        (
-            "Left out as moving nothing in that account and currency",
-            {each.meta["lineno"] for each in transactions} - {n.line for n in lines} - repeats,
-        ),
-        ("Left out as padding", [e.meta["lineno"] for e in entries if isinstance(e, data.Pad)]),
-    ):
-        if numbers:
-            notes.append(f"{remark}: {listed(numbers)}.")
+    if restored and (duplicates := set(commented) - repeats):
+        notes.append(f"Read, though commented out as duplicates: {listed(duplicates)}.")
+    idle = {each.meta["lineno"] for each in transactions} - {line.line for line in lines} - repeats
+    notes += left_out(
+        {
+            "commented out": repeats if restored else commented,
+            "moving nothing in that account and currency": idle,
+            "padding": [each.meta["lineno"] for each in entries if isinstance(each, data.Pad)],
+        }
+    )
     unread = [word for word in ("include", "plugin") if options[word]]
     return _with_balances(
         Statement(

@@ -129,6 +129,19 @@ class Statement:
             return False
         return self.opening + self.movements == self.closing
 
+    @property
+    def implied_opening(self) -> Decimal | None:
+        """The opening balance, worked out from the closing one if need be."""
+        if self.opening is None and self.closing is not None:
+            return self.closing - self.movements
+        return self.opening
+
+    def with_notes(self, *notes: str) -> "Statement":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def with_warnings(self, *warnings: str) -> "Statement":
+        return replace(self, warnings=(*self.warnings, *warnings))
+
     def with_signs_reversed(self) -> "Statement":
         lines = tuple(
             line._replace(amount=-line.amount, balance=_negated(line.balance))
@@ -155,7 +168,7 @@ class Statement:
             f"{listed(line.line for line in self.neutral)}. If one of them moved money in this "
             "account, book it, and it will be matched."
         )
-        return replace(self, neutral=(), warnings=(*self.warnings, warning))
+        return replace(self, neutral=()).with_warnings(warning)
 
 
 def sound_period(

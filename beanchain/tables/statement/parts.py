@@ -9,7 +9,7 @@ from itertools import pairwise
 from beanchain.tables.statement.balances import Stated
 from beanchain.tables.statement.model import Line, Signs, Statement, oldest_first, sound_period
 from beanchain.tables.statement.source import Source
-from beanchain.tables.words import listed
+from beanchain.tables.words import left_out
 
 
 @dataclass(eq=False)
@@ -48,14 +48,14 @@ def join_parts(parts: Sequence[Part], kind: str, source: Source) -> Statement:
     first, last = chosen[0], chosen[-1]
     last_day = last.last_day if last.closing else last.end
     notes = [f"It is {kind}" + (f", for the account ending in {account[-4:]}." if account else ".")]
-    for reason, numbers in (
-        ("other accounts' or currencies' statements", _starts(parts, without=ours)),
-        ("statements that are repeated", _starts(ours, without=chosen)),
-        ("not booked", {number for part in chosen for number in part.not_booked}),
-        ("zero", {line.line for part in chosen for line in part.lines if not line.amount}),
-    ):
-        if numbers:
-            notes.append(f"Left out as {reason}: {listed(numbers)}.")
+    notes += left_out(
+        {
+            "other accounts' or currencies' statements": _starts(parts, without=ours),
+            "statements that are repeated": _starts(ours, without=chosen),
+            "not booked": [number for part in chosen for number in part.not_booked],
+            "zero": [line.line for part in chosen for line in part.lines if not line.amount],
+        }
+    )
     return Statement(
         source.name,
         lines,

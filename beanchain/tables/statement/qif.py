@@ -13,7 +13,7 @@ from beanchain.tables.statement import conventions
 from beanchain.tables.statement.descriptions import check_number, joined, tidy
 from beanchain.tables.statement.model import Line, Signs, Statement, oldest_first
 from beanchain.tables.statement.source import Source
-from beanchain.tables.words import listed, quoted
+from beanchain.tables.words import left_out, quoted
 
 _LISTS = ("cat", "class", "tag", "memorized", "security", "prices", "budget", "template", "payee")
 # What an investment action does to the cash. Those that end in X are paid from another account.
@@ -54,13 +54,13 @@ def read(text: str, source: Source) -> Statement:
     lines = [_line(each, order, mark) for each in values]
     opening = lines.pop(0) if values and _is_opening(values[0].record) else None
     notes = ["It is QIF" + (f", for the account {quoted(account)}." if account else ".")]
-    for reason, numbers in (
-        ("other accounts'", [record.line for record in records if record.account != account]),
-        ("moving no cash", [record.line for record, sign in signs if not sign]),
-        ("zero", [line.line for line in lines if not line.amount]),
-    ):
-        if numbers:
-            notes.append(f"Left out as {reason}: {listed(numbers)}.")
+    notes += left_out(
+        {
+            "other accounts'": [record.line for record in records if record.account != account],
+            "moving no cash": [record.line for record, sign in signs if not sign],
+            "zero": [line.line for line in lines if not line.amount],
+        }
+    )
     # Quicken counts spending as negative on a card too, but not every bank does.
     spent = sum(line.amount < 0 for line in lines)
     return Statement(

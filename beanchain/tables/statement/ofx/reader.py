@@ -15,7 +15,7 @@ from beanchain.tables.statement.ofx.signs import as_told, sign_doubt
 from beanchain.tables.statement.ofx.tags import STATEMENTS, TRANSACTIONS, parse_ofx
 from beanchain.tables.statement.ofx.transactions import Transactions
 from beanchain.tables.statement.source import Source
-from beanchain.tables.words import listed, quoted
+from beanchain.tables.words import left_out, quoted
 
 _DAY = timedelta(days=1)
 _UNREAD = {
@@ -31,8 +31,7 @@ def read(text: str, source: Source) -> Statement:
     account, parts, others = _choose_account(root, source)
     transactions = Transactions(parts, root, source)
     notes = [f"It is OFX, for the account ending in {account[-4:]}." if account else "It is OFX."]
-    if others:
-        notes.append(f"Left out as other accounts' statements: {listed(map(line_of, others))}.")
+    notes += left_out({"other accounts' statements": [line_of(each) for each in others]})
     if unread := [words for tag, words in _UNREAD.items() if any(_has(p, tag) for p in parts)]:
         notes.append(f"Not used: {', '.join(unread)}.")
 

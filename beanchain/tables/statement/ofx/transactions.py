@@ -19,7 +19,7 @@ from beanchain.tables.statement.ofx.tags import (
     WITHOUT_CASH,
 )
 from beanchain.tables.statement.source import Source
-from beanchain.tables.words import listed, quoted
+from beanchain.tables.words import left_out, listed, quoted
 
 _AMOUNTS = ("TRNAMT", "TOTAL")
 
@@ -40,7 +40,7 @@ class Transactions:
             text_at(each, "UNIQUEID"): text_at(each, "SECNAME", "TICKER")
             for each in root.iter("SECINFO")
         }
-        self._noted: defaultdict[str, list[int]] = defaultdict(list)
+        self._left_out: defaultdict[str, list[int]] = defaultdict(list)
         self._warned: defaultdict[str, list[int]] = defaultdict(list)
         self.faults: list[str] = []
         self.default_currency = text_at(parts[0], "CURDEF").upper() or None
@@ -55,7 +55,7 @@ class Transactions:
 
     @property
     def notes(self) -> list[str]:
-        return [f"Left out as {why}: {listed(lines)}." for why, lines in self._noted.items()]
+        return left_out(self._left_out)
 
     @property
     def warnings(self) -> list[str]:
@@ -72,14 +72,14 @@ class Transactions:
                 paths = (["FITID"], ["DTPOSTED", "DTTRADE"], _AMOUNTS)
                 current[key := tuple(text_at(element, *path) for path in paths)] += 1
                 if key[0] and current[key] <= earlier[key]:
-                    self._noted["repeated"].append(line_of(element))
+                    self._left_out["repeated"].append(line_of(element))
                 else:
                     yield element
             earlier |= current
 
     def _name_the_unread(self, part: Element) -> None:
         for pending in part.iter("STMTTRNP"):
-            self._noted["not booked"].append(line_of(pending))
+            self._left_out["not booked"].append(line_of(pending))
         holders = [part, *(each for each in part if each.tag in LISTS)]
         strays = [each for holder in holders for each in holder if each.tag in ("FITID", "TRNAMT")]
         if strays:
@@ -108,18 +108,18 @@ class Transactions:
                 why = f"this {what} a transaction of an earlier statement, so check that one too"
                 self._warned[why].append(line_of(element))
         for element in dropped:
-            self._noted["corrected or deleted by the bank"].append(line_of(element))
+            self._left_out["corrected or deleted by the bank"].append(line_of(element))
         return [element for element in elements if element not in dropped]
 
     def _typed(self, element: Element) -> Typed | None:
         number = line_of(element)
         kind = text_at(element, "TRNTYPE", "LOANTRNTYPE").upper() or element.tag
         if kind == "HOLD":
-            self._noted["not booked"].append(number)
+            self._left_out["not booked"].append(number)
             return None
         # Of a split, the fraction of a share that is left over is paid out.
         if element.tag in WITHOUT_CASH and not amount_at(element, "FRACCASH"):
-            self._noted["moving no cash"].append(number)
+            self._left_out["moving no cash"].append(number)
             return None
         is_bank_line = element.tag in BANK_LINES
         dated = "DTPOSTED" if is_bank_line else "DTTRADE"
@@ -136,7 +136,7 @@ class Transactions:
             self._warned["purchases are positive, and are read as money out"].append(number)
         amount = self._in_currency(element, written)
         if not amount:
-            self._noted["zero" if amount == 0 else "another currency's"].append(number)
+            self._left_out["zero" if amount == 0 else "another currency's"].append(number)
             return None
         party, text = _bank_words(element) if is_bank_line else ("", self._trade_words(element))
         check = check_number(text_at(element, "CHECKNUM"), text)

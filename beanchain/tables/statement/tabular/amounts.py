@@ -51,10 +51,9 @@ class Figures:
     def __init__(self, rows: list[Record], columns: Columns, name: str) -> None:
         self._rows, self._columns, self._name = rows, columns, name
         self.cells: dict[str, tuple[int, Number]] = {}
-        named = columns.all("amount", "debit", "credit")
+        unnamed = () if columns.named_amounts else columns.unnamed
         self._numbers = {
-            index: self._read_column(index)
-            for index in columns.all(*MONEY_ROLES) + (() if named else columns.unnamed)
+            index: self._read_column(index) for index in columns.all(*MONEY_ROLES) + unnamed
         }
 
     def readings(self, mark: Mark, director: Director) -> Iterator[Amounts]:

@@ -42,6 +42,19 @@ class Columns:
     def first(self, *roles: Role) -> int | None:
         return next(iter(self.all(*roles)), None)
 
+    @property
+    def dates(self) -> tuple[int, ...]:
+        return self.all(*DATE_ROLES)
+
+    @property
+    def named_amounts(self) -> tuple[int, ...]:
+        return self.all("amount", "debit", "credit")
+
+    @property
+    def amounts(self) -> tuple[int, ...]:
+        """Those that may hold a row's amount."""
+        return self.named_amounts or self.unnamed
+
     def heading(self, index: int | None) -> str:
         return self.header.cell(index) if self.header else ""
 

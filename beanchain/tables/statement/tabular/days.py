@@ -9,7 +9,7 @@ from beanchain.tables.grid import Record
 from beanchain.tables.statement import conventions
 from beanchain.tables.statement.model import Statement
 from beanchain.tables.statement.source import Source
-from beanchain.tables.statement.tabular.columns import DATE_ROLES, Columns
+from beanchain.tables.statement.tabular.columns import Columns
 
 # The day a row was booked, and its own date.
 Dates = tuple[date, date] | None
@@ -28,13 +28,13 @@ class Days(NamedTuple):
 def read_days(rows: list[Record], columns: Columns, around: list[Day], source: Source) -> Days:
     """`around` are the dates that stand outside the transactions."""
     cells: dict[str, tuple[int, Day]] = {}
-    for index in columns.all(*DATE_ROLES):
+    for index in columns.dates:
         for row in rows:
             if (cell := row.cell(index)) not in cells and (day := read_bare_day(cell)):
                 cells[cell] = (row.line, day)
     order = _order(rows, columns, cells, around, source)
     known = {cell: day.value(order) for cell, (_, day) in cells.items()}
-    own, booked = columns.all(*DATE_ROLES), columns.first("posted")
+    own, booked = columns.dates, columns.first("posted")
 
     def dates_of(row: Record) -> Dates:
         for index in own:

@@ -7,18 +7,17 @@ from decimal import Decimal
 from beanchain.tables.dates import read_bare_day
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import MARKS, read_number
-from beanchain.tables.statement.tabular.columns import DATE_ROLES, Columns
+from beanchain.tables.statement.tabular.columns import Columns
 from beanchain.tables.statement.tabular.steps import signs_by_balance
 
 
 def readable(rows: list[Record], columns: Columns) -> list[Record]:
     """The rows that have a date and an amount."""
-    dates, amounts = columns.all(*DATE_ROLES), _amount_columns(columns)
     return [
         row
         for row in rows
-        if any(read_bare_day(row.cell(index)) for index in dates)
-        if any(read_number(row.cell(index)) for index in amounts)
+        if any(read_bare_day(row.cell(index)) for index in columns.dates)
+        if any(read_number(row.cell(index)) for index in columns.amounts)
     ]
 
 
@@ -42,13 +41,9 @@ def _moving(rows: list[Record], balance: int, columns: Columns) -> Iterator[int]
     for mark in MARKS:
         balances, *amounts = (
             [number.value(mark) if (number := read_number(row.cell(at))) else None for row in rows]
-            for at in (balance, *_amount_columns(columns))
+            for at in (balance, *columns.amounts)
         )
         sizes = [next(filter(None, cells), Decimal()) for cells in zip(*amounts, strict=True)]
         readings.append(signs_by_balance(sizes, balances, newest_first=None))
     signs = max(readings, key=lambda signs: sum(map(abs, signs)))
     return (row.line for row, sign in zip(rows, signs, strict=True) if sign)
-
-
-def _amount_columns(columns: Columns) -> tuple[int, ...]:
-    return columns.all("amount", "debit", "credit") or columns.unnamed

@@ -30,7 +30,6 @@ from beanchain.tables.statement.model import (
 from beanchain.tables.statement.source import Source
 from beanchain.tables.statement.tabular.amounts import Amounts, Figures, signed
 from beanchain.tables.statement.tabular.columns import (
-    DATE_ROLES,
     Columns,
     find_columns,
 )
@@ -124,8 +123,7 @@ def _read_grid(grid: Grid, source: Source, notes: list[str], warnings: list[str]
 def has_transactions(grid: Grid) -> bool:
     _, header, below = split_at_header(list(grid.records()))
     columns = find_columns(header, below, {})
-    dates, amounts = columns.all(*DATE_ROLES), columns.all("amount", "debit", "credit")
-    return bool(dates and (amounts or columns.unnamed) and readable(below, columns))
+    return bool(readable(below, columns))
 
 
 @dataclass
@@ -305,7 +303,7 @@ class _Reader:
         )
         order = f", {ORDER_NAMES[self.days.order]}" if self.days.order_matters else ""
         sequence = "newest" if run.newest_first else "oldest"
-        yield f"Dates: {columns.name(columns.all(*DATE_ROLES)[0])}{order}, {sequence} at the top."
+        yield f"Dates: {columns.name(columns.dates[0])}{order}, {sequence} at the top."
         yield f"Amounts: {reading.amounts.source}, with a {MARK_NAMES[reading.mark]}."
         if self.describer.sources:
             yield f"Descriptions: {', '.join(map(columns.name, self.describer.sources))}."
@@ -382,13 +380,13 @@ def _refuse_dates_without_a_year(columns: Columns, rows: list[Record], name: str
 def _require_columns(columns: Columns, rows: list[Record], name: str) -> None:
     headings = ", ".join(map(quoted, columns.header.filled[:20])) if columns.header else ""
     known = f" Its headings are {headings}." if headings else ""
-    if not columns.all(*DATE_ROLES):
+    if not columns.dates:
         _refuse_dates_without_a_year(columns, rows, name)
         raise Problem(
             f"{name} has no column of dates with day, month and year.{known}",
             "Name it with --column date=HEADING (or its number), or give --separator.",
         )
-    if not (columns.all("amount", "debit", "credit") or columns.unnamed):
+    if not columns.amounts:
         raise Problem(
             f"{name} has no column of amounts.{known}",
             "Name it with --column amount=HEADING (or its number), or give --separator.",

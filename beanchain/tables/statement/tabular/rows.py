@@ -7,7 +7,7 @@ from beanchain.errors import Problem
 from beanchain.tables.dates import days_in, read_bare_day
 from beanchain.tables.grid import Record
 from beanchain.tables.statement.descriptions import BLANKS
-from beanchain.tables.statement.tabular.columns import DATE_ROLES, TEXT_ROLES, Columns
+from beanchain.tables.statement.tabular.columns import TEXT_ROLES, Columns
 from beanchain.tables.statement.tabular.labels import Labelled, label_of, may_name_a_figure
 from beanchain.tables.statement.tabular.states import is_not_booked
 from beanchain.tables.words import folded, quoted
@@ -35,8 +35,8 @@ class _Sorter:
     def __init__(self, records: list[Record], columns: Columns, name: str) -> None:
         self.name = name
         self.columns = columns
-        self.dates = columns.all(*DATE_ROLES)
-        self.amounts = columns.all("amount", "debit", "credit") or columns.unnamed
+        self.dates = columns.dates
+        self.amounts = columns.amounts
         self.texts = columns.all(*TEXT_ROLES)
         self.states = columns.all("status")
         self.posted = columns.first("posted")

@@ -10,7 +10,7 @@ from beanchain.tables.dates import Day, days_in, read_bare_day, read_day
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import Number, read_number
 from beanchain.tables.statement.balances import Label
-from beanchain.tables.statement.tabular.columns import DATE_ROLES, Columns
+from beanchain.tables.statement.tabular.columns import Columns
 from beanchain.tables.statement.tabular.labels import Topic, label_of
 from beanchain.tables.statement.tabular.marks import is_debit
 
@@ -89,7 +89,7 @@ def _in_table(label: Topic, record: Record, index: int, columns: Columns) -> lis
     figures = [cell for cell in balances if read_number(cell)] or amounts
     if not any(map(read_number, figures)):
         return []
-    days = [cell for cell in map(record.cell, columns.all(*DATE_ROLES)) if read_bare_day(cell)]
+    days = [cell for cell in map(record.cell, columns.dates) if read_bare_day(cell)]
     sides = [record.cell(at) for at in columns.all("direction")]
     return [record.cells[index], *filter(read_day, days[:1]), *figures, *sides]
 
