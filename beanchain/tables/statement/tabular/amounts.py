@@ -1,7 +1,7 @@
 """Each row's signed amount: from one column, from debits and credits, or with a direction."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations
 
@@ -10,14 +10,14 @@ from beanchain.tables.grid import Record
 from beanchain.tables.numbers import Mark, Number, read_number, without_float_noise
 from beanchain.tables.statement.descriptions import BLANKS
 from beanchain.tables.statement.model import Signs
+from beanchain.tables.statement.tabular.balance_steps import signs_by_balance
 from beanchain.tables.statement.tabular.columns import MONEY_ROLES, Columns
 from beanchain.tables.statement.tabular.directions import (
     Directed,
-    Director,
-    Groups,
+    OpenSigns,
+    Signer,
     mostly_negative,
 )
-from beanchain.tables.statement.tabular.steps import signs_by_balance
 from beanchain.tables.words import quoted
 
 _ZERO = Decimal()
@@ -26,10 +26,7 @@ _MOST_UNNAMED = 6
 
 @dataclass(frozen=True)
 class Amounts:
-    """One way to read the amounts and balances. A `sure` one needs no balance to bear it out.
-
-    The rows in `unsettled` may have the wrong sign: `question` asks about it, or `warning` tells.
-    """
+    """One way to read the amounts and balances. A `sure` one needs no balance to bear it out."""
 
     values: list[Decimal]
     balances: list[Decimal | None]
@@ -37,12 +34,9 @@ class Amounts:
     column: int
     signs: Signs
     sure: bool
-    unsettled: Groups = field(default_factory=list)
-    question: Problem | None = None
-    warning: str = ""
+    open_signs: OpenSigns | None = None
     in_two_columns: bool = False
     less_fees: bool = False
-    marks: tuple[tuple[str, ...], ...] = ()
 
 
 class Figures:
@@ -56,41 +50,41 @@ class Figures:
             index: self._read_column(index) for index in columns.all(*MONEY_ROLES) + unnamed
         }
 
-    def readings(self, mark: Mark, director: Director) -> Iterator[Amounts]:
+    def readings(self, mark: Mark, signer: Signer) -> Iterator[Amounts]:
         """The ways to read the amounts, the likeliest first."""
         columns = self._columns
         balance = columns.first("balance")
         singles = columns.all("amount")
         sides = columns.first("debit"), columns.first("credit")
         if balance is None and ((singles and not columns.tied) or None not in sides):
-            yield from self._with_unnamed_balance(mark, director)
+            yield from self._with_unnamed_balance(mark, signer)
         if None not in sides or (sides != (None, None) and not singles):
             yield self._from_two_columns(*sides, mark)
         for index in singles:
-            yield self._from_one_column(index, balance, mark, director, not columns.tied)
+            yield self._from_one_column(index, balance, mark, signer, not columns.tied)
         for index in singles[:1] if balance is not None else ():
-            gross = self._from_one_column(index, balance, mark, director, False)
+            gross = self._from_one_column(index, balance, mark, signer, False)
             yield from self._less_fees(gross, mark)
         if not singles and sides == (None, None):
-            yield from self._unnamed(balance, mark, director)
+            yield from self._unnamed(balance, mark, signer)
 
     def lines_with_a_figure(self, index: int) -> list[int]:
         pairs = zip(self._rows, self._numbers[index], strict=True)
         return [row.line for row, number in pairs if not _is_nothing(number)]
 
-    def _with_unnamed_balance(self, mark: Mark, director: Director) -> Iterator[Amounts]:
+    def _with_unnamed_balance(self, mark: Mark, signer: Signer) -> Iterator[Amounts]:
         """A column under an unknown heading is the balance if the amounts lead through it."""
         first = self._columns.first
         debit, credit, amount = first("debit"), first("credit"), first("amount")
         for other in self._columns.unnamed[:_MOST_UNNAMED] if len(self._rows) > 2 else ():
             self._numbers[other] = [read_number(row.cell(other)) for row in self._rows]
             if amount is not None and None in (debit, credit):
-                yield self._from_one_column(amount, other, mark, director, False)
+                yield self._from_one_column(amount, other, mark, signer, False)
             else:
                 amounts = self._from_two_columns(debit, credit, mark)
                 yield replace(amounts, balances=self._balances(other, mark), sure=False)
 
-    def _unnamed(self, balance: int | None, mark: Mark, director: Director) -> Iterator[Amounts]:
+    def _unnamed(self, balance: int | None, mark: Mark, signer: Signer) -> Iterator[Amounts]:
         """With no headings to go by: each column as the amount, and each other as its balance."""
         unnamed = self._columns.unnamed[:_MOST_UNNAMED]
         signed_first = sorted(unnamed, key=self._has_no_minus)
@@ -100,9 +94,9 @@ class Figures:
             others = [other for other in reversed(unnamed) if other not in chosen]
             for other in others if balance is None and others else [balance]:
                 if len(chosen) == 1:
-                    yield self._from_one_column(chosen[0], other, mark, director, not others)
+                    yield self._from_one_column(chosen[0], other, mark, signer, not others)
                 else:
-                    yield self._from_unnamed_sides(chosen[0], chosen[1], other, mark, director)
+                    yield self._from_unnamed_sides(chosen[0], chosen[1], other, mark, signer)
 
     def _has_no_minus(self, index: int) -> bool:
         return not any("-" in row.cell(index) for row in self._rows)
@@ -116,13 +110,13 @@ class Figures:
         return all(_is_nothing(a) != _is_nothing(b) for a, b in pairs)
 
     def _from_unnamed_sides(
-        self, one: int, other: int, balance: int | None, mark: Mark, director: Director
+        self, one: int, other: int, balance: int | None, mark: Mark, signer: Signer
     ) -> Amounts:
         """Money out is where the balance falls; else the negative column; else the fuller one."""
         balances = self._balances(balance, mark)
         amounts = self._from_two_columns(one, other, mark)
         values = amounts.values
-        shown = signs_by_balance(values, balances, director.newest_first)
+        shown = signs_by_balance(values, balances, signer.newest_first)
         fit = sum(sign if value > 0 else -sign for sign, value in zip(shown, values, strict=True))
         minuses = [self._is_negative(index, mark) for index in (one, other)]
         if not fit and minuses[0] != minuses[1]:
@@ -136,15 +130,15 @@ class Figures:
             return amounts
         reason = f"No heading in {self._name} says which column is money out."
         hint = f"Give --column debit={one + 1} --column credit={other + 1}, or the other way round."
-        return replace(
-            amounts,
-            unsettled=[list(range(len(values)))],
+        open_signs = OpenSigns(
+            [list(range(len(values)))],
             question=None if usual else Problem(reason, hint),
             warning=f"{reason} The amounts are read as {amounts.source}.",
         )
+        return replace(amounts, open_signs=open_signs)
 
     def _from_one_column(
-        self, index: int, balance: int | None, mark: Mark, director: Director, sure: bool
+        self, index: int, balance: int | None, mark: Mark, signer: Signer, sure: bool
     ) -> Amounts:
         numbers, balances = self._numbers[index], self._balances(balance, mark)
         values = [_value(number, mark) for number in numbers]
@@ -157,22 +151,12 @@ class Figures:
             ]
             found = Directed(values, Signs.DIRECTED, "its debit and credit marks")
         else:
-            found = director.direct(index, values, balances)
+            found = signer.sign(index, values, balances)
         unheaded = found.signs is Signs.AS_WRITTEN and index in self._columns.unnamed
         signs = self._unheaded_signs(index) if unheaded else found.signs
         source = self._columns.name(index)
         source += f" signed by {found.signed_by}" if found.signed_by else ""
-        return Amounts(
-            found.values,
-            balances,
-            source,
-            index,
-            signs,
-            sure,
-            found.unsettled,
-            found.question,
-            marks=found.marks,
-        )
+        return Amounts(found.values, balances, source, index, signs, sure, found.open_signs)
 
     def _unheaded_signs(self, index: int) -> Signs:
         beside = {index - 1, index + 1} & set(range(len(self._rows[0].cells) if self._rows else 0))

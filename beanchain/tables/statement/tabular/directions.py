@@ -3,7 +3,7 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import product
 
@@ -11,6 +11,7 @@ from beanchain.errors import Problem
 from beanchain.tables.grid import Record
 from beanchain.tables.statement.model import Signs
 from beanchain.tables.statement.source import Source
+from beanchain.tables.statement.tabular.balance_steps import signs_by_balance
 from beanchain.tables.statement.tabular.columns import Columns
 from beanchain.tables.statement.tabular.mark_columns import (
     MarkColumn,
@@ -18,7 +19,6 @@ from beanchain.tables.statement.tabular.mark_columns import (
     find_mark_columns,
 )
 from beanchain.tables.statement.tabular.marks import card_meanings
-from beanchain.tables.statement.tabular.steps import signs_by_balance
 from beanchain.tables.words import quoted
 
 _MOST_TRIED = 4
@@ -29,19 +29,27 @@ Groups = list[list[int]]
 
 
 @dataclass(frozen=True)
+class OpenSigns:
+    """Rows that may have the wrong sign: `question` asks about them, or `warning` tells."""
+
+    groups: Groups
+    question: Problem | None
+    warning: str = ""
+    marks: tuple[tuple[str, ...], ...] = ()  # those of each group
+
+
+@dataclass(frozen=True)
 class Directed:
-    """Signed amounts. Those in `unsettled` are left positive, and `question` asks about them."""
+    """Signed amounts. Those in `open_signs` are left positive."""
 
     values: list[Decimal]
     signs: Signs = Signs.AS_WRITTEN
     signed_by: str = ""
-    unsettled: Groups = field(default_factory=list)
-    question: Problem | None = None
-    marks: tuple[tuple[str, ...], ...] = ()  # those of each unsettled group
+    open_signs: OpenSigns | None = None
 
 
 @dataclass(frozen=True)
-class Director:
+class Signer:
     """`change` is the stated closing balance less the opening one, where the file has both."""
 
     rows: Sequence[Record]
@@ -50,7 +58,7 @@ class Director:
     newest_first: bool | None
     change: Decimal | None
 
-    def direct(
+    def sign(
         self, index: int, values: list[Decimal], balances: Sequence[Decimal | None]
     ) -> Directed:
         if not values:
@@ -88,9 +96,11 @@ class Director:
         shown = signs_by_balance(sizes, balances, self.newest_first)
         if not candidates and min(shown) >= 0:
             return Directed(sizes)
-        column = candidates[0] if candidates else self._descriptions()
+        column = (
+            candidates[0] if candidates else description_marks(self.rows, self.columns, self.source)
+        )
         marked = [column.known.get(mark) for mark in column.marks]
-        anchored = any(marked)
+        any_known = any(marked)
         if sum(step * (sign or 0) for step, sign in zip(shown, marked, strict=True)) < 0:
             shown = [-step for step in shown]  # it counts what is owed
         signs = [
@@ -102,25 +112,19 @@ class Director:
         if candidates:
             _spread(signs, groups)
             _take_the_other_side(signs, column)
-        self._fit_to_change(signs, groups, sizes, anchored)
-        if None in signs and not anchored and self.source.account.is_debt:
+        self._fit_to_change(signs, groups, sizes, any_known)
+        if None in signs and not any_known and self.source.account.is_debt:
             signs = [None if size else 0 for size in sizes]  # a debt's balance may run either way
         values = [size * (1 if s is None else s) for size, s in zip(sizes, signs, strict=True)]
-        unsettled = _unsettled(signs, groups)
-        return Directed(
-            values,
-            _trust(column) if anchored else Signs.AS_WRITTEN,
-            column.name if anchored or unsettled else "the balance",
-            unsettled,
-            self._question(column, unsettled, candidates[1:]) if unsettled else None,
-            tuple(tuple(each.marks[group[0]] for each in deciding) for group in unsettled),
-        )
-
-    def _descriptions(self) -> MarkColumn:
-        return description_marks(self.rows, self.columns, self.source)
+        trust = _trust(column) if any_known else Signs.AS_WRITTEN
+        if not (unsettled := _unsettled(signs, groups)):
+            return Directed(values, trust, column.name if any_known else "the balance")
+        question = self._question(column, unsettled, candidates[1:])
+        marks = tuple(tuple(each.marks[group[0]] for each in deciding) for group in unsettled)
+        return Directed(values, trust, column.name, OpenSigns(unsettled, question, marks=marks))
 
     def _fit_to_change(
-        self, signs: list[int | None], groups: Groups, sizes: list[Decimal], anchored: bool
+        self, signs: list[int | None], groups: Groups, sizes: list[Decimal], any_known: bool
     ) -> None:
         """Settle the open groups if just one choice fits the stated balances."""
         unsettled = _unsettled(signs, groups)
@@ -128,7 +132,7 @@ class Director:
             return
         settled = sum(size * sign for size, sign in zip(sizes, signs, strict=True) if sign)
         totals = [sum(sizes[at] for at in group) for group in unsettled]
-        changes = (self.change, -self.change) if anchored else (self.change,)
+        changes = (self.change, -self.change) if any_known else (self.change,)
         fitting = [
             choice
             for choice in product((1, -1), repeat=len(totals))

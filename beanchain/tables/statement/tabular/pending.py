@@ -7,8 +7,8 @@ from decimal import Decimal
 from beanchain.tables.dates import read_bare_day
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import MARKS, read_number
+from beanchain.tables.statement.tabular.balance_steps import signs_by_balance
 from beanchain.tables.statement.tabular.columns import Columns
-from beanchain.tables.statement.tabular.steps import signs_by_balance
 
 
 def readable(rows: list[Record], columns: Columns) -> list[Record]:
