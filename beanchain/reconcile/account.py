@@ -45,7 +45,7 @@ class Book:
         found = self.database.value(f"SELECT sum(number) {self._rows(date.min, through)}")
         return found or Decimal()
 
-    def amounts(self, start: date, end: date) -> Counter[Decimal]:
+    def amounts(self, start: date = date.min, end: date = date.max) -> Counter[Decimal]:
         """How often each amount was booked. Without 18 decimals, they are far quicker to hash."""
         counted = (
             f"SELECT rtrim(number::VARCHAR, '0'), count(*) {self._rows(start, end)} GROUP BY 1"
@@ -69,21 +69,17 @@ class Book:
         return self.database.query(
             f"""SELECT min(text), merchant FROM (SELECT merchant, date,
                 unnest([coalesce(payee, narration), meta[{literal(TEXT_KEY)}]]) AS text
-                {self._rows(date.min, date.max)} AND merchant NOTNULL)
+                {self._rows()} AND merchant NOTNULL)
             WHERE text NOTNULL GROUP BY merchant, regexp_replace(text, '[0-9]{{5,}}', '', 'g')
             ORDER BY max(date) DESC, 2, 1 LIMIT {most}"""
         )
 
-    def payers(self) -> set[str]:
-        """The merchants from which the account has only ever received money."""
-        rows = f"{self._rows(date.min, date.max)} AND merchant NOTNULL"
-        found = self.database.query(f"SELECT merchant {rows} GROUP BY 1 HAVING min(number) > 0")
-        return {merchant for (merchant,) in found}
-
-    def payees(self) -> set[str]:
-        """The merchants to which the account has only ever paid money."""
-        rows = f"{self._rows(date.min, date.max)} AND merchant NOTNULL"
-        found = self.database.query(f"SELECT merchant {rows} GROUP BY 1 HAVING max(number) < 0")
+    def merchants_with_one_sign(self, sign: int) -> set[str]:
+        """Those that have only ever paid into the account (1), or been paid from it (-1)."""
+        found = self.database.query(
+            f"SELECT merchant {self._rows()} AND merchant NOTNULL"
+            f" GROUP BY 1 HAVING bool_and(sign(number) = {sign})"
+        )
         return {merchant for (merchant,) in found}
 
     def inner_transfers(self, start: date, end: date) -> list[int]:
@@ -93,7 +89,7 @@ class Book:
         found = self.database.query(f"SELECT txn_id {self._rows(start, end)} {inner} ORDER BY 1")
         return [txn_id for (txn_id,) in found]
 
-    def _rows(self, start: date, end: date) -> str:
+    def _rows(self, start: date = date.min, end: date = date.max) -> str:
         return (
             f"FROM postings WHERE account IN ({', '.join(map(literal, self.names))})"
             f" AND currency = {literal(self.currency)}"

@@ -97,7 +97,7 @@ def _support(draft: Draft, window: int) -> _Support:
         return _Support({}, False)
     start, end = span(statement)
     margin = timedelta(window)
-    ever = book.amounts(date.min, date.max)
+    ever = book.amounts()
     # An amount that comes up again and again, such as the rent, would fit a wrong month too.
     once = {
         posting.amount: posting.date

@@ -1,5 +1,6 @@
 """A statement, once read, and the options that override how it is read."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -121,6 +122,10 @@ class Statement:
     @property
     def movements(self) -> Decimal:
         return sum((line.amount for line in self.lines), Decimal())
+
+    @property
+    def amounts(self) -> Counter[Decimal]:
+        return Counter(line.amount for line in self.lines)
 
     @property
     def adds_up(self) -> bool:

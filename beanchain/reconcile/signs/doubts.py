@@ -1,6 +1,6 @@
 """Settles from the ledger the signs that a statement leaves open, such as an unknown mark's."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -48,8 +48,7 @@ def with_doubt_settled(statement: Statement, book: Book, window: int) -> Stateme
 
 
 def _both_mostly_spend(statement: Statement, book: Book) -> bool:
-    amounts = Counter(line.amount for line in statement.lines)
-    return usual_sign(amounts) == usual_sign(book.amounts(date.min, date.max)) == -1
+    return usual_sign(statement.amounts) == usual_sign(book.amounts()) == -1
 
 
 def _sign_as_booked(lines: Sequence[Line], booked: dict[Decimal, list[date]], window: int) -> int:
