@@ -75,7 +75,7 @@ class _Assignment:
 
     def _connect(self, node: int, kind: _Kind) -> None:
         day, side, optional, words = kind
-        edge = (node, self._optional_cost * optional)
+        edge = (node, self._optional_cost if optional else 0)
         for word in words:
             sides = self._junctions[word].setdefault(day, {})
             if side in sides:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from beanchain.matching.flow import Network
 from beanchain.matching.item import Item, Matching, Pair, Sum
-from beanchain.matching.names import commonplace, letters, likeness
+from beanchain.matching.names import SAME_NAME, commonplace, letters, likeness
 from beanchain.matching.pairs import unpaired
 
 _MOST_PARTS = 4
@@ -16,6 +16,7 @@ _MOST_TIP = 35  # percent
 _MOST_NAMED, _MOST_UNNAMED = 10, 7
 # With thousands of leftovers, each is compared with fewer of its neighbours in time.
 _MOST_NEIGHBOURS, _FEWEST_NEIGHBOURS, _MOST_COMPARISONS = 60, 2, 15_000
+_UNPAIRED_COST = 10**6  # far above that of any pair
 
 
 def explain_leftovers(
@@ -96,14 +97,18 @@ class _Search:
         found = []
         for whole in self._left:
             near = self._right.near(whole, self._days)
-            near = [
-                o for o in near if (self._likeness(whole, o) > 0.5 if named else not o.optional)
-            ]
+            if named:
+                near = [other for other in near if self._likeness(whole, other) > SAME_NAME]
+            else:
+                near = [other for other in near if not other.optional]
             if parts := _parts(whole, near, named):
                 found.append(self._taken(Sum((whole,), parts)))
         for whole in self._right:
-            near = [] if whole.optional and not named else self._left.near(whole, self._days)
-            near = [one for one in near if not named or self._likeness(one, whole) > 0.5]
+            if whole.optional and not named:
+                continue
+            near = self._left.near(whole, self._days)
+            if named:
+                near = [one for one in near if self._likeness(one, whole) > SAME_NAME]
             if parts := _parts(whole, near, named):
                 found.append(self._taken(Sum(parts, (whole,))))
         return found
@@ -116,13 +121,13 @@ class _Search:
         for at, one in enumerate(left, 1):
             costs = ((o, self._typo_cost(one, o)) for o in self._right.near(one, self._days))
             edges[at] = [(node[other.row], cost) for other, cost in costs if cost is not None]
-            edges[at].append((0, 10**6))
+            edges[at].append((0, _UNPAIRED_COST))
         network = Network(edges.__getitem__, [len(left)] + [0] * len(left) + [1] * len(right))
         for at in range(1, len(left) + 1):
             network.send(at, 1)
         pairs = [(left[at - 1], o) for o in right for at in network.origins(node[o.row])]
-        for one, other in pairs:
-            self._taken(Sum((one,), (other,)))
+        self._left.take(*(one for one, _ in pairs))
+        self._right.take(*(other for _, other in pairs))
         return pairs
 
     def _typo_cost(self, one: Item, other: Item) -> int | None:
@@ -130,10 +135,10 @@ class _Search:
             return None
         alike = self._likeness(one, other)
         slip = is_slip(one.amount, other.amount)
-        if not alike and not (slip and likeness(other.text, one.name, self._common) > 0.5):
+        if not alike and not (slip and likeness(other.text, one.name, self._common) > SAME_NAME):
             return None
         tip = _one_party(one, other) and one.day == other.day and is_tip(one.amount, other.amount)
-        if not (slip or tip) and (alike <= 0.5 or other.optional):
+        if not (slip or tip) and (alike <= SAME_NAME or other.optional):
             return None
         size = max(abs(one.amount), abs(other.amount), 1)
         off = 0 if slip or tip else 500 + 500 * abs(one.amount - other.amount) // size

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
+SAME_NAME = 0.5  # with a likeness above this, a text names the party
+
 _STEM = 4
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _SPELLED_OUT = re.compile(r"(?<=[aou])e")
@@ -57,7 +59,7 @@ def commonplace(texts: Iterable[str]) -> frozenset[str]:
 
 
 def likeness(name: str, text: str, common: frozenset[str] = frozenset()) -> float:
-    """From 0 to 1: how much of the name is in the text. Over a half, the text names it."""
+    """From 0 to 1: how much of the name is in the text."""
     wanted = [word for word in letters(name) if len(word) > 1]
     present = list(letters(text))
     if not wanted or not present:
@@ -68,10 +70,11 @@ def likeness(name: str, text: str, common: frozenset[str] = frozenset()) -> floa
     # A name's first word is its most telling, and often all that a bank has room for.
     leads = wanted[0] in found and (wanted[0] not in common or _is_form_of(wanted[0], present[0]))
     share = len(found) / len(wanted)
-    if leads and len(wanted[0]) > 3 and share <= 0.5:
+    if leads and len(wanted[0]) > 3 and share <= SAME_NAME:
         alone = len(present) == 1 or len(wanted) == 2
-        return 0.51 if alone and not _goes_on_otherwise(wanted, present, common) else share
-    return share if wanted[0] in found or share > 0.5 else 0
+        if alone and not _goes_on_otherwise(wanted, present, common):
+            return SAME_NAME + 0.01
+    return share if wanted[0] in found or share > SAME_NAME else 0
 
 
 def _goes_on_otherwise(wanted: list[str], present: list[str], common: frozenset[str]) -> bool:

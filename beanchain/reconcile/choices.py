@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from beanchain.errors import Problem
 from beanchain.ledger.catalog import Account, Catalog
-from beanchain.reconcile.account import Book, ledger_account, open_book
+from beanchain.reconcile.account import ledger_account, open_book
+from beanchain.reconcile.book import Book
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.period import DAY, span, within
 from beanchain.store import Database

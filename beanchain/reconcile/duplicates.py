@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from beanchain.books.merchants import name_words
 from beanchain.matching.leftovers import is_tip
-from beanchain.matching.names import likeness
+from beanchain.matching.names import SAME_NAME, likeness
 from beanchain.reconcile.leftovers import Leftover
 
 _LATE_DAYS = 14
@@ -58,7 +58,7 @@ def _may_be_one_party(row: Leftover, posting: Leftover) -> bool:
     """A line such as "CHECK 1062" could be anyone's."""
     if row.merchant and row.merchant == posting.merchant:
         return True
-    return likeness(posting.payee, row.description) > 0.5 or not name_words(row.description)
+    return likeness(posting.payee, row.description) > SAME_NAME or not name_words(row.description)
 
 
 def _may_lack_a_tip(row: Leftover, posting: Leftover) -> bool:

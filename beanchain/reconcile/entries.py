@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from beanchain.chain.number_text import trimmed
-from beanchain.reconcile.account import TEXT_KEY
+from beanchain.reconcile.book import TEXT_KEY
 from beanchain.reconcile.history import Guess, History
 from beanchain.reconcile.period import DAY
 from beanchain.reconcile.running import Reconciliation

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -60,17 +60,16 @@ def _splits(leftovers: list[Leftover], money: Money) -> Iterator[Finding]:
         ours = [f"line {row.line} ({money(row.statement_amount)})" for row in lines]
         theirs = [f"{row.source} ({money(row.ledger_amount)})" for row in postings]
         [whole], parts = sorted((ours, theirs), key=len)
-        text = f"The amount of {whole} is the sum of {_listed(parts)}."
+        text = f"The amount of {whole} is the sum of {_joined_by_and(parts)}."
         sources = tuple(row.source for row in postings)
         yield Finding("split", tuple(row.line for row in lines), sources, text)
 
 
 def _duplicates(pairing: Pairing, leftovers: list[Leftover], money: Money) -> Iterator[Finding]:
     for row, posting in suspected_duplicates(leftovers, pairing.window):
-        gap = abs((row.statement_date - posting.ledger_date).days)
         late = posting.ledger_amount == row.statement_amount
         if late:
-            why = f"{gap} days apart: --window {gap} pairs them"
+            why = _too_far_apart(row, posting.ledger_date)
         elif posting.ledger_amount == -row.statement_amount:
             why = "booked with the wrong sign"
         else:
@@ -94,8 +93,7 @@ def _outstanding(
     what = f"{posting.source} ({money(posting.amount)}, {posting.date})"
     for row in leftovers:
         if row.status == "only_in_statement" and row.statement_amount == posting.amount:
-            gap = abs((row.statement_date - posting.date).days)
-            text = f"Line {row.line} may be {what}, {gap} days apart: --window {gap} pairs them."
+            text = f"Line {row.line} may be {what}, {_too_far_apart(row, posting.date)}."
             yield Finding("late", (row.line,), (posting.source,), text, row)
             return
     text = f"{what} is just the opening difference: it may never have reached the bank."
@@ -132,5 +130,10 @@ def _rest_of_month(pairing: Pairing, paired: set[str]) -> Iterator[Finding]:
         yield Finding("edge", (), tuple(p.source for p in later), f"{text}--to {month_end}.")
 
 
-def _listed(parts: list[str]) -> str:
+def _too_far_apart(row: Leftover, booked: date) -> str:
+    gap = abs((row.statement_date - booked).days)
+    return f"{gap} days apart: --window {gap} pairs them"
+
+
+def _joined_by_and(parts: list[str]) -> str:
     return f"{', '.join(parts[:-1])} and {parts[-1]}"

@@ -7,8 +7,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from beanchain.matching.name_index import NameIndex
-from beanchain.matching.names import commonplace, letters, likeness
-from beanchain.reconcile.account import TEXT_KEY, Book
+from beanchain.matching.names import SAME_NAME, commonplace, letters, likeness
+from beanchain.reconcile.book import TEXT_KEY, Book
 from beanchain.render.lines import in_source
 from beanchain.store import literal
 from beanchain.tables import Line
@@ -75,15 +75,14 @@ class History:
         if line.merchant:
             return line.merchant
         if key not in self._spelled:
-            self._spelled[key] = self._spelled_best(line.party) or self._spelled_best(
-                line.description
-            )
+            found = map(self._spelled_best, (line.party, line.description))
+            self._spelled[key] = next(filter(None, found), None)
         return self._spelled[key]
 
     def _spelled_best(self, text: str) -> str | None:
         names = self._index.candidates(text)
         scored = ((likeness(name, text, self._common), len(letters(name)), name) for name in names)
-        best = sorted((each for each in scored if each[0] > 0.5), reverse=True)[:2]
+        best = sorted((each for each in scored if each[0] > SAME_NAME), reverse=True)[:2]
         return best[0][2] if best and (len(best) == 1 or best[0][:2] > best[1][:2]) else None
 
 

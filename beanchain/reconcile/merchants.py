@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from beanchain.books.merchants import name_words, same_merchant
 from beanchain.matching.name_index import NameIndex
-from beanchain.reconcile.account import Book
+from beanchain.reconcile.book import Book
 from beanchain.tables import Line, Statement
 
 _MOST_SPELLINGS = 5_000

@@ -53,9 +53,10 @@ class Options:
         """These options laid over the account's, and a warning for each key that looks mistyped."""
         kept, warnings = {}, []
         for written, text in meta.items():
-            key = written.replace("-", "_").removeprefix(METADATA_PREFIX)
-            if key == written.replace("-", "_"):
+            name = written.replace("-", "_")
+            if not name.startswith(METADATA_PREFIX):
                 continue
+            key = name.removeprefix(METADATA_PREFIX)
             if key in _KEYS:
                 kept[key] = _checked(key, text, f"On {account}, {written}")
             elif _is_near_a_key(key):
@@ -114,11 +115,13 @@ def _parsed(key: str, text: str) -> Any:
         if not re.fullmatch(r"[0-9]{1,3}", text) or int(text) > 366:
             raise wrong("Give a number of days, from 0 to 366.")
         return int(text)
-    if key == "currency" and not re.fullmatch(r"[A-Za-z][A-Za-z0-9'._-]{0,23}", text):
-        raise wrong("Give the ledger's name for it, such as EUR.")
+    if key == "currency":
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9'._-]{0,23}", text):
+            raise wrong("Give the ledger's name for it, such as EUR.")
+        return text.upper()
     if key == "directions":
         return _directions(text)
-    return _columns(text) if key == "columns" else text.upper() if key == "currency" else text
+    return _columns(text) if key == "columns" else text
 
 
 def _columns(text: str) -> dict[str, tuple[str, ...]]:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from beanchain.errors import Misuse
 from beanchain.ops import AddColumn, Match, Operation, Rename, SelectColumn, SelectRow
-from beanchain.reconcile.account import Book, find_account, guess_account
+from beanchain.reconcile.account import find_account, guess_account
+from beanchain.reconcile.book import Book
 from beanchain.reconcile.choices import DraftReader
 from beanchain.reconcile.merchants import with_merchants
 from beanchain.reconcile.options import Options

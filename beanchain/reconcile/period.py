@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from beanchain.errors import Problem
 from beanchain.matching import REFERENCE_DAYS
-from beanchain.reconcile.account import Book, Posting
+from beanchain.reconcile.book import Book, Posting
 from beanchain.tables import Statement
 
 DAY = timedelta(days=1)

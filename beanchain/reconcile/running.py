@@ -105,13 +105,14 @@ def _summary(
     counts = Counter(row.status for row in leftovers)
     lines = len(pairing.statement.lines)
     matched = lines - counts["only_in_statement"] - counts["amount_differs"]
-    parts = [f"{matched:,} of {lines:,} line{'s' * (lines != 1)} matched"]
+    parts = [f"{matched:,} of {lines:,} {'line' if lines == 1 else 'lines'} matched"]
     for status, words in (
         ("amount_differs", "with another amount"),
         ("only_in_statement", "only in the statement"),
         ("only_in_ledger", "only in the ledger"),
     ):
-        parts += [f"{counts[status]:,} {words}"] if counts[status] else []
+        if counts[status]:
+            parts.append(f"{counts[status]:,} {words}")
     closing = proof.statement.closing
     if not proof.difference:
         end = "The statement has no balance to check"

@@ -1,6 +1,6 @@
 """Files as people and banks save them, to typed tables."""
 
-from beanchain.tables.loading import LoadedTable, load_statement, load_table, store_statement
+from beanchain.tables.loading import LoadedTable, load_table, store_statement
 from beanchain.tables.statement import (
     LedgerAccount,
     Line,
@@ -22,7 +22,6 @@ __all__ = [
     "Statement",
     "StatementOptions",
     "Undecided",
-    "load_statement",
     "load_table",
     "read_draft",
     "read_statement",

@@ -30,7 +30,7 @@ class Field:
 
 
 @dataclass
-class Typist:
+class FieldMaker:
     """Names and types a file's columns, and keeps a record of each choice that it made."""
 
     surveys: list[Survey]

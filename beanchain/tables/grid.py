@@ -118,9 +118,13 @@ def read_delimited(decoded: Decoded, name: str, separator: str | None = None) ->
     if not text or text.isspace():
         raise Problem(f"{name} is empty.", "Export it again.")
     if re.fullmatch(r'[\s,;|"]+', text):
-        raise Problem(f"{name} has nothing but separators.", "Export it again.")
+        raise only_separators(name)
     separator = separator or max(SEPARATORS, key=lambda mark: _fit(text, mark))
     return Delimited(name, text, separator, decoded.encoding)
+
+
+def only_separators(name: str) -> Problem:
+    return Problem(f"{name} has nothing but separators.", "Export it again.")
 
 
 def too_many_cells(name: str) -> Problem:

@@ -9,15 +9,13 @@ from pathlib import Path
 
 from beanchain import limits
 from beanchain.decoding import decode, read_bytes
-from beanchain.errors import Problem
 from beanchain.store import Column, Database, Row, quote
-from beanchain.tables.currencies import resolve
 from beanchain.tables.dates import Order
-from beanchain.tables.fields import ROW_ID, Field, Typist
-from beanchain.tables.grid import Delimited, Grid, Record, too_many_cells
+from beanchain.tables.fields import ROW_ID, Field, FieldMaker
+from beanchain.tables.grid import Delimited, Grid, Record, only_separators, too_many_cells
 from beanchain.tables.layout import Layout, find_layout
 from beanchain.tables.opening import is_workbook, text_grids, workbook_grids
-from beanchain.tables.statement import Statement, StatementOptions, read_statement
+from beanchain.tables.statement import Statement
 from beanchain.tables.survey import survey_columns
 from beanchain.tables.totals import Totals
 from beanchain.tables.words import quoted
@@ -65,10 +63,10 @@ def load_table(
     )
     held = totals.settle(surveys)
     semicolons = isinstance(grid, Delimited) and grid.separator == ";"
-    typist = Typist(surveys, semicolons, date_order, currencies)
-    fields = typist.fields()
+    maker = FieldMaker(surveys, semicolons, date_order, currencies)
+    fields = maker.fields()
     if not fields:
-        raise Problem(f"{path.name} has nothing but separators.", "Export it again.")
+        raise only_separators(path.name)
     if totals.seen * len(fields) > limits.TABLE_CELLS:
         raise too_many_cells(path.name)
     lines = {record.line for record in held}
@@ -78,32 +76,15 @@ def load_table(
     )
     notes = [f"{path.name} is {grid.describe()}.", *_layout_notes(layout)]
     if held:
-        database.create(f"{name}_totals", *_as_written(held, typist.names))
+        database.create(f"{name}_totals", *_as_written(held, maker.names))
         notes += [
             f"Line {record.line} is a total, so it is in {name}_totals instead: {_shown(record)}"
             for record in held
         ]
-    warnings = [*cautions, *totals.warnings(), *_ragged(layout, len(surveys)), *typist.warnings]
+    warnings = [*cautions, *totals.warnings(), *_ragged(layout, len(surveys)), *maker.warnings]
     return LoadedTable(
-        name, (*notes, *typist.notes), tuple(f"{path.name}: {warning}" for warning in warnings)
+        name, (*notes, *maker.notes), tuple(f"{path.name}: {warning}" for warning in warnings)
     )
-
-
-def load_statement(
-    database: Database,
-    name: str,
-    path: Path,
-    options: StatementOptions | None = None,
-    *,
-    currencies: Sequence[str] = (),
-) -> LoadedTable:
-    """Load a statement's lines, signed as the file has them.
-
-    Where the file names no currency, it is the first of `currencies`.
-    """
-    statement = read_statement(path, options)
-    currency = resolve(statement.currency, currencies) if statement.currency else None
-    return store_statement(database, name, statement, currency or next(iter(currencies), None))
 
 
 def store_statement(

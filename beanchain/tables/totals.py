@@ -34,14 +34,12 @@ class Totals:
 
     def settle(self, surveys: list[Survey]) -> list[Record]:
         """The held rows, if one of them does add a column up. Otherwise they are data after all."""
+        width = max((len(record.cells) for record in self._held), default=0)
+        surveys += [Survey("") for _ in range(width - len(surveys))]
         if any(_adds_up(record, surveys) for record in self._held):
-            surveys += [
-                Survey("") for _ in range(max(len(r.cells) for r in self._held) - len(surveys))
-            ]
             return self._held
         self._note_kept(self._held)
         for record in self._held:
-            surveys += [Survey("") for _ in range(len(record.cells) - len(surveys))]
             for survey, cell in zip(surveys, record.cells, strict=False):
                 survey.add([cell])
         return []

@@ -8,7 +8,7 @@ from beanchain import limits
 from beanchain.errors import Problem
 from beanchain.settings import Settings
 from beanchain.store import Database
-from beanchain.tables import load_statement, load_table, loading
+from beanchain.tables import load_table, loading, read_statement, store_statement
 
 
 @pytest.fixture
@@ -176,7 +176,7 @@ def test_a_file_over_the_limit_is_refused(load, monkeypatch):
 
 
 def test_the_same_file_as_a_statement(database, fixtures):
-    load_statement(database, "bank", fixtures / "traps/bank-csv.csv", currencies=["EUR"])
+    store_statement(database, "bank", read_statement(fixtures / "traps/bank-csv.csv"), "EUR")
     first = (4, date(2023, 10, 4), "LINDWURM MÖBEL", -1250, "EUR", None, None)
     assert database.rows(database.table("bank"))[0] == (*first, None)
     assert database.value("SELECT sum(amount) FROM bank") == Decimal("-1262.30")

@@ -7,7 +7,7 @@ import pytest
 from beanchain.errors import Problem
 from beanchain.settings import Settings
 from beanchain.store import Database
-from beanchain.tables import load_statement, load_table
+from beanchain.tables import load_table, read_statement, store_statement
 from tests.sampling import sampled
 from tests.tables.test_bank_layouts import LAYOUTS
 from tests.tables.test_directions import WORLD, marked
@@ -29,6 +29,10 @@ def damaged(pick):
         end = start + pick.choice([0, 0, 1, 3, 40, 400])
         data[start:end] = pick.choice([b"", pick.choice(PIECES), data[start // 2 : start]])
     return bytes(data)
+
+
+def load_statement(database, name, path):
+    store_statement(database, name, read_statement(path), None)
 
 
 @pytest.mark.parametrize("reader", [load_table, load_statement])

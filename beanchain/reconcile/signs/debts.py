@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from beanchain.errors import Problem
-from beanchain.reconcile.account import Book, usual_sign
+from beanchain.reconcile.book import Book, usual_sign
 from beanchain.reconcile.signs.messages import NAME_THE_DIRECTION, noted
 from beanchain.reconcile.signs.wording import REPAYMENT
 from beanchain.tables import Statement

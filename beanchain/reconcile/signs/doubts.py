@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import combinations
 
-from beanchain.reconcile.account import Book, usual_sign
+from beanchain.reconcile.book import Book, usual_sign
 from beanchain.reconcile.period import DAY, span
 from beanchain.tables import Line, Statement
 

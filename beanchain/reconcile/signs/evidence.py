@@ -5,7 +5,7 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from beanchain.reconcile.account import Book
+from beanchain.reconcile.book import Book
 from beanchain.reconcile.period import DAY, span
 from beanchain.tables import Signs, Statement
 

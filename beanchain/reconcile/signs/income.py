@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from beanchain.errors import Problem
-from beanchain.reconcile.account import Book, usual_sign
+from beanchain.reconcile.book import Book, usual_sign
 from beanchain.reconcile.merchants import with_merchants
 from beanchain.reconcile.signs.evidence import (
     sign_of_balances,

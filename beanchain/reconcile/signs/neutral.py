@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 
-from beanchain.reconcile.account import Book
+from beanchain.reconcile.book import Book
 from beanchain.tables import Line, Statement
 from beanchain.tables.statement.model import oldest_first
 from beanchain.tables.words import listed

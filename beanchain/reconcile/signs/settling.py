@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from beanchain.errors import Problem
-from beanchain.reconcile.account import Book
+from beanchain.reconcile.book import Book
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.period import within
 from beanchain.reconcile.signs.debts import with_balances_as_booked, with_charges_negative

@@ -13,6 +13,7 @@ from beanchain.tables.statement.model import Line, Statement
 Label = Literal["opening", "closing", "balance", "total"]
 
 _BALANCE_LAG = timedelta(days=7)
+_MOST_PAIRED = 50
 
 
 class Stated(NamedTuple):
@@ -61,16 +62,17 @@ def follow_balance(lines: list[Line]) -> Run:
     if by_dates is not None:
         # Balances from before each line would add up as a debt too, if read against the dates.
         readings[-1] = ([_with_balance_after(line) for line in lines], falling)
-    runs = []
+    by_date, in_file_order = [], []
     for signed, backwards in readings:
-        in_file_order = signed[::-1] if backwards else signed
-        by_date = sorted(in_file_order, key=lambda line: line.posted)
-        for run in (_line_by_line(by_date, backwards), _line_by_line(in_file_order, backwards)):
+        listed = signed[::-1] if backwards else signed
+        by_date.append(_line_by_line(sorted(listed, key=lambda line: line.posted), backwards))
+        in_file_order.append(_line_by_line(listed, backwards))
+        for run in (by_date[-1], in_file_order[-1]):
             if run.broken is None:
                 return replace(run, negated=signed is owed)
-            runs.append(run)
-    by_day = (_day_by_day(run) for run in runs[::4])
-    return next(filter(None, by_day), None) or max(runs, key=lambda run: run.steps)
+    as_printed, _, as_owed, _ = by_date
+    runs = (run for both in zip(by_date, in_file_order, strict=True) for run in both)
+    return _day_by_day(as_printed) or _day_by_day(as_owed) or max(runs, key=lambda run: run.steps)
 
 
 def with_stated(statement: Statement, stated: Sequence[Stated]) -> Statement:
@@ -99,9 +101,8 @@ def _with_ends(
         closings = [*closings, Stated("closing", statement.closing, None, 0)]
     # A long statement carries its balance over from page to page: find the pair that spans it all.
     movements = statement.movements
-    for sign, opening, closing in product(
-        (1, -1), (openings + loose)[:50], (loose + closings)[-50:]
-    ):
+    firsts, lasts = (openings + loose)[:_MOST_PAIRED], (loose + closings)[-_MOST_PAIRED:]
+    for sign, opening, closing in product((1, -1), firsts, lasts):
         if opening is not closing and sign * (closing.amount - opening.amount) == movements:
             return replace(
                 statement,

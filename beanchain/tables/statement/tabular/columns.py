@@ -21,6 +21,7 @@ class Columns:
     """The positions of the columns in each role, the likeliest first.
 
     `unnamed` are columns of amounts whose headings say nothing, for the balance to tell apart.
+    `tied` says that two headings name the amount equally well.
     """
 
     header: Record | None

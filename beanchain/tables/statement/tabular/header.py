@@ -20,7 +20,8 @@ def split_at_header(records: list[Record]) -> tuple[list[Record], Record | None,
     start = next((at for at, record in enumerate(top) if _is_transaction(record, top)), -1)
     if start < 0:
         start = find_start(top)
-        start += not is_data(top[start:])
+        if not is_data(top[start:]):
+            start += 1
     while start and _is_dated_like(records[start - 1], records[min(start, len(records) - 1)]):
         start -= 1  # a first line with a faulty amount must be reported, not taken for a title
     above = records[start - 1] if start else None
@@ -50,7 +51,6 @@ def _is_transaction(record: Record, others: list[Record]) -> bool:
 
 def _is_dated_like(record: Record, below: Record) -> bool:
     pairs = zip(record.cells, below.cells, strict=False)
-    same_shape = len(record.cells) == len(below.cells) and len(record.filled) + 1 >= len(
-        below.filled
-    )
+    as_full = len(record.filled) + 1 >= len(below.filled)
+    same_shape = len(record.cells) == len(below.cells) and as_full
     return same_shape and any(read_day(upper) and read_day(lower) for upper, lower in pairs)

@@ -96,7 +96,7 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "debit kredit, deebet kreedit, income expense, 收支, 收支类型, 借贷, 借贷标志, 借贷方向,"
         "借貸, 资金流向, 入払区分, 入出金区分, 受払区分, 입출금구분"
     ),
-    "fee": terms("fee, fees, gebuhr, gebuhren, frais, comision, kosten,手续费, 手数料"),
+    "fee": terms("fee, fees, gebuhr, gebuhren, frais, comision, kosten, 手续费, 手数料"),
     "balance": terms(
         "running balance, running bal, balance, account balance, ledger balance, closing balance,"
         "ending balance, bal, saldo nach buchung, saldo, kontostand, guthaben, solde, eindsaldo,"
@@ -186,7 +186,7 @@ _EXACT: dict[str, dict[Role, int]] = {}
 for _role, _names in HEADINGS.items():
     for _rank, _name in enumerate(_names):
         _EXACT.setdefault(_name.replace(" ", ""), {}).setdefault(_role, _rank)
-PARTLY = 100
+PARTLY = 100  # added to the rank of a name that is only a part of the heading
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from beanchain.errors import Problem
 from beanchain.tables.dates import ORDERS
-from beanchain.tables.grid import Grid, Record
+from beanchain.tables.grid import Grid, Record, only_separators
 from beanchain.tables.statement.balances import with_stated
 from beanchain.tables.statement.model import SignDoubt, Signs, Statement, Undecided
 from beanchain.tables.statement.source import Source
@@ -56,7 +56,7 @@ def has_transactions(grid: Grid) -> bool:
 def _read_grid(grid: Grid, source: Source, notes: list[str], warnings: list[str]) -> Statement:
     records = list(grid.records())
     if not records:
-        raise Problem(f"{grid.name} has nothing but separators.", "Export it again.")
+        raise only_separators(grid.name)
     above, header, below = split_at_header(records)
     below, refunded = without_refund_remarks(header, below)
     if refunded:

@@ -16,6 +16,9 @@ from beanchain.tables.statement.tabular.headings import HEADINGS, PARTLY, Role, 
 from beanchain.tables.statement.tabular.marks import is_direction
 from beanchain.tables.words import folded, quoted
 
+# Columns that may have one role: the rank of each one's heading, and its position.
+_Ranked = list[tuple[int, int]]
+
 _SAMPLE_ROWS = 200
 _IBAN = re.compile(r"[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,}(?: ?[A-Z0-9]{1,3})?$")
 _CURRENCY_CODE = re.compile("[A-Z]{3,4}")
@@ -90,7 +93,7 @@ def find_columns(
     return Columns(header, roles, unnamed, tied=len(ranks) > 1 and ranks[0] == ranks[1])
 
 
-def _without_gaps(found: list[tuple[int, int]], samples: list[_Sample]) -> list[tuple[int, int]]:
+def _without_gaps(found: _Ranked, samples: list[_Sample]) -> _Ranked:
     """Of two columns with one heading, the one with gaps has the foreign purchases' own amounts."""
     best = [index for rank, index in found if rank == found[0][0]]
     dated = max((len(each.cells) for each in samples if each.fits("date")), default=0)
@@ -148,8 +151,8 @@ def _settled_by(chosen: Mapping[Role, tuple[int, ...]]) -> set[Role]:
     return settled
 
 
-def _by_heading(samples: list[_Sample], settled: set[Role]) -> dict[Role, list[tuple[int, int]]]:
-    ranked: dict[Role, list[tuple[int, int]]] = {}
+def _by_heading(samples: list[_Sample], settled: set[Role]) -> dict[Role, _Ranked]:
+    ranked: dict[Role, _Ranked] = {}
     empty = not any(sample.cells for sample in samples)
     for sample in samples:
         named = roles_of(sample.heading)

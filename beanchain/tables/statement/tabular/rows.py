@@ -47,6 +47,7 @@ class _Sorter:
             (len(r.cells) for r in records if len(r.cells) >= self.width and self._is_dated(r)),
             default=self.width,
         )
+        # The lines of the first and the last transaction.
         self.ends = [
             next((r.line for r in records if self._is_dated(r) and self._is_priced(r)), 0)
             for records in (self.records, self.records[::-1])
@@ -91,7 +92,7 @@ class _Sorter:
         if all(record.cell(index).lower() in BLANKS for index in self.amounts):
             if not label:
                 self._refuse_a_stray_amount(record)
-            inside = self.ends[0] < record.line < self.ends[1] or len(record.cells) >= self.width
+            inside = self._is_among_transactions(record) or len(record.cells) >= self.width
             kept = self.rows.without_amount if inside and not label else self.rows.summaries
             kept.append(record)
         elif label and label.bare and self._is_summary(record, label):
@@ -132,7 +133,7 @@ class _Sorter:
 
     def _take_undated(self, record: Record) -> None:
         label = self._label(record)
-        inside = self.ends[0] < record.line < self.ends[1]
+        inside = self._is_among_transactions(record)
         written = next(filter(None, map(record.cell, self.dates)), "")
         if label and label.label == "total" and inside and self._is_text_alone(record):
             self._take_remark(record, inside)  # such as a foreign purchase's "Sum: 11.90 USD"
@@ -160,6 +161,9 @@ class _Sorter:
         size = max(len(above.cells), len(record.cells))
         cells = [f"{above.cell(index)} {record.cell(index)}".strip() for index in range(size)]
         self.rows.transactions[-1] = Record(above.line, cells)
+
+    def _is_among_transactions(self, record: Record) -> bool:
+        return self.ends[0] < record.line < self.ends[1]
 
     def _is_text_alone(self, record: Record) -> bool:
         return all(index in self.texts for index, cell in enumerate(record.cells) if cell)
