@@ -231,3 +231,18 @@ def test_an_unheaded_column_beside_an_empty_one_may_be_the_debits(check, spend):
     assert is_assumed(check(spend(OLD), "2025-03-14,ALDER,3.50\n"))
     with pytest.raises(Problem, match="no negative amount"):
         check(spend(OLD), "2025-03-14,3.50,,ALDER\n")
+
+
+@pytest.mark.parametrize("charge", ["ANNUAL FEE", "Achat Cedar", "PURCHASE CEDAR"])
+def test_a_line_that_calls_itself_a_charge_shows_a_cards_signs(check, spend, charge):
+    card, statement = "Liabilities:Card", BARE.replace("CEDAR", charge)
+    result = check(spend(OLD, account=card), statement, card)
+    assert amounts(result) == ["-3.50", "-20.00", "-2.25"]
+    assert "purchases and fees are money out: line 4." in result.trail.warnings[0]
+
+
+@pytest.mark.parametrize("line", ["ANNUAL FEE REVERSAL,2.25", "ANNUAL FEE,-2.25"])
+def test_a_charge_that_is_taken_back_does_not(check, spend, line):
+    card = "Liabilities:Card"
+    with pytest.raises(Problem, match="a charge or a payment"):
+        check(spend(OLD, account=card), f"{BARE}2025-03-17,{line}\n", card)

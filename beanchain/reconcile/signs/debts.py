@@ -6,13 +6,21 @@ from datetime import date
 from beanchain.errors import Problem
 from beanchain.reconcile.book import Book, usual_sign
 from beanchain.reconcile.signs.messages import NAME_THE_DIRECTION, noted
-from beanchain.reconcile.signs.wording import REPAYMENT
+from beanchain.reconcile.signs.wording import REPAYMENT, is_charge
 from beanchain.tables import Statement
+from beanchain.tables.words import listed
 
 
 def with_charges_negative(statement: Statement, book: Book) -> Statement:
     """For a statement of which the ledger has no amount yet."""
-    return _by_repayments(statement) or _by_habit(statement, book)
+    if signed := _by_repayments(statement) or _by_habit(statement, book) or _by_charges(statement):
+        return signed
+    flags = "--signs reversed if charges are positive, --signs normal if they are negative"
+    unsigned = min(statement.amounts) > 0
+    raise Problem(
+        f"Nothing shows if a positive amount in {statement.name} is a charge or a payment.",
+        f"{NAME_THE_DIRECTION} If not, give {flags}." if unsigned else f"Give {flags}.",
+    )
 
 
 def with_balances_as_booked(statement: Statement, book: Book) -> Statement:
@@ -39,18 +47,26 @@ def _by_repayments(statement: Statement) -> Statement | None:
     return noted(statement if positive else statement.with_signs_reversed(), note)
 
 
-def _by_habit(statement: Statement, book: Book) -> Statement:
+def _by_habit(statement: Statement, book: Book) -> Statement | None:
     """With no amount to go by: a card's lines are mostly purchases, and so are its postings."""
-    amounts = statement.amounts
-    ours, theirs = usual_sign(amounts), usual_sign(book.amounts())
+    ours, theirs = usual_sign(statement.amounts), usual_sign(book.amounts())
     if not ours or not theirs:
-        flags = "--signs reversed if charges are positive, --signs normal if they are negative"
-        raise Problem(
-            f"Nothing shows if a positive amount in {statement.name} is a charge or a payment.",
-            f"{NAME_THE_DIRECTION} If not, give {flags}." if min(amounts) > 0 else f"Give {flags}.",
-        )
+        return None
     how = "are reversed" if ours != theirs else "are kept"
     note = (
         f"Its signs {how}, so that most lines go the way most postings do. Set them with --signs."
     )
     return noted(statement if ours == theirs else statement.with_signs_reversed(), note, warn=True)
+
+
+def _by_charges(statement: Statement) -> Statement | None:
+    """Lines that call themselves a purchase or a fee are money out, if most lines go their way."""
+    charges = [line for line in statement.lines if is_charge(line.description)]
+    usual = usual_sign(statement.amounts)
+    if not charges or any(line.amount * usual <= 0 for line in charges):
+        return None
+    note = (
+        f"Its signs are {'kept' if usual < 0 else 'reversed'}, so that purchases and fees are "
+        f"money out: {listed(line.line for line in charges)}. Set them with --signs."
+    )
+    return noted(statement if usual < 0 else statement.with_signs_reversed(), note, warn=True)

@@ -12,3 +12,19 @@ REPAYMENT = re.compile(
 RECEIPT = re.compile(
     r"(?i)\b(?:deposit|dividend|interest(?! charge)|transfer from|gutschrift|habenzinsen)\b|利息"
 )
+
+# On a card or a loan, unless it is taken back.
+_CHARGE = re.compile(
+    r"(?i)\b(?:purchase|cash advance|interest charged?|finance charge|sollzins\w*"
+    r"|(?:annual|late|membership|transaction) fee|jahres(?:geb[uü]e?hr|entgelt)|auslandseinsatz\w*"
+    r"|achat|compra|aankoop|acquisto|(?:kort|vare)(?:köp|kjøp|køb))\b"
+)
+_TAKEN_BACK = re.compile(
+    r"(?i)\b(?:rever|return|retour|credit|adj|waive|cancel|annul|rebate|reward|cash ?back|storn"
+    r"|estorn|devol|r[uü]e?ck)"
+)
+
+
+def is_charge(description: str) -> bool:
+    taken_back = _TAKEN_BACK.search(description) or REPAYMENT.search(description)
+    return bool(_CHARGE.search(description)) and not taken_back
