@@ -216,3 +216,25 @@ def test_two_accounts_that_share_a_number_are_told_apart_by_their_type(read):
     with pytest.raises(Problem, match="several accounts: 4417 CHECKING, 4417 SAVINGS"):
         read(both)
     assert [line.amount for line in read(both, bank_account="savings").lines] == [20]
+
+
+@pytest.mark.parametrize(
+    ("name", "amount"),
+    [
+        ("Assets:Union:Savings", "20.00"),
+        ("Assets:Joint-Checking", "-20.00"),
+        ("Assets:No-5528", "20.00"),
+    ],
+)
+def test_the_ledgers_name_picks_an_account_by_its_type_or_its_last_digits(read, name, amount):
+    checking, savings = (
+        ofx(bank_line("OTHER", written, 14)).replace("4417", number)
+        for written, number in (
+            ("-20.00", "904417<ACCTTYPE>CHECKING"),
+            ("20.00", "905528<ACCTTYPE>SAVINGS"),
+        )
+    )
+    both = checking.removesuffix("</OFX>") + savings.removeprefix("<OFX>")
+    assert amounts(read(both, account=LedgerAccount(name))) == [amount]
+    with pytest.raises(Problem, match="several accounts"):
+        read(both, account=LedgerAccount("Assets:Savings-Bank:Main"))

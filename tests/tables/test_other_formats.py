@@ -262,3 +262,12 @@ def test_an_importers_other_name_for_the_account_must_be_given(read):
 def test_a_faulty_file_is_refused_with_the_cause(read, text, reason):
     with pytest.raises(Problem, match=reason):
         read(text, account=BANK)
+
+
+def test_of_a_qif_file_with_a_card_and_a_bank_account_the_ledgers_kind_is_read(read):
+    text = "".join(
+        f"!Account\nN{name}\nT{kind}\n^\n!Type:{kind}\nD03/14/2025\nT{amount}\nPTea\n^\n"
+        for name, kind, amount in (("Everyday", "Bank", "-3.50"), ("Gold", "CCard", "-2.25"))
+    )
+    assert amounts(read(text, account=BANK)) == ["-3.50"]
+    assert amounts(read(text, account=LedgerAccount("Liabilities:Card", is_debt=True))) == ["-2.25"]

@@ -16,6 +16,7 @@ from beanchain.tables.statement.source import Source
 from beanchain.tables.words import left_out, quoted
 
 _LISTS = ("cat", "class", "tag", "memorized", "security", "prices", "budget", "template", "payee")
+_DEBTS = ("ccard", "oth l")
 # What an investment action does to the cash. Those that end in X are paid from another account.
 _CASH_IN = "sell shtsell div intinc cglong cgmid cgshort miscinc rtrncap xin contribx cash".split()
 _CASH_OUT = "buy cvrshrt miscexp margint xout withdrwx".split()
@@ -46,7 +47,8 @@ def read(text: str, source: Source) -> Statement:
     records = [record for record in _records(text, source) if record.section not in _LISTS]
     if not records:
         raise Problem(f"{source.name} has no transactions.", "Export it again.")
-    account = source.choose_account({record.account for record in records})
+    fitting = source.fitting(records, lambda record: record.section in _DEBTS)
+    account = source.choose_account({record.account for record in fitting})
     ours = [record for record in records if record.account == account]
     signs = [(record, _cash_effect(record, source)) for record in ours]
     values = [_values(record, sign, source) for record, sign in signs if sign]

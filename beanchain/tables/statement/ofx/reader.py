@@ -69,7 +69,9 @@ def _choose_account(root: Element, source: Source) -> tuple[str, list[Element], 
         if stray.tag in TRANSACTIONS:
             raise source.unreadable(line_of(stray), "has a transaction outside any statement")
     names = _account_names(found)
-    account = source.choose_account({names[each] for each in _fitting(found, source)})
+    fitting = source.fitting(found, _is_for_a_debt)
+    kinds = {names[each]: text_at(each, "ACCTTYPE") for each in fitting}
+    account = source.choose_account(kinds.keys(), kinds)
     parts = [each for each in found if names[each] == account]
     currency = source.choose_currency({text_at(each, "CURDEF").upper() for each in parts})
     parts = [each for each in parts if text_at(each, "CURDEF").upper() == currency]
@@ -88,15 +90,6 @@ def _account_names(statements: list[Element]) -> dict[Element, str]:
         each: f"{_number(each)} {kind}" if kinds_of[_number(each)] > 1 else _number(each)
         for each, kind in kinds.items()
     }
-
-
-def _fitting(statements: list[Element], source: Source) -> list[Element]:
-    """Those of cards and loans if the ledger's account is a debt, and else the others."""
-    if source.account.name is None or source.options.bank_account:
-        return statements
-    debts = [each for each in statements if _is_for_a_debt(each)]
-    others = [each for each in statements if each not in debts]
-    return (debts if source.account.is_debt else others) or statements
 
 
 def _is_for_a_debt(statement: Element) -> bool:
