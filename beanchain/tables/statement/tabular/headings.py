@@ -34,7 +34,8 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "tranzakcio idopontja,"
         "tarih, islem tarihi, дата операции, дата, 交易日期, 交易日, 交易时间, 交易時間,"
         "交易创建时间, 消費日, 日期, 时间, 取引日, お取引日, ご利用日, 利用日, 利用年月日,"
-        "ご利用年月日, 取扱日, 年月日, 日付, 日時, 거래일시, 거래일자, 거래일, 이용일, 날짜"
+        "ご利用年月日, 取扱日, 年月日, 日付, 日時, 거래일시, 거래일자, 거래일, 이용일, 날짜,"
+        "tanggal, ngay, ημερομηνια, תאריך, תאריך עסקה, วันที่"
     ),
     "posted": terms(
         "posting date, post date, posted date, date posted, posted, booking date, book date,"
@@ -62,7 +63,8 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "zauctovana castka, castka, ciastka, objem, osszeg, tutar, сумма в валюте счета,"
         "сумма платежа, сумма, 入账金额, 入账币种 金额, 记账金额, 结算金额, 清算金额, 人民币金额,"
         "入帳金額, 实付金额, 发生金额, 发生额, 交易金额, 交易金額, 金额, 入出金, 入出金額,"
-        "取引金額, ご利用金額, 利用金額, 金額, 거래금액, 이용금액, 금액"
+        "取引金額, ご利用金額, 利用金額, 金額, 거래금액, 이용금액, 금액,"
+        "iznos, znesek, jumlah, so tien, сума, ποσο, סכום חיוב, סכום, จำนวนเงิน"
     ),
     "debit": terms(
         "debit, debits, debit amount, amount debit, paid out, money out, withdrawal, withdrawals,"
@@ -74,7 +76,8 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "hævet, obciazenia, terheles, borc, расход, дебет, списание, 记账金额 支出, 支出金额,"
         "支出金額, 支出, 取出金额, 转出金额, 借方金额, 借方发生额, 借方, 提款, 提出, 出金, 出金額,"
         "出金金額, お引出し, お引出金額, 引出額, 支払い金額, お支払金額, お支払い金額, 支払金額,"
-        "払出金額, 출금, 출금액, 찾으신금액"
+        "払出金額, 출금, 출금액, 찾으신금액,"
+        "isplata, duguje, breme, v breme, χρεωση, חובה"
     ),
     "credit": terms(
         "credit, credits, credit amount, amount credit, paid in, money in, deposit, deposits,"
@@ -86,7 +89,8 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "uznania, jovairas, alacak, приход, кредит, зачисление, 记账金额 收入, 收入金额, 收入金額,"
         "收入, 存入金额, 存入金額, 存入, 转入金额, 贷方金额, 贷方发生额, 贷方, 入金, 入金額,"
         "入金金額, お預入れ, お預り金額, お預かり金額, 預かり金額, 預入金額, 預入額, 受入金額,"
-        "입금, 입금액, 맡기신금액"
+        "입금, 입금액, 맡기신금액,"
+        "uplata, potrazuje, dobro, v dobro, πιστωση, זכות"
     ),
     "direction": terms(
         "debit credit, credit debit, debit or credit, credit or debit, credit debit indicator,"
@@ -102,7 +106,8 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "ending balance, bal, saldo nach buchung, saldo, kontostand, guthaben, solde, eindsaldo,"
         "endsaldo, saldo na mutatie, saldo na trn, available balance, disponible,"
         "saldo po operacji, zustatek, egyenleg, likutis, atlikums, bakiye, остаток, 余额, 账户余额,"
-        "餘額, 結餘, 残高, 差引残高, 現在高, 잔액"
+        "餘額, 結餘, 残高, 差引残高, 現在高, 잔액,"
+        "stanje, so du, залишок, υπολοιπο, יתרה, ยอดคงเหลือ"
     ),
     "currency": _BILLING_CURRENCY
     + terms(
@@ -132,7 +137,8 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "beskrivning, beskrivelse, forklaring, rubrik, selitys, opis, opis operacji, tytul, popis,"
         "kozlemeny, aciklama, описание, назначение платежа, 交易说明, 交易描述, 交易摘要, 摘要,"
         "商品说明, 商品名称, 商品, 订单标题, 交易名称, 說明, 摘要内容, お取引内容, お取り扱い内容,"
-        "取引内容, 入出金内容, 内容, 적요, 내용"
+        "取引内容, 入出金内容, 内容, 적요, 내용,"
+        "keterangan, descriere, опис, περιγραφη, תיאור, รายละเอียด"
     ),
     "memo": terms(
         "memo, payment reference, mededelingen, mededeling, mitteilung, mitteilungen,"
