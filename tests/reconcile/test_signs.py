@@ -187,7 +187,7 @@ def test_a_direction_that_is_told_outlasts_what_the_ledger_settles(check, spend)
 
 def test_marks_that_are_each_booked_one_way_settle_a_new_pair_of_them(check, spend):
     rows = ["1.00,Ann,Web", "2.00,Bob,Web", "3.00,Ann,Shop", "4.00,Bob,Shop"]
-    statement = "Date,Description,Amount,Who,Where\n"
+    statement = "Date,Description,Amount,Kuka,Missä\n"
     statement += "".join(f"2025-03-14,SHOP {row[0]},{row}\n" for row in rows)
     booked = [f"2025-03-14 -{number} Shop" for number in (1, 2, 3)]
     assert amounts(check(spend(*booked), statement)) == ["-1.00", "-2.00", "-3.00", "-4.00"]
@@ -246,3 +246,10 @@ def test_a_charge_that_is_taken_back_does_not(check, spend, line):
     card = "Liabilities:Card"
     with pytest.raises(Problem, match="a charge or a payment"):
         check(spend(OLD, account=card), f"{BARE}2025-03-17,{line}\n", card)
+
+
+def test_a_column_that_says_who_paid_or_how_is_no_direction(check, spend):
+    statement = MARKED.replace("Meno", "Web").replace("Tulo", "Shop")
+    assert is_assumed(check(spend(OLD), statement.replace("Suunta", "Sales channel")))
+    known = statement.replace("Suunta", "Method").replace("Web", "Debit").replace("Shop", "Credit")
+    assert amounts(check(spend(OLD), known)) == SIGNED

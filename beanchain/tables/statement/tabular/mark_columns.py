@@ -9,11 +9,21 @@ from beanchain.tables.statement.source import Source
 from beanchain.tables.statement.tabular.columns import Columns
 from beanchain.tables.statement.tabular.headings import is_aside, roles_of
 from beanchain.tables.statement.tabular.marks import meanings
-from beanchain.tables.words import folded
+from beanchain.tables.words import folded, terms
 
 _MOST_MARKS = 3
 _LONGEST_MARK, _LONGEST_CODE = 24, 2
 _LEADING_WORD = re.compile(r"[(（【\[]?([^\W\d_]*)")
+# Headings of columns that say who paid, where or how. Their few words are no direction.
+_CIRCUMSTANCES = frozenset(
+    terms(
+        "who, person, user, owner, employee, initials, where, location, place, town, region,"
+        "branch, store, channel, method, device, terminal, network, project, department, tag, tags, labels,"
+        "wer, nutzer, benutzer, inhaber, karteninhaber, ort, land, filiale, kanal, projekt,"
+        "titulaire, lieu, ville, pays, canal, titular, lugar, ciudad, pais, sucursal, canale,"
+        "kaarthouder, plaats, kanaal, 渠道, 交易渠道, 持卡人, 利用者, ご利用者"
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -95,7 +105,12 @@ def _has_few_marks(column: MarkColumn, heading: str) -> bool:
     worded = all(len(mark) <= _LONGEST_MARK and not re.search(r"\d", mark) for mark in distinct)
     if "" in distinct and any(" " in mark for mark in distinct):
         return False  # a remark on the odd line
-    return worded and len(distinct) < len(column.marks) and not is_aside(heading)
+    return worded and len(distinct) < len(column.marks) and not _is_about_something_else(heading)
+
+
+def _is_about_something_else(heading: str) -> bool:
+    last_word = folded(heading).rpartition(" ")[2]
+    return is_aside(heading) or last_word in _CIRCUMSTANCES
 
 
 def _column(name: str, marks: list[str], headed: bool, source: Source) -> MarkColumn:

@@ -29,7 +29,8 @@ _KINDS = _signed(
 # On a card. For a shop's own account, a sale is money in and a refund is money out.
 _ON_A_CARD = _signed(
     "sale, charge, kauf, einkauf, achat, compra, acquisto, aankoop, kop, kjøp, køb, osto",
-    "refund, return, innbetaling, inbetalning, indbetaling, 退货, 退款, 还款, 信用卡还款, 返品, 返金",
+    "refund, return, innbetaling, inbetalning, indbetaling,"
+    "退货, 退款, 还款, 信用卡还款, 返品, 返金",
 )
 # Money out, then money in. One letter can be in two pairs, so a letter alone says little.
 _LETTER_PAIRS = ("dc", "dk", "sh", "dh", "wd", "oi")
