@@ -112,3 +112,10 @@ def test_a_name_describes_a_line_better_than_an_iban(read):
 def test_dates_without_a_year_are_named_as_the_cause(read):
     with pytest.raises(Problem, match='no year: line 2 has "14/03"'):
         read("Date,Text,Amount\n14/03,Tea,-3.50\n")
+
+
+def test_an_order_that_awaits_payment_is_left_out_and_an_unknown_state_is_named(read):
+    text = "交易时间,商品,金额,交易状态\n2025-03-14,茶,-3.50,交易成功\n2025-03-15,书,-2.25,{}\n"
+    assert amounts(read(text.format("待支付"))) == ["-3.50"]
+    assert not read(text.format("已转账")).warnings
+    assert 'though "审核中": line 3.' in read(text.format("审核中")).warnings[0]

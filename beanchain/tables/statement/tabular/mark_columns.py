@@ -18,7 +18,7 @@ _LEADING_WORD = re.compile(r"[(（【\[]?([^\W\d_]*)")
 _CIRCUMSTANCES = frozenset(
     terms(
         "who, person, user, owner, employee, initials, where, location, place, town, region,"
-        "branch, store, channel, method, device, terminal, network, project, department, tag, tags, labels,"
+        "branch, store, channel, method, device, terminal, network, project, department, tag, tags,"
         "wer, nutzer, benutzer, inhaber, karteninhaber, ort, land, filiale, kanal, projekt,"
         "titulaire, lieu, ville, pays, canal, titular, lugar, ciudad, pais, sucursal, canale,"
         "kaarthouder, plaats, kanaal, 渠道, 交易渠道, 持卡人, 利用者, ご利用者"
