@@ -119,3 +119,18 @@ def test_an_order_that_awaits_payment_is_left_out_and_an_unknown_state_is_named(
     assert amounts(read(text.format("待支付"))) == ["-3.50"]
     assert not read(text.format("已转账")).warnings
     assert 'though "审核中": line 3.' in read(text.format("审核中")).warnings[0]
+
+
+def test_a_period_with_two_readings_is_not_used_if_the_lines_have_one(read):
+    text = "Period,01/03/2025 - 02/04/2025\nDate,Text,Amount\n2025-03-14,Tea,-3.50\n"
+    statement = read(text)
+    assert (amounts(statement), statement.start, statement.end) == (["-3.50"], None, None)
+    assert read(text, date_order="dmy").end == date(2025, 4, 2)
+
+
+def test_an_export_of_all_accounts_is_not_read_as_one(read):
+    rows = "".join(f"2025-03-1{n},Tea,-{n}.50,{7001 + n % 2}\n" for n in range(1, 5))
+    text = "Account,All accounts\nDate,Text,Amount,Account number\n" + rows
+    with pytest.raises(Problem, match="several accounts: 7001, 7002"):
+        read(text)
+    assert amounts(read(text, bank_account="7001")) == ["-2.50", "-4.50"]

@@ -20,15 +20,17 @@ Numbers = Mapping[str, tuple[int, Number]]
 _LIKELY_SPAN, _UNLIKELY_SPAN, _LONGEST_LAG = 200, 800, 14
 
 
-def date_order(
+def date_orders(
     cells: Cells,
     in_sequence: Sequence[Day],
     around: Sequence[Day],
     told: Order | None,
     name: str,
     pairs: Sequence[tuple[Day, Day]] = (),
-) -> Order:
-    """`in_sequence` are the lines' dates from top to bottom; `around` those in the preamble.
+) -> list[Order]:
+    """The orders that fit. Several are left only if they give each line the same date.
+
+    `in_sequence` are the lines' dates from top to bottom; `around` those in the preamble.
 
     `pairs` are two dates of one line, such as when it was made and when it was booked.
     """
@@ -41,21 +43,10 @@ def date_order(
     orders = _without_unlikely(list(readings.values()), days)
     if len(orders) > 1:
         orders = _by_sequence(_by_lag(orders, pairs), in_sequence, around)
-    if len(orders) == 1:
-        return orders[0]
-    text, (line, day) = next(
-        (item for item in cells.items() if len({*map(item[1][1].value, orders)}) > 1),
-        next(iter(cells.items())),
-    )
-    raise Undecided(
-        f"{quoted(text)} on line {line} of {name} could be "
-        f"{' or '.join(str(day.value(order)) for order in orders)}, and no other date settles it.",
-        "Give "
-        + " or ".join(f"--date-order {order} ({ORDER_NAMES[order]})" for order in orders)
-        + ".",
-        "date_order",
-        orders,
-    )
+    for text, (line, day) in cells.items():
+        if len({day.value(order) for order in orders}) > 1:
+            raise _undecided_order(f"{quoted(text)} on line {line} of {name}", day, orders)
+    return orders
 
 
 def decimal_marks(
@@ -163,3 +154,15 @@ def _span(days: Sequence[Day], order: Order) -> int:
 
 def _dates(days: Sequence[Day], order: Order) -> list[date]:
     return [value for day in days if (value := day.value(order))]
+
+
+def _undecided_order(cell: str, day: Day, orders: list[Order]) -> Undecided:
+    return Undecided(
+        f"{cell} could be "
+        f"{' or '.join(str(day.value(order)) for order in orders)}, and no other date settles it.",
+        "Give "
+        + " or ".join(f"--date-order {order} ({ORDER_NAMES[order]})" for order in orders)
+        + ".",
+        "date_order",
+        orders,
+    )

@@ -136,7 +136,7 @@ def _conventions(values: list[_Values], source: Source) -> tuple[Order, Mark]:
     days = {each.record.get("D"): (each.record.line, each.day) for each in reversed(values)}
     numbers = {each.record.get("T", "U"): (each.record.line, each.number) for each in values}
     options, name = source.options, source.name
-    order = conventions.date_order(
+    order, *_ = conventions.date_orders(
         days, [each.day for each in values], [], options.date_order, name
     )
     marks = conventions.decimal_marks(

@@ -21,8 +21,13 @@ class Days(NamedTuple):
     """`order_matters` is false if every date reads the same in any order, as 2025-03-14 does."""
 
     by_row: list[Dates]
-    order: Order
+    orders: list[Order]
     order_matters: bool
+
+    def value(self, day: Day | None) -> date | None:
+        """A date from outside the transactions, unless they leave two readings of it."""
+        readings = {day.value(order) for order in self.orders} if day else set()
+        return readings.pop() if len(readings) == 1 else None
 
 
 def read_days(rows: list[Record], columns: Columns, around: list[Day], source: Source) -> Days:
@@ -32,8 +37,8 @@ def read_days(rows: list[Record], columns: Columns, around: list[Day], source: S
         for row in rows:
             if (cell := row.cell(index)) not in cells and (day := read_bare_day(cell)):
                 cells[cell] = (row.line, day)
-    order = _order(rows, columns, cells, around, source)
-    known = {cell: day.value(order) for cell, (_, day) in cells.items()}
+    orders = _orders(rows, columns, cells, around, source)
+    known = {cell: day.value(orders[0]) for cell, (_, day) in cells.items()}
     own, booked = columns.dates, columns.first("posted")
 
     def dates_of(row: Record) -> Dates:
@@ -43,7 +48,7 @@ def read_days(rows: list[Record], columns: Columns, around: list[Day], source: S
         return None
 
     matters = not all(day.dmy == day.mdy == day.ymd for _, day in cells.values())
-    return Days(list(map(dates_of, rows)), order, matters)
+    return Days(list(map(dates_of, rows)), orders, matters)
 
 
 def in_step_with_balance(readings: list[Statement]) -> Statement | None:
@@ -59,16 +64,16 @@ def in_step_with_balance(readings: list[Statement]) -> Statement | None:
     return possible[0] if len(possible) == 1 and not longest_step_back(possible[0]) else None
 
 
-def _order(
+def _orders(
     rows: list[Record],
     columns: Columns,
     cells: conventions.Cells,
     around: list[Day],
     source: Source,
-) -> Order:
+) -> list[Order]:
     told = source.options.date_order
     if not cells:
-        return told or next((o for o in ORDERS if all(day.value(o) for day in around)), "dmy")
+        return [told or next((o for o in ORDERS if all(day.value(o) for day in around)), "dmy")]
     listed_by = columns.first("posted", "date", "value_date")
     in_sequence = [cells[cell][1] for row in rows if (cell := row.cell(listed_by)) in cells]
     own, posted = columns.first("date"), columns.first("posted")
@@ -76,4 +81,4 @@ def _order(
     pairs = [
         (cells[one][1], cells[other][1]) for one, other in both if {one, other} <= cells.keys()
     ]
-    return conventions.date_order(cells, in_sequence, around, told, source.name, pairs)
+    return conventions.date_orders(cells, in_sequence, around, told, source.name, pairs)

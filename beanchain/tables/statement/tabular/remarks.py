@@ -17,7 +17,7 @@ def notes_on(table: Table, reading: Reading) -> Iterator[str]:
     yield (
         f"The header is on line {columns.header.line}." if columns.header else "It has no header."
     )
-    order = f", {ORDER_NAMES[table.days.order]}" if table.days.order_matters else ""
+    order = f", {ORDER_NAMES[table.days.orders[0]]}" if table.days.order_matters else ""
     sequence = "newest" if run.newest_first else "oldest"
     yield f"Dates: {columns.name(columns.dates[0])}{order}, {sequence} at the top."
     yield f"Amounts: {reading.amounts.source}, with a {MARK_NAMES[reading.mark]}."

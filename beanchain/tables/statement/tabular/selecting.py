@@ -13,6 +13,7 @@ from beanchain.tables.statement.tabular.headings import names_the_billing_curren
 from beanchain.tables.statement.tabular.summary import Summary
 
 _MOST_OWN_ACCOUNTS = 8
+_ALL_ACCOUNTS = re.compile("(?i)all accounts|alle konten|alle rekeningen|tous les comptes")
 _BARE_NUMBER = re.compile(r"[-+0-9.,]*")
 
 
@@ -26,7 +27,8 @@ def one_account(
         return rows
     changes = sum(a.cell(index) != b.cell(index) for a, b in pairwise(rows))
     in_blocks = changes < len(accounts) and len(rows) >= 2 * len(accounts)
-    announced = all(len(account) > 4 and account in preamble for account in accounts)
+    named_above = all(len(account) > 4 and account in preamble for account in accounts)
+    announced = named_above or _ALL_ACCOUNTS.search(preamble)
     if source.options.bank_account is None and not (in_blocks or announced):
         return rows
     chosen = source.choose_account(accounts)

@@ -42,13 +42,11 @@ class Table:
         mixed = len(self.records) < len(self.in_account)
         ours = {None, self.currency, *SIGNS.get(self.currency or "", ())}
         return [
-            Stated(label, amount, day and day.value(self.days.order), line)
+            Stated(label, amount, self.days.value(day), line)
             for label, number, day, line, currency in self.summary.figures
             if (amount := signed(number, mark)) is not None and (currency in ours or not mixed)
         ]
 
     def period(self, lines: Sequence[Line]) -> tuple[date | None, date | None]:
-        start, end = (
-            day and day.value(self.days.order) for day in (self.summary.start, self.summary.end)
-        )
+        start, end = map(self.days.value, (self.summary.start, self.summary.end))
         return sound_period(start, end, lines)
