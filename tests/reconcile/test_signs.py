@@ -253,3 +253,12 @@ def test_a_column_that_says_who_paid_or_how_is_no_direction(check, spend):
     assert is_assumed(check(spend(OLD), statement.replace("Suunta", "Sales channel")))
     known = statement.replace("Suunta", "Method").replace("Web", "Debit").replace("Shop", "Credit")
     assert amounts(check(spend(OLD), known)) == SIGNED
+
+
+def test_so_does_the_collection_of_its_bill_if_most_lines_go_the_other_way(check, spend):
+    card, line = "Liabilities:Card", "2025-03-17,DIRECT DEBIT,{}\n"
+    result = check(spend(OLD, account=card), BARE + line.format("-80.00"), card)
+    assert amounts(result) == ["-3.50", "-20.00", "-2.25", "80.00"]
+    assert "payments to the card are money in: line 5." in result.trail.warnings[0]
+    with pytest.raises(Problem, match="a charge or a payment"):
+        check(spend(OLD, account=card), BARE + line.format("80.00"), card)

@@ -6,14 +6,15 @@ from datetime import date
 from beanchain.errors import Problem
 from beanchain.reconcile.book import Book, usual_sign
 from beanchain.reconcile.signs.messages import NAME_THE_DIRECTION, noted
-from beanchain.reconcile.signs.wording import REPAYMENT, is_charge
+from beanchain.reconcile.signs.wording import COLLECTION, REPAYMENT, is_charge
 from beanchain.tables import Statement
 from beanchain.tables.words import listed
 
 
 def with_charges_negative(statement: Statement, book: Book) -> Statement:
     """For a statement of which the ledger has no amount yet."""
-    if signed := _by_repayments(statement) or _by_habit(statement, book) or _by_charges(statement):
+    signed = _by_repayments(statement) or _by_habit(statement, book) or _by_other_words(statement)
+    if signed:
         return signed
     flags = "--signs reversed if charges are positive, --signs normal if they are negative"
     unsigned = min(statement.amounts) > 0
@@ -59,14 +60,17 @@ def _by_habit(statement: Statement, book: Book) -> Statement | None:
     return noted(statement if ours == theirs else statement.with_signs_reversed(), note, warn=True)
 
 
-def _by_charges(statement: Statement) -> Statement | None:
-    """Lines that call themselves a purchase or a fee are money out, if most lines go their way."""
-    charges = [line for line in statement.lines if is_charge(line.description)]
+def _by_other_words(statement: Statement) -> Statement | None:
+    """Most lines are charges, if those that say so go their way, or those that pay go the other."""
     usual = usual_sign(statement.amounts)
-    if not charges or any(line.amount * usual <= 0 for line in charges):
+    charges = [line for line in statement.lines if is_charge(line.description)]
+    against = [line for line in statement.lines if line.amount * usual < 0]
+    payments = [line for line in against if COLLECTION.search(line.description)]
+    if any(line.amount * usual <= 0 for line in charges) or not (charges or payments):
         return None
+    what = "purchases and fees are money out" if charges else "payments to the card are money in"
     note = (
-        f"Its signs are {'kept' if usual < 0 else 'reversed'}, so that purchases and fees are "
-        f"money out: {listed(line.line for line in charges)}. Set them with --signs."
+        f"Its signs are {'kept' if usual < 0 else 'reversed'}, so that {what}: "
+        f"{listed(line.line for line in charges or payments)}. Set them with --signs."
     )
     return noted(statement if usual < 0 else statement.with_signs_reversed(), note, warn=True)

@@ -8,6 +8,11 @@ REPAYMENT = re.compile(
     r"|terugbetaling|inn?betaling|inbetalning|ihre zahlung|votre paiement|uw betaling|su pago)\b"
     r"|(?:gutschrift|erstattung)\b|habenzins|还款|退款|退货"
 )
+# On a card, these mostly pay its bill. But a shop may call its own charge so too.
+COLLECTION = re.compile(
+    r"(?i)\b(?:payment|pymt|auto ?pay|direct debit|\w*einzug|lastschrift|ausgleich\w*"
+    r"|pr[eé]l[eè]vement|incasso|pagamento|pago|autogiro)\b"
+)
 # On an asset.
 RECEIPT = re.compile(
     r"(?i)\b(?:deposit|dividend|interest(?! charge)|transfer from|gutschrift|habenzinsen)\b|利息"
