@@ -23,14 +23,14 @@ _BOOKED = frozenset(
         "posted, booked, completed, complete, approved, accepted, executed, processed, settled,"
         "confirmed, success, successful, succeeded, done, ok, gebucht, umsatz gebucht, ausgefuhrt,"
         "abgeschlossen, comptabilise, effectue, execute, termine, completado, contabilizado,"
-        "contabilizzato, eseguito, completato, geboekt, voltooid, bokford, bokfort, bogfort, utfort,"
-        "交易成功, 支付成功, 已入账"
+        "contabilizzato, eseguito, completato, geboekt, voltooid, bokford, bokfort, bogfort,"
+        "utfort, 交易成功, 支付成功, 已入账"
     )
 )
 # These say how far a line has got in the user's own books or bills, so "not" changes nothing.
 _HARMLESS = frozenset(terms("cleared, reconciled, billed, unbilled, paid, refunded, abgerechnet"))
-# A Chinese wallet has a state for each kind of line. Those that are done say "success" or "already".
-_DONE = re.compile("成功|完成|已(?!冲正|冻结)")
+# A Chinese wallet has many states. Paid lines say "success", "already" or "awaiting delivery".
+_DONE = re.compile("成功|完成|发货|收货|已(?!冲正|冻结)")
 _NEGATIONS = frozenset(terms("not, no, non, nicht, niet, ej, ikke, nao"))
 
 
