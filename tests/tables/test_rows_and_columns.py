@@ -134,3 +134,9 @@ def test_an_export_of_all_accounts_is_not_read_as_one(read):
     with pytest.raises(Problem, match="several accounts: 7001, 7002"):
         read(text)
     assert amounts(read(text, bank_account="7001")) == ["-2.50", "-4.50"]
+
+
+def test_the_zero_beside_a_notice_that_speaks_of_the_balance_is_no_balance(read):
+    text = "Date,Text,Amount\n2025-03-14,Tea,-3.50\n,{},0.00\n"
+    assert read(text.format("Please check your balance of 14 March 2025")).closing is None
+    assert read(text.format("Balance on 14 March 2025")).closing == 0

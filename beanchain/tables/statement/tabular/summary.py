@@ -10,8 +10,8 @@ from beanchain.tables.dates import Day, days_in, read_bare_day, read_day
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import Number, read_number
 from beanchain.tables.statement.balances import Label
-from beanchain.tables.statement.tabular.columns import Columns
-from beanchain.tables.statement.tabular.labels import Topic, label_of
+from beanchain.tables.statement.tabular.columns import MONEY_ROLES, Columns
+from beanchain.tables.statement.tabular.labels import Labelled, Topic, label_of
 from beanchain.tables.statement.tabular.marks import is_debit
 
 _MOST_ROWS = 2_000
@@ -47,8 +47,17 @@ def read_summary(above: list[Record], among: list[Record], columns: Columns) -> 
     for record, below in zip(above, [*above[1:], None], strict=False):
         _read_row(summary, record, below, None)
     for record in among[:_MOST_ROWS]:
-        _read_row(summary, record, None, columns)
+        if not _only_mentions_a_balance(record, columns):
+            _read_row(summary, record, None, columns)
     return summary
+
+
+def _only_mentions_a_balance(record: Record, columns: Columns) -> bool:
+    """A bank's notice may speak of the balance. Its amount of zero says that it moves nothing."""
+    figures = [read_number(record.cell(at)) for at in columns.all(*MONEY_ROLES)]
+    values = {number.with_point or number.with_comma or 0 for number in figures if number}
+    labels = {label_of(days_in(cell[:200])[1]) for cell in record.filled} - {None}
+    return values == {0} and labels == {Labelled("balance", bare=False)}
 
 
 def _read_row(
