@@ -271,3 +271,7 @@ def test_of_a_qif_file_with_a_card_and_a_bank_account_the_ledgers_kind_is_read(r
     )
     assert amounts(read(text, account=BANK)) == ["-3.50"]
     assert amounts(read(text, account=LedgerAccount("Liabilities:Card", is_debt=True))) == ["-2.25"]
+
+
+def test_mt940_whose_envelope_holds_a_separator(read):
+    assert lines_of(read(MT940.replace("{4:", "{3:{108:A,1}}{4:", 1))) == MEANT

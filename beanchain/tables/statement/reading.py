@@ -24,7 +24,7 @@ _FORMATS = {
     "ofx": rf"(?:HTTP/.*\n|[\w-]+:.*\n|\s)*+{_XML_PROLOGUE}<\??OFX[\s>]|\s*OFXHEADER ?:",
     "camt": r"\s*<(?s:.*)\bBkToCstmr(?:Stmt|AcctRpt|DbtCdtNtfctn)[\s>]",
     "qif": r"\s*!(?:Type ?:|Account\s|Option:|Clear:)",
-    "mt940": r'(?:[^\n,;"]*\n)*?(?:.*\{4:)?[\x01 ]*:(?:20|25|60[FM]?|61):',
+    "mt940": r'(?:[^\n,;"]*\n)*?(?:.*\{4:\s*)?[\x01 ]*:(?:20|25|60[FM]?|61):',
     "importer_output": rf'(?:(?:[;*].*| ?)\n)*?(?:; )?(?:{_DIRECTIVE}|(?:option|plugin|include) ")',
 }
 _LEDGER_SUFFIXES = (".beancount", ".bean")
