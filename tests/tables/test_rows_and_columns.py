@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from beanchain.errors import Problem
+from beanchain.tables import LedgerAccount
 
 
 def amounts(statement):
@@ -140,3 +141,21 @@ def test_the_zero_beside_a_notice_that_speaks_of_the_balance_is_no_balance(read)
     text = "Date,Text,Amount\n2025-03-14,Tea,-3.50\n,{},0.00\n"
     assert read(text.format("Please check your balance of 14 March 2025")).closing is None
     assert read(text.format("Balance on 14 March 2025")).closing == 0
+
+
+@pytest.mark.parametrize("heading", ["Product", "Account name"])
+def test_accounts_of_different_kinds_are_not_read_as_one(read, heading):
+    text = f"Date,Text,Amount,{heading}\n2025-03-14,Tea,-3.50,Current\n"
+    text += "2025-03-15,Interest,0.40,Savings\n2025-03-16,Jam,-1.00,Current\n"
+    with pytest.raises(Problem, match="several accounts: Current, Savings"):
+        read(text)
+    assert amounts(read(text, account=LedgerAccount("Assets:Bank:Savings"))) == ["0.40"]
+    assert len(read(text, columns={"account": ("none",)}).lines) == 3
+    two_cards = text.replace("Current", "Gold card").replace("Savings", "Partner card")
+    assert len(read(two_cards).lines) == 3
+
+
+def test_a_column_of_the_other_sides_accounts_splits_nothing(read):
+    rows = zip("456", ("Savings", "Visa", "Groceries"), strict=True)
+    text = "".join(f"2025-03-1{day},Paid,-3.50,{account}\n" for day, account in rows)
+    assert len(read("Date,Text,Amount,Account\n" + text).lines) == 3

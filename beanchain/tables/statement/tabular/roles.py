@@ -11,15 +11,19 @@ from beanchain.tables.currencies import currency_mark
 from beanchain.tables.dates import read_bare_day, read_day
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import read_number
+from beanchain.tables.statement.tabular.account_kinds import are_of_several_kinds, kind_of
 from beanchain.tables.statement.tabular.columns import DATE_ROLES, MONEY_ROLES, TEXT_ROLES, Columns
 from beanchain.tables.statement.tabular.headings import HEADINGS, PARTLY, Role, is_aside, roles_of
 from beanchain.tables.statement.tabular.marks import is_direction
-from beanchain.tables.words import folded, quoted
+from beanchain.tables.words import folded, quoted, terms
 
 # Columns that may have one role: the rank of each one's heading, and its position.
 _Ranked = list[tuple[int, int]]
 
 _SAMPLE_ROWS = 200
+_VAGUE_ACCOUNT_HEADINGS = terms(
+    "account, konto, compte, cuenta, product, produkt, produit, producto"
+)
 _IBAN = re.compile(r"[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,}(?: ?[A-Z0-9]{1,3})?$")
 _CURRENCY_CODE = re.compile("[A-Z]{3,4}")
 
@@ -175,6 +179,8 @@ def _by_content(
         found["date"] = tuple(sample.index for sample in rest if _holds_dates(sample))
     if "direction" not in roles:
         found["direction"] = tuple(sample.index for sample in free if _holds_directions(sample))
+    if "account" not in roles:
+        found["account"] = tuple(sample.index for sample in rest if _holds_own_accounts(sample))
     if "currency" not in roles:
         blank = (sample for sample in rest if not sample.heading or not roles)
         found["currency"] = tuple(sample.index for sample in blank if sample.fits("currency"))
@@ -199,6 +205,13 @@ def _holds_directions(sample: _Sample) -> bool:
     about_the_card = is_aside(sample.heading) and len(set(sample.cells)) == 1
     dashes = set(sample.cells) == {"-"} and sample.heading
     return sample.fits("direction") and not about_the_card and not dashes
+
+
+def _holds_own_accounts(sample: _Sample) -> bool:
+    """These headings stand over other things too, so the cells must bear them out."""
+    if folded(sample.heading) not in _VAGUE_ACCOUNT_HEADINGS:
+        return False
+    return all(map(kind_of, sample.cells)) and are_of_several_kinds(sample.cells)
 
 
 def _holds_names(sample: _Sample) -> bool:

@@ -8,6 +8,7 @@ from beanchain.tables.currencies import SIGNS, currency_in, currency_mark
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import read_number
 from beanchain.tables.statement.source import Source
+from beanchain.tables.statement.tabular.account_kinds import are_of_several_kinds
 from beanchain.tables.statement.tabular.columns import Columns
 from beanchain.tables.statement.tabular.headings import names_the_billing_currency
 from beanchain.tables.statement.tabular.summary import Summary
@@ -29,7 +30,8 @@ def one_account(
     in_blocks = changes < len(accounts) and len(rows) >= 2 * len(accounts)
     named_above = all(len(account) > 4 and account in preamble for account in accounts)
     announced = named_above or _ALL_ACCOUNTS.search(preamble)
-    if source.options.bank_account is None and not (in_blocks or announced):
+    are_own = in_blocks or announced or are_of_several_kinds(accounts)
+    if source.options.bank_account is None and not are_own:
         return rows
     chosen = source.choose_account(accounts)
     return [row for row in rows if row.cell(index) == chosen]
