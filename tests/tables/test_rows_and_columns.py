@@ -159,3 +159,7 @@ def test_a_column_of_the_other_sides_accounts_splits_nothing(read):
     rows = zip("456", ("Savings", "Visa", "Groceries"), strict=True)
     text = "".join(f"2025-03-1{day},Paid,-3.50,{account}\n" for day, account in rows)
     assert len(read("Date,Text,Amount,Account\n" + text).lines) == 3
+
+
+def test_what_is_carried_over_of_an_instalment_is_no_running_balance(read):
+    assert read("利用日,利用店名,利用金額,4月繰越残高\n2025/03/14,喫茶,-360,0\n").closing is None

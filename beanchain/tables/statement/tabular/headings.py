@@ -185,7 +185,9 @@ _ASIDE = frozenset(
 _ASIDE_STARTS = ("ursprung", "original", "fremd", "einzel", "abweichend", "anzahl")
 # Chinese, Japanese and Korean join words without spaces, so theirs are looked for inside a heading.
 _UNSPACED = re.compile("[\u1100-\u11ff\u3040-\u9fff]")
-_ASIDE_WITHIN = terms("原币, 外币, 外幣, 交易地, 汇率, 卡号, 账号, 现地, 現地, 外貨, 換算, 番号")
+_ASIDE_WITHIN = terms(
+    "原币, 外币, 外幣, 交易地, 汇率, 卡号, 账号, 现地, 現地, 外貨, 換算, 番号, 繰越"
+)
 _COMPOUND = re.compile(r"(?<=...)(?:betrag|bedrag|datum|saldo|wahrung)$")
 UNITS = frozenset((*(code.lower() for code in CODES), *terms("euro, euros, 元, 円, 원")))
 _EXACT: dict[str, dict[Role, int]] = {}
