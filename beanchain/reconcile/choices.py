@@ -1,7 +1,7 @@
 """Reads a statement, and lets the ledger choose where the file can be read in several ways."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from beanchain.errors import Problem
 from beanchain.ledger.catalog import Account, Catalog
-from beanchain.reconcile.account import Book, ledger_account, open_book
+from beanchain.reconcile.account import ledger_account, open_book
+from beanchain.reconcile.book import Book
 from beanchain.reconcile.options import Options
 from beanchain.reconcile.period import DAY, span, within
 from beanchain.store import Database
@@ -68,7 +69,7 @@ class DraftReader:
             raise question
         statement, book = drafts[chosen]
         note = f"It is read as with {Options.flag(question.option)} {chosen}, as the ledger shows."
-        return Draft(replace(statement, notes=(*statement.notes, note)), book)
+        return Draft(statement.with_notes(note), book)
 
 
 def _best_supported(supports: dict[str, _Support]) -> str | None:
@@ -97,7 +98,7 @@ def _support(draft: Draft, window: int) -> _Support:
         return _Support({}, False)
     start, end = span(statement)
     margin = timedelta(window)
-    ever = book.amounts(date.min, date.max)
+    ever = book.amounts()
     # An amount that comes up again and again, such as the rent, would fit a wrong month too.
     once = {
         posting.amount: posting.date
@@ -112,8 +113,6 @@ def _support(draft: Draft, window: int) -> _Support:
         for amount in ([line.amount] if is_signed else [line.amount, -line.amount])
         if amount in once and abs(once[amount] - line.date) <= margin
     }
-    opening = statement.opening
-    if opening is None and statement.closing is not None and is_signed:
-        opening = statement.closing - statement.movements
+    opening = statement.implied_opening if is_signed else statement.opening
     opens_alike = bool(opening and abs(opening) == abs(book.balance(start - DAY)))
     return _Support(booked, opens_alike)

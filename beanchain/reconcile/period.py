@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from beanchain.errors import Problem
 from beanchain.matching import REFERENCE_DAYS
-from beanchain.reconcile.account import Book, Posting
+from beanchain.reconcile.book import Book, Posting
 from beanchain.tables import Statement
 
 DAY = timedelta(days=1)
@@ -77,9 +77,7 @@ def find_period(statement: Statement, book: Book, window: int) -> Period:
     earliest = min(start, min(days) - timedelta(window))
     latest = max(end, max(days) + timedelta(window)) if statement.lines else end
     period = Period(start, end, earliest, latest)
-    opening = statement.opening
-    if opening is None and statement.closing is not None:
-        opening = statement.closing - statement.movements
+    opening = statement.implied_opening
     checks = _outstanding_checks(statement, book, start)
     if opening is None:
         return replace(period, carried=_ids(checks))

@@ -187,7 +187,7 @@ def test_a_direction_that_is_told_outlasts_what_the_ledger_settles(check, spend)
 
 def test_marks_that_are_each_booked_one_way_settle_a_new_pair_of_them(check, spend):
     rows = ["1.00,Ann,Web", "2.00,Bob,Web", "3.00,Ann,Shop", "4.00,Bob,Shop"]
-    statement = "Date,Description,Amount,Who,Where\n"
+    statement = "Date,Description,Amount,Kuka,Missä\n"
     statement += "".join(f"2025-03-14,SHOP {row[0]},{row}\n" for row in rows)
     booked = [f"2025-03-14 -{number} Shop" for number in (1, 2, 3)]
     assert amounts(check(spend(*booked), statement)) == ["-1.00", "-2.00", "-3.00", "-4.00"]
@@ -231,3 +231,34 @@ def test_an_unheaded_column_beside_an_empty_one_may_be_the_debits(check, spend):
     assert is_assumed(check(spend(OLD), "2025-03-14,ALDER,3.50\n"))
     with pytest.raises(Problem, match="no negative amount"):
         check(spend(OLD), "2025-03-14,3.50,,ALDER\n")
+
+
+@pytest.mark.parametrize("charge", ["ANNUAL FEE", "Achat Cedar", "PURCHASE CEDAR"])
+def test_a_line_that_calls_itself_a_charge_shows_a_cards_signs(check, spend, charge):
+    card, statement = "Liabilities:Card", BARE.replace("CEDAR", charge)
+    result = check(spend(OLD, account=card), statement, card)
+    assert amounts(result) == ["-3.50", "-20.00", "-2.25"]
+    assert "purchases and fees are money out: line 4." in result.trail.warnings[0]
+
+
+@pytest.mark.parametrize("line", ["ANNUAL FEE REVERSAL,2.25", "ANNUAL FEE,-2.25"])
+def test_a_charge_that_is_taken_back_does_not(check, spend, line):
+    card = "Liabilities:Card"
+    with pytest.raises(Problem, match="a charge or a payment"):
+        check(spend(OLD, account=card), f"{BARE}2025-03-17,{line}\n", card)
+
+
+def test_a_column_that_says_who_paid_or_how_is_no_direction(check, spend):
+    statement = MARKED.replace("Meno", "Web").replace("Tulo", "Shop")
+    assert is_assumed(check(spend(OLD), statement.replace("Suunta", "Sales channel")))
+    known = statement.replace("Suunta", "Method").replace("Web", "Debit").replace("Shop", "Credit")
+    assert amounts(check(spend(OLD), known)) == SIGNED
+
+
+def test_so_does_the_collection_of_its_bill_if_most_lines_go_the_other_way(check, spend):
+    card, line = "Liabilities:Card", "2025-03-17,DIRECT DEBIT,{}\n"
+    result = check(spend(OLD, account=card), BARE + line.format("-80.00"), card)
+    assert amounts(result) == ["-3.50", "-20.00", "-2.25", "80.00"]
+    assert "payments to the card are money in: line 5." in result.trail.warnings[0]
+    with pytest.raises(Problem, match="a charge or a payment"):
+        check(spend(OLD, account=card), BARE + line.format("80.00"), card)

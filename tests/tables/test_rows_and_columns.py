@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from beanchain.errors import Problem
+from beanchain.tables import LedgerAccount
 
 
 def amounts(statement):
@@ -112,3 +113,53 @@ def test_a_name_describes_a_line_better_than_an_iban(read):
 def test_dates_without_a_year_are_named_as_the_cause(read):
     with pytest.raises(Problem, match='no year: line 2 has "14/03"'):
         read("Date,Text,Amount\n14/03,Tea,-3.50\n")
+
+
+def test_an_order_that_awaits_payment_is_left_out_and_an_unknown_state_is_named(read):
+    text = "交易时间,商品,金额,交易状态\n2025-03-14,茶,-3.50,交易成功\n2025-03-15,书,-2.25,{}\n"
+    assert amounts(read(text.format("待支付"))) == ["-3.50"]
+    assert not read(text.format("已转账")).warnings
+    assert 'though "审核中": line 3.' in read(text.format("审核中")).warnings[0]
+
+
+def test_a_period_with_two_readings_is_not_used_if_the_lines_have_one(read):
+    text = "Period,01/03/2025 - 02/04/2025\nDate,Text,Amount\n2025-03-14,Tea,-3.50\n"
+    statement = read(text)
+    assert (amounts(statement), statement.start, statement.end) == (["-3.50"], None, None)
+    assert read(text, date_order="dmy").end == date(2025, 4, 2)
+
+
+def test_an_export_of_all_accounts_is_not_read_as_one(read):
+    rows = "".join(f"2025-03-1{n},Tea,-{n}.50,{7001 + n % 2}\n" for n in range(1, 5))
+    text = "Account,All accounts\nDate,Text,Amount,Account number\n" + rows
+    with pytest.raises(Problem, match="several accounts: 7001, 7002"):
+        read(text)
+    assert amounts(read(text, bank_account="7001")) == ["-2.50", "-4.50"]
+
+
+def test_the_zero_beside_a_notice_that_speaks_of_the_balance_is_no_balance(read):
+    text = "Date,Text,Amount\n2025-03-14,Tea,-3.50\n,{},0.00\n"
+    assert read(text.format("Please check your balance of 14 March 2025")).closing is None
+    assert read(text.format("Balance on 14 March 2025")).closing == 0
+
+
+@pytest.mark.parametrize("heading", ["Product", "Account name"])
+def test_accounts_of_different_kinds_are_not_read_as_one(read, heading):
+    text = f"Date,Text,Amount,{heading}\n2025-03-14,Tea,-3.50,Current\n"
+    text += "2025-03-15,Interest,0.40,Savings\n2025-03-16,Jam,-1.00,Current\n"
+    with pytest.raises(Problem, match="several accounts: Current, Savings"):
+        read(text)
+    assert amounts(read(text, account=LedgerAccount("Assets:Bank:Savings"))) == ["0.40"]
+    assert len(read(text, columns={"account": ("none",)}).lines) == 3
+    two_cards = text.replace("Current", "Gold card").replace("Savings", "Partner card")
+    assert len(read(two_cards).lines) == 3
+
+
+def test_a_column_of_the_other_sides_accounts_splits_nothing(read):
+    rows = zip("456", ("Savings", "Visa", "Groceries"), strict=True)
+    text = "".join(f"2025-03-1{day},Paid,-3.50,{account}\n" for day, account in rows)
+    assert len(read("Date,Text,Amount,Account\n" + text).lines) == 3
+
+
+def test_what_is_carried_over_of_an_instalment_is_no_running_balance(read):
+    assert read("利用日,利用店名,利用金額,4月繰越残高\n2025/03/14,喫茶,-360,0\n").closing is None

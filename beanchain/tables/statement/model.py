@@ -1,5 +1,6 @@
 """A statement, once read, and the options that override how it is read."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -123,11 +124,28 @@ class Statement:
         return sum((line.amount for line in self.lines), Decimal())
 
     @property
+    def amounts(self) -> Counter[Decimal]:
+        return Counter(line.amount for line in self.lines)
+
+    @property
     def adds_up(self) -> bool:
         """Whether it has both balances, and its lines lead from one to the other."""
         if self.opening is None or self.closing is None:
             return False
         return self.opening + self.movements == self.closing
+
+    @property
+    def implied_opening(self) -> Decimal | None:
+        """The opening balance, worked out from the closing one if need be."""
+        if self.opening is None and self.closing is not None:
+            return self.closing - self.movements
+        return self.opening
+
+    def with_notes(self, *notes: str) -> "Statement":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def with_warnings(self, *warnings: str) -> "Statement":
+        return replace(self, warnings=(*self.warnings, *warnings))
 
     def with_signs_reversed(self) -> "Statement":
         lines = tuple(
@@ -155,7 +173,7 @@ class Statement:
             f"{listed(line.line for line in self.neutral)}. If one of them moved money in this "
             "account, book it, and it will be matched."
         )
-        return replace(self, neutral=(), warnings=(*self.warnings, warning))
+        return replace(self, neutral=()).with_warnings(warning)
 
 
 def sound_period(

@@ -13,9 +13,10 @@ from beanchain.tables.statement import conventions
 from beanchain.tables.statement.descriptions import check_number, joined, tidy
 from beanchain.tables.statement.model import Line, Signs, Statement, oldest_first
 from beanchain.tables.statement.source import Source
-from beanchain.tables.words import listed, quoted
+from beanchain.tables.words import left_out, quoted
 
 _LISTS = ("cat", "class", "tag", "memorized", "security", "prices", "budget", "template", "payee")
+_DEBTS = ("ccard", "oth l")
 # What an investment action does to the cash. Those that end in X are paid from another account.
 _CASH_IN = "sell shtsell div intinc cglong cgmid cgshort miscinc rtrncap xin contribx cash".split()
 _CASH_OUT = "buy cvrshrt miscexp margint xout withdrwx".split()
@@ -46,7 +47,8 @@ def read(text: str, source: Source) -> Statement:
     records = [record for record in _records(text, source) if record.section not in _LISTS]
     if not records:
         raise Problem(f"{source.name} has no transactions.", "Export it again.")
-    account = source.choose_account({record.account for record in records})
+    fitting = source.fitting(records, lambda record: record.section in _DEBTS)
+    account = source.choose_account({record.account for record in fitting})
     ours = [record for record in records if record.account == account]
     signs = [(record, _cash_effect(record, source)) for record in ours]
     values = [_values(record, sign, source) for record, sign in signs if sign]
@@ -54,13 +56,13 @@ def read(text: str, source: Source) -> Statement:
     lines = [_line(each, order, mark) for each in values]
     opening = lines.pop(0) if values and _is_opening(values[0].record) else None
     notes = ["It is QIF" + (f", for the account {quoted(account)}." if account else ".")]
-    for reason, numbers in (
-        ("other accounts'", [record.line for record in records if record.account != account]),
-        ("moving no cash", [record.line for record, sign in signs if not sign]),
-        ("zero", [line.line for line in lines if not line.amount]),
-    ):
-        if numbers:
-            notes.append(f"Left out as {reason}: {listed(numbers)}.")
+    notes += left_out(
+        {
+            "other accounts'": [record.line for record in records if record.account != account],
+            "moving no cash": [record.line for record, sign in signs if not sign],
+            "zero": [line.line for line in lines if not line.amount],
+        }
+    )
     # Quicken counts spending as negative on a card too, but not every bank does.
     spent = sum(line.amount < 0 for line in lines)
     return Statement(
@@ -134,7 +136,7 @@ def _conventions(values: list[_Values], source: Source) -> tuple[Order, Mark]:
     days = {each.record.get("D"): (each.record.line, each.day) for each in reversed(values)}
     numbers = {each.record.get("T", "U"): (each.record.line, each.number) for each in values}
     options, name = source.options, source.name
-    order = conventions.date_order(
+    order, *_ = conventions.date_orders(
         days, [each.day for each in values], [], options.date_order, name
     )
     marks = conventions.decimal_marks(

@@ -15,7 +15,7 @@ from beanchain.tables.statement.ofx.signs import as_told, sign_doubt
 from beanchain.tables.statement.ofx.tags import STATEMENTS, TRANSACTIONS, parse_ofx
 from beanchain.tables.statement.ofx.transactions import Transactions
 from beanchain.tables.statement.source import Source
-from beanchain.tables.words import listed, quoted
+from beanchain.tables.words import left_out, quoted
 
 _DAY = timedelta(days=1)
 _UNREAD = {
@@ -31,8 +31,7 @@ def read(text: str, source: Source) -> Statement:
     account, parts, others = _choose_account(root, source)
     transactions = Transactions(parts, root, source)
     notes = [f"It is OFX, for the account ending in {account[-4:]}." if account else "It is OFX."]
-    if others:
-        notes.append(f"Left out as other accounts' statements: {listed(map(line_of, others))}.")
+    notes += left_out({"other accounts' statements": [line_of(each) for each in others]})
     if unread := [words for tag, words in _UNREAD.items() if any(_has(p, tag) for p in parts)]:
         notes.append(f"Not used: {', '.join(unread)}.")
 
@@ -70,7 +69,9 @@ def _choose_account(root: Element, source: Source) -> tuple[str, list[Element], 
         if stray.tag in TRANSACTIONS:
             raise source.unreadable(line_of(stray), "has a transaction outside any statement")
     names = _account_names(found)
-    account = source.choose_account({names[each] for each in _fitting(found, source)})
+    fitting = source.fitting(found, _is_for_a_debt)
+    kinds = {names[each]: text_at(each, "ACCTTYPE") for each in fitting}
+    account = source.choose_account(kinds.keys(), kinds)
     parts = [each for each in found if names[each] == account]
     currency = source.choose_currency({text_at(each, "CURDEF").upper() for each in parts})
     parts = [each for each in parts if text_at(each, "CURDEF").upper() == currency]
@@ -89,15 +90,6 @@ def _account_names(statements: list[Element]) -> dict[Element, str]:
         each: f"{_number(each)} {kind}" if kinds_of[_number(each)] > 1 else _number(each)
         for each, kind in kinds.items()
     }
-
-
-def _fitting(statements: list[Element], source: Source) -> list[Element]:
-    """Those of cards and loans if the ledger's account is a debt, and else the others."""
-    if source.account.name is None or source.options.bank_account:
-        return statements
-    debts = [each for each in statements if _is_for_a_debt(each)]
-    others = [each for each in statements if each not in debts]
-    return (debts if source.account.is_debt else others) or statements
 
 
 def _is_for_a_debt(statement: Element) -> bool:

@@ -8,11 +8,13 @@ from beanchain.tables.currencies import SIGNS, currency_in, currency_mark
 from beanchain.tables.grid import Record
 from beanchain.tables.numbers import read_number
 from beanchain.tables.statement.source import Source
+from beanchain.tables.statement.tabular.account_kinds import are_of_several_kinds
 from beanchain.tables.statement.tabular.columns import Columns
 from beanchain.tables.statement.tabular.headings import names_the_billing_currency
 from beanchain.tables.statement.tabular.summary import Summary
 
 _MOST_OWN_ACCOUNTS = 8
+_ALL_ACCOUNTS = re.compile("(?i)all accounts|alle konten|alle rekeningen|tous les comptes")
 _BARE_NUMBER = re.compile(r"[-+0-9.,]*")
 
 
@@ -26,8 +28,10 @@ def one_account(
         return rows
     changes = sum(a.cell(index) != b.cell(index) for a, b in pairwise(rows))
     in_blocks = changes < len(accounts) and len(rows) >= 2 * len(accounts)
-    announced = all(len(account) > 4 and account in preamble for account in accounts)
-    if source.options.bank_account is None and not (in_blocks or announced):
+    named_above = all(len(account) > 4 and account in preamble for account in accounts)
+    announced = named_above or _ALL_ACCOUNTS.search(preamble)
+    are_own = in_blocks or announced or are_of_several_kinds(accounts)
+    if source.options.bank_account is None and not are_own:
         return rows
     chosen = source.choose_account(accounts)
     return [row for row in rows if row.cell(index) == chosen]

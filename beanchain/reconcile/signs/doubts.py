@@ -1,13 +1,13 @@
 """Settles from the ledger the signs that a statement leaves open, such as an unknown mark's."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import combinations
 
-from beanchain.reconcile.account import Book, usual_sign
+from beanchain.reconcile.book import Book, usual_sign
 from beanchain.reconcile.period import DAY, span
 from beanchain.tables import Line, Statement
 
@@ -43,13 +43,12 @@ def with_doubt_settled(statement: Statement, book: Book, window: int) -> Stateme
         warning = (
             f"{statement.name}: some signs are reversed, as the ledger shows them to be wrong."
         )
-        settled = replace(settled, warnings=(*settled.warnings, warning))
-    return replace(settled, notes=(*settled.notes, "The ledger shows which lines are money out."))
+        settled = settled.with_warnings(warning)
+    return settled.with_notes("The ledger shows which lines are money out.")
 
 
 def _both_mostly_spend(statement: Statement, book: Book) -> bool:
-    amounts = Counter(line.amount for line in statement.lines)
-    return usual_sign(amounts) == usual_sign(book.amounts(date.min, date.max)) == -1
+    return usual_sign(statement.amounts) == usual_sign(book.amounts()) == -1
 
 
 def _sign_as_booked(lines: Sequence[Line], booked: dict[Decimal, list[date]], window: int) -> int:
