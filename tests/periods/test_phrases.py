@@ -57,6 +57,8 @@ as of 2024 | through 2024-12-31
 as at the start of 2025 | through 2024-12-31
 the end of Q1 | 2025-03-31
 year ended 30 June 2025 | 2024-07-01 to 2025-06-30
+the year that ended June 2025 | 2024-07-01 to 2025-06-30
+so far this year | 2025-01-01 to 2025-11-14
 week of 5 March 2025 | 2025-03-03 to 2025-03-09
 2025-W10 | 2025-03-03 to 2025-03-09
 Q1 2025, a year earlier | 2024-01-01 to 2024-03-31
