@@ -319,9 +319,10 @@ def _ago(match: re.Match[str], calendar: Calendar) -> Atom:
     return _unit(shift(calendar.today, -names.count(match["count"] or "a"), unit), unit, calendar)
 
 
-@_rule(rf"new year(?:'?s)?(?: day)?{OF_YEAR}", needs="new")
-def _new_year(match: re.Match[str], calendar: Calendar) -> Atom:
-    return _dated(match, calendar, lambda year: _day(date(year, 1, 1)))
+@_rule(rf"(?P<name>{'|'.join(names.FIXED_DAYS)}){OF_YEAR}", needs="new mas boxing valentine")
+def _fixed_day(match: re.Match[str], calendar: Calendar) -> Atom:
+    name = next(name for name in names.FIXED_DAYS if re.fullmatch(name, match["name"]))
+    return _dated(match, calendar, lambda year: _day(date(year, *names.FIXED_DAYS[name])))
 
 
 @_rule("today|yesterday|tomorrow|day before yesterday", needs="day tomorrow")

@@ -37,6 +37,15 @@ UNITS = {
     for name in names.split("|")
 }
 UNITS["calendar week"] = "week"
+# As a pattern, a month and a day. "Christmas" alone is a season, and often the name of a tag.
+FIXED_DAYS = {
+    "new year(?:'?s)? eve": (12, 31),
+    "new year(?:'?s)?(?: day)?": (1, 1),
+    "valentine'?s day": (2, 14),
+    "(?:christmas|xmas) eve": (12, 24),
+    "(?:christmas|xmas) day": (12, 25),
+    "boxing day": (12, 26),
+}
 
 
 def count(text: str) -> int:

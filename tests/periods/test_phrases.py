@@ -64,6 +64,9 @@ week of 5 March 2025 | 2025-03-03 to 2025-03-09
 Q1 2025, a year earlier | 2024-01-01 to 2024-03-31
 this year, a year earlier | 2024-01-01 to 2024-11-14
 last month, one period earlier | 2025-09-01 to 2025-09-30
+Christmas Day 2024 | 2024-12-25
+new year's eve | 2024-12-31
+New Year's Day | 2025-01-01
 all dates | through 2025-11-14
 """
 

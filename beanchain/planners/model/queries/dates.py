@@ -7,7 +7,7 @@ from datetime import date
 
 from beanchain.errors import Declined
 from beanchain.language.context import Context
-from beanchain.language.en.periods import BARE_END
+from beanchain.language.en.periods import BARE_END, OPEN_START
 from beanchain.language.meaning.topics.budgets import USUAL_SPAN
 from beanchain.language.senses import Cue, Previous
 from beanchain.language.terms import Term, among
@@ -19,6 +19,7 @@ from beanchain.query import tree as q
 from beanchain.query.dating import as_of, period_before
 
 _RANGE = re.compile(r"(?i)(?:between |from )?(.+?) (?:and|to) (.+)")
+_MAY_BE_THE_WHOLE = f"{BARE_END}|{OPEN_START}"  # "through 2024" may be throughout it
 
 
 class Dates:
@@ -48,7 +49,8 @@ class Dates:
         if part.label.endswith(FUTURE) and not periods:
             return any(phrase.can_be("state.future") for phrase in cited)
         if not others:
-            return any(p.text.endswith(part.label) for p in periods if re.match(BARE_END, p.text))
+            loose = (p.text for p in periods if re.match(_MAY_BE_THE_WHOLE, p.text))
+            return bool(part.label) and any(text.endswith(part.label) for text in loose)
         ends = set(self._days(part.label, part.level)) - {None}
         return any(ends & set(self._days(p.terms[0].value, level=False)) for p in periods)
 

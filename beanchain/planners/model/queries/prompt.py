@@ -60,7 +60,7 @@ B; the first minus the second; yes if every row is over 0.
 A balance at the end of the month in which something happened: balance in the same month as it.
 Runway: balance in the cash accounts, now; and net expenses, {USUAL_SPAN}, averaged per month; the \
 first divided by the second. The average cost of a holding: cost and value of each holding.
-Entries dated ahead: the PERIOD "after today including future"."""
+Entries dated ahead: the PERIOD "after today including future". Pending or unconfirmed: flagged "!"."""
 
 
 def start(workspace: Workspace, privacy: Privacy) -> str:

@@ -16,6 +16,7 @@ from beanchain.query.tree import Question
 SMALL_TALK = "small talk"
 _OUTSIDE_QUOTES = r'(?=(?:[^"]*"[^"]*")*[^"]*$)(?![^(]*\))'  # and brackets
 _IN_A_CURRENCY = r"in [A-Z][A-Z0-9]+"
+_UNDATED = r", (?:now|to date)(?=[,;]|$)"  # a level takes the one, and a flow the other
 _LONGEST = 2000
 _MEASURES = "|".join(sorted((measure.words for measure in Measure), key=len, reverse=True))
 
@@ -40,7 +41,9 @@ def read_query(text: str, calendar: Calendar) -> Question:
     text = " ".join(text.split()).rstrip(".")
     if len(text) <= _LONGEST:
         text = re.sub(rf"(?i)(\((?:{_MEASURES})), by ", r"\1 by ", text)
-        for tried in (text, "; ".join(_in_order(each, calendar) for each in text.split("; "))):
+        ordered = "; ".join(_in_order(each, calendar) for each in text.split("; "))
+        undated = (re.sub(_UNDATED, words, text) for words in (", now", ", to date"))
+        for tried in (text, ordered, *undated):
             if question := read_canonical(tried, calendar):
                 return question
     hint = "Write MEASURE FILTERS, by DIMENSION, PERIOD in the notation's own words."

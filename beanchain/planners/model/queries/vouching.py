@@ -107,7 +107,9 @@ class Vouching:
             return self._names.may_mean(cited, part, unmet)
         if part.sort == "period":
             return self._dates.may_mean(cited.phrases, part)
-        if part.sort in ("number", "currency"):
+        if part.sort == "currency":  # a nickname for it: "in loonies"
+            return any(not phrase.meanings for phrase in cited.phrases)
+        if part.sort == "number":
             return False
         if part.place.nested:
             return True
