@@ -171,6 +171,9 @@ def _can_go(clause: Stretch, question: list[Term]) -> bool:
         among(terms, Extreme) and among(terms, *NOUNS)
     ):
         return False
+    objects = [b for a, b in pairwise(question) if a.is_a(Cue.NAME, Prep) and b.says(wordings.IT)]
+    if objects and (clause.unknown or among(terms, Cue.NAME)):
+        return False  # "That van is dear. What went on fixing it?"
     # The question must stand without it: "The boat is dear. What did it cost?" does not.
     refers = [
         t

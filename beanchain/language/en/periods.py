@@ -18,4 +18,7 @@ THE_LAST_ONE = r"last (week|month|quarter|year)"
 ARTICLE = r"(?i)^the "
 LAST_DAYS = r"last (\d{1,3}) days"
 BARE_END = r"end \d{4}$"
+THE_END_OF = (
+    r"(?:the )?(?:(?:very )?(?:end|close)(?: of)?|(?:year|month|quarter)[ -]end(?: of| in)?) (.+)"
+)
 AFTER = r"after "

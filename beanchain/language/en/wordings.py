@@ -13,6 +13,7 @@ THIS = r"this"
 IT = r"it"
 DEMONSTRATIVE = r"(that|this|those)\b.*"
 MORE = r"more\b.*"
+BUSIEST = r"busiest|quietest"
 
 # Times
 OCCASIONS = r"(.* )?time"

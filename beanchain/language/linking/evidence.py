@@ -29,20 +29,20 @@ def footprint(
     of_kind = f" AND kind IN ({', '.join(map(literal, kinds))})" if kinds else ""
     [(count, digest)] = linker.database.query(
         "SELECT count(*), coalesce(bit_xor(hash(posting_id)), 0) FROM postings"
-        f" WHERE {_sql(filters, linker)}{of_kind} AND {SIDES[side] if side else 'TRUE'}"
+        f" WHERE {sql_of(filters, linker)}{of_kind} AND {SIDES[side] if side else 'TRUE'}"
     )
     return Footprint(count, digest)
 
 
 def touched(column: Literal["account", "kind"], found: Filter, linker: Linker) -> dict[str, int]:
     """How many of the selected postings each account, or each kind of account, has."""
-    sql = f"SELECT {column}, count(*) FROM postings WHERE {_sql([found], linker)} GROUP BY 1"
+    sql = f"SELECT {column}, count(*) FROM postings WHERE {sql_of([found], linker)} GROUP BY 1"
     return dict(linker.database.query(sql))
 
 
 def posted_beside(found: Filter, linker: Linker) -> list[str]:
     """All the accounts of the transactions that have such a posting."""
-    chosen = f"SELECT txn_id FROM postings WHERE {_sql([found], linker)}"
+    chosen = f"SELECT txn_id FROM postings WHERE {sql_of([found], linker)}"
     sql = f"SELECT DISTINCT account FROM postings WHERE txn_id IN ({chosen}) ORDER BY 1"
     return [account for (account,) in linker.database.query(sql)]
 
@@ -50,7 +50,7 @@ def posted_beside(found: Filter, linker: Linker) -> list[str]:
 def always_beside(filters: Sequence[Filter], other: Filter, linker: Linker) -> bool:
     """Whether each transaction with a posting that meets the filters has the other posting too."""
     own, others = (
-        f"SELECT txn_id FROM postings WHERE {_sql(found, linker)}" for found in (filters, [other])
+        f"SELECT txn_id FROM postings WHERE {sql_of(found, linker)}" for found in (filters, [other])
     )
     return not linker.database.query(f"{own} EXCEPT {others} LIMIT 1")
 
@@ -60,7 +60,7 @@ def unsaid_in(found: Filter, kinds: tuple[str, ...], linker: Linker) -> dict[str
 
     With each comes whether any of the others has no narration to go by.
     """
-    meets = f"coalesce({_sql([found], linker)}, false)"
+    meets = f"coalesce({sql_of([found], linker)}, false)"
     rows = linker.database.query(
         f"""SELECT account, bool_or(blank) FROM (
             SELECT account, bool_or(narration = '') AS blank FROM postings
@@ -79,11 +79,11 @@ def beside_mentions(link: Link, text: str, kinds: tuple[str, ...], linker: Linke
     mention = linker.narration(text) if kinds and link.fit >= Fit.PART else None
     if mention is None:
         return link
-    own, either = _sql([link.filter], linker), AnyOf((link.filter, mention.filter))
+    own, either = sql_of([link.filter], linker), AnyOf((link.filter, mention.filter))
     [(ours, others)] = linker.database.query(
         f"SELECT count(DISTINCT txn_id) FILTER ({own}),"
         f" count(DISTINCT txn_id) FILTER ({own} IS NOT TRUE)"
-        f" FROM postings WHERE kind IN {literal(list(kinds))} AND {_sql([either], linker)}"
+        f" FROM postings WHERE kind IN {literal(list(kinds))} AND {sql_of([either], linker)}"
     )
     if not others:
         return link
@@ -94,7 +94,7 @@ def beside_mentions(link: Link, text: str, kinds: tuple[str, ...], linker: Linke
     return replace(link, exact=False, remark="; ".join(filter(None, (link.remark, remark))))
 
 
-def _sql(filters: Sequence[Filter], linker: Linker) -> str:
+def sql_of(filters: Sequence[Filter], linker: Linker) -> str:
     context = Context(linker.database, linker.calendar)
     tree = parse(" AND ".join(map(condition, filters)), context)
     return compile_expression(tree, context, linker.database.table("postings")).sql

@@ -403,6 +403,13 @@ def _raising_is_no_spending(query: Query, clause: Clause) -> list[Term]:
 
 
 @_check
+def _making_is_no_spending(query: Query, clause: Clause) -> list[Term]:
+    """We make payments, but what we make on something is not what it cost."""
+    made = [v for v in clause.had(Verb.GOT) if v.says(wordings.MAKE) and clause.follows(v, Ask)]
+    return made if query.measure is Measure.SPENT and clause.had(Verb.SPENT) else []
+
+
+@_check
 def _one_side_of_any_account(query: Query, clause: Clause) -> list[Term]:
     """Every transaction has debits, so money moves "in" or "back" only in a named account."""
     placed = any(isinstance(leaf, AccountFilter) for f in query.filters for leaf in leaves(f))

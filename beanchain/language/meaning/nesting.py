@@ -76,6 +76,8 @@ def _relation(clause: Clause, inner: list[Term]) -> tuple[Relation | None, int |
         return "on" if of_a_row or not among(inner, Extreme) else None, None, []
     if not first.is_a(Since):
         return None, None, []
+    if first.is_a(Since.AFTER) and among(inner, Verb.REFUNDS) and not among(inner, Extreme):
+        unfit(first)  # "after the refund on the boots" may be net of it, or later than it
     relation = cast(Relation, first.sense.value)
     if not (unit := clause.follows(first, Unit.DAY, Unit.WEEK)):
         return relation, None, []

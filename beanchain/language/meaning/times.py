@@ -47,6 +47,17 @@ def ends_of(term: Term, context: Context) -> list[Term]:
     return [in_year_of(first, last, context), in_year_of(last, first, context)]
 
 
+def ended_by(term: Term, context: Context) -> str | None:
+    """The period in "the end of 2024". A balance stands on its last day, but little flows on it."""
+    found = re.fullmatch(english.THE_END_OF, term.value, re.I)
+    if not found or context.days(term.value).unit != "day":
+        return None
+    try:
+        return None if context.days(found[1]).unit == "day" else found[1]
+    except Declined:  # "the end of the year"
+        return f"this {found[1].split()[-1]}"
+
+
 def join_years(clause: Clause, context: Context) -> None:
     """Give a year that stands apart ("In 2023, how much in March?") to the periods without one."""
     periods = clause.free(Cue.PERIOD)
@@ -92,6 +103,8 @@ def read_period(clause: Clause, context: Context, level: bool) -> tuple[str | No
         unfit(*periods)  # nothing flows "at the start of" a year
     if phrase and not level and re.match(english.BARE_END, phrase, re.I):
         unfit(*periods)  # "did we end 2025 in profit" is not about its last day
+    if phrase and not level and (whole := ended_by(periods[0], context)):
+        phrase = (whole, phrase)[context.settle(phrase, [f"all of {whole}", "its last day"])]
     in_rows = clause.playing(*GROUPING) or clause.had(Stat.TREND)
     if phrase and in_rows and (opened := re.fullmatch(english.OPEN_START, phrase, re.I)):
         phrase = opened[1] if context.days(opened[1]).unit == "year" else phrase

@@ -11,7 +11,6 @@ from beanchain.language.meaning.names import (
     FLOWS,
     HOLDINGS,
     best_links,
-    is_a_payee,
     is_vague,
 )
 from beanchain.language.senses import Ask, Cue, Hint, Noun, Row, Stat, State, Tax, Verb
@@ -115,8 +114,8 @@ def _owing(cues: Cues, named: bool) -> Measured:
     if named and not any(cues.accounts.has_role(name, *_SIDES) for name in accounts):
         owed = "liabilities" in cues.kinds
         return Measured(Measure.OWED) if owed else Measured(Measure.BALANCE, roots=ASSETS)
-    if cues.main is Verb.OWED and (debt := _owed_on_account(cues)):
-        return debt
+    if cues.main is Verb.OWED and _is_owed_on_account(cues):
+        return Measured(Measure.OWED)
     side = _side(cues)
     if side is None and (kept := [side for side in _SIDES if _book(side, cues)]):
         side = kept[cues.context.settle("unpaid", [_SIDES[side] for side in kept])]
@@ -131,25 +130,17 @@ def _owing(cues: Cues, named: bool) -> Measured:
     )
 
 
-def _owed_on_account(cues: Cues) -> Measured | None:
+def _is_owed_on_account(cues: Cues) -> bool:
     """A lender or a tax office sends no bills: what it is owed stands in an account of its own."""
-    payees = list(filter(is_a_payee, cues.names))
-    if len(payees) != 1 or len(cues.names) > 1 or not _book(Role.PAYABLE, cues):
-        return None
-    linker = cues.context.linker
-    used = [name for k in best_links(payees[0]) for name in touched("account", k.filter, linker)]
-    if any(cues.accounts.has_role(name, *_SIDES) for name in used):
-        return None
+    links = [link for term in cues.names for link in best_links(term)]
+    if named := [link.label for link in links if link.kind == "liabilities"]:
+        return not any(cues.accounts.has_role(name, *_SIDES) for name in named)
+    paid = (link.filter for link in links if link.sort == "payee")
+    used = [name for found in paid for name in touched("account", found, cues.context.linker)]
     debts = [name for name in used if cues.accounts.kinds[name] == "liabilities"]
-    if not (debts := sorted({n for n in debts if not cues.accounts.has_role(n, Role.CARD)})):
-        return None
-    cues.clause.use(payees[0])
-    cues.context.note(f"{payees[0].text} = the accounts that are paid to it: {', '.join(debts)}")
-    if all(cues.accounts.has_role(name, Role.SALES_TAX) for name in debts):
-        return Measured(Measure.TAX_OWED)
-    if any(cues.accounts.has_role(name, Role.SALES_TAX) for name in debts):
-        unfit(*payees)
-    return Measured(Measure.OWED, tuple(debts))
+    if any(cues.accounts.has_role(name, *_SIDES) for name in used):
+        return False
+    return any(not cues.accounts.has_role(name, Role.CARD) for name in debts)
 
 
 def _settled(cues: Cues) -> Measured | None:

@@ -8,6 +8,7 @@ from beanchain.language.linking.evidence import posted_beside
 from beanchain.language.linking.link import Fit
 from beanchain.language.meaning.measures.cues import LOOSE, Cues, Measured
 from beanchain.language.meaning.names import account_kinds, best_links
+from beanchain.language.meaning.times import ended_by
 from beanchain.language.senses import Cue, Hint, Join, Prep, Verb
 from beanchain.language.terms import Term, Unfit, unfit
 from beanchain.query.measures import Measure
@@ -90,7 +91,8 @@ def _implied_by_prepositions(cues: Cues) -> bool:
     if cues.main is Verb.EARNED or "income" in cues.kinds:
         return bool(cues.holders(Prep.INTO, Prep.IN, Prep.TO)) and "expenses" not in cues.kinds
     if cues.main is Verb.SAVED:
-        return bool(cues.holders() and (cues.clause.had(Cue.PERIOD) or cues.holders(Prep.INTO)))
+        spans = [t for t in cues.clause.had(Cue.PERIOD) if not ended_by(t, cues.context)]
+        return bool(cues.holders() and (spans or cues.holders(Prep.INTO)))
     loan = cues.kinds == {"liabilities"} and not cues.names_a_wallet()
     if cues.main is Verb.SPENT or cues.said - LOOSE - {Verb.INVESTED}:
         return cues.main is Verb.SPENT and loan

@@ -99,7 +99,8 @@ def _all_of_so_many(clause: Clause, term: Term, context: Context) -> None:
     if term.role is not Role.HOW_MANY or clause.had(Extreme):
         return
     unit = clause.precedes(term, Unit.QUARTER, Unit.MONTH)
-    if unit and term.number == (4 if unit.is_a(Unit.QUARTER) else 12):
+    years = [t for t in clause.had(Cue.PERIOD) if context.days(t.value).unit.endswith("year")]
+    if unit and years and term.number == (4 if unit.is_a(Unit.QUARTER) else 12):
         clause.remove(term)
         clause.swap(unit, replace(unit, role=Role.EACH))
     elif key := clause.precedes(term, Noun.KEY):

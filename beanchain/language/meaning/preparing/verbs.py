@@ -134,6 +134,14 @@ def _latest_level(clause: Clause, term: Term, context: Context) -> None:
         clause.swap(term, term.meaning(Cue.NOW))
 
 
+@settles(Stat.COUNT)
+def _busiest_for_sales(clause: Clause, term: Term, context: Context) -> None:
+    """The busiest month has the most transactions, and the busiest for sales the highest sales."""
+    sums = [verb for verb in clause.had(Verb.EARNED, Verb.SPENT) if verb.prep is Prep.FOR]
+    if sums and term.says(wordings.BUSIEST):
+        clause.remove(term)
+
+
 @settles(Verb.SPENT, Verb.PAID)
 def _spent_on_what(clause: Clause, term: Term, context: Context) -> None:
     """ "What did we spend it on?" asks for the categories, and not for a sum."""

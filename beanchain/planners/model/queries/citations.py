@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from beanchain.books.naming import lineage
 from beanchain.language.tokens import tidy
 from beanchain.planners.model.queries.parts import Part
 from beanchain.planners.model.queries.phrases import Phrase, Phrases
@@ -88,7 +89,8 @@ def _is_in(part: Part, text: str, show: Callable[[Part], str]) -> bool:
         name = next(
             (word for word in reversed(last) if not word.islower() or '"' in word), last[-1]
         )
-        return name.lower() in text.lower()
+        above = [account for account in lineage(name) if ":" in account]
+        return name.lower() in text.lower() or any(text.endswith(account) for account in above)
     plain = re.sub(r"^(rank|test|compare|dated|weekday|any) |^(by|per) (key )?", "", part.label)
     tag = part.label.partition(" ")[0] if part.sort in ("shape", "detail") else part.label
     written = _WRITTEN.get(part.label) or _WRITTEN.get(tag) or re.escape(plain.replace("_", " "))

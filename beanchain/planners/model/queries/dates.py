@@ -7,7 +7,7 @@ from datetime import date
 
 from beanchain.errors import Declined
 from beanchain.language.context import Context
-from beanchain.language.en.periods import BARE_END, OPEN_START
+from beanchain.language.en.periods import ARTICLE, BARE_END, OPEN_START
 from beanchain.language.meaning.topics.budgets import USUAL_SPAN
 from beanchain.language.senses import Cue, Previous
 from beanchain.language.terms import Term, among
@@ -26,7 +26,10 @@ class Dates:
     def __init__(self, phrases: Phrases, parts: Sequence[Part], context: Context) -> None:
         self._phrases, self._context = phrases, context
         self._parts = [part for part in parts if part.sort == "period"]
-        self._asked = [t.value for p in phrases if p.category == "period" for t in p.terms[:1]]
+        names = " ".join(str(part.name) for part in parts if isinstance(part.name, q.OneOf))
+        self._years_in_names = set(re.findall(r"(?<!\d)\d{4}(?!\d)", names))  # #gala-2025
+        asked = (t.value for p in phrases if p.category == "period" for t in p.terms[:1])
+        self._asked = [words for words in asked if not self._is_in_a_name(words)]
         self._compares = any(part.label.startswith("compare ") for part in parts)
 
     def met_by(self, term: Term) -> list[Part] | None:
@@ -38,7 +41,7 @@ class Dates:
                 return first + second
         if found := self._like(term.value):
             return found + (self._baselines(term.value) if self._compares else [])
-        return None
+        return [] if self._is_in_a_name(term.value) else None
 
     def may_mean(self, cited: Sequence[Phrase], part: Part) -> bool:
         """Whether other words can have moved one end of a period: "the year that ended in May"."""
@@ -68,6 +71,9 @@ class Dates:
         if part.level or part.place.nested or any(isinstance(f, dated) for f in filters):
             return True
         return not self._asked or bool(self._phrases.having("ever", "so_far", "lifelong"))
+
+    def _is_in_a_name(self, words: str) -> bool:
+        return re.sub(ARTICLE, "", words) in self._years_in_names
 
     def _is_the_usual_year(self, part: Part) -> bool:
         """A burn rate or a runway goes by it, unless the question has a period."""

@@ -170,7 +170,7 @@ class _Fitting:
     def _met_by(self, phrase: Phrase, term: Term) -> list[Part] | None:
         if term.is_a(Cue.NAME, Cue.TEXT) or term.filter:
             return self._names.met_by(phrase, term)
-        if term.is_a(Cue.PERIOD, Previous) and (dated := self._dates.met_by(term)):
+        if term.is_a(Cue.PERIOD, Previous) and (dated := self._dates.met_by(term)) is not None:
             return dated
         if term.is_a(Cue.NUMBER, Cue.FACTOR):
             return self._numbered(phrase, term) or None

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import takewhile
 
+from beanchain.books import Role
 from beanchain.books.naming import is_under, lineage
 from beanchain.books.vocabulary import filed_under
 from beanchain.books.vocabulary import names as vocabulary
 from beanchain.books.words import Words, name_stems, stems
 from beanchain.language.context import Context
 from beanchain.language.en.spelling import POSSESSIVE
+from beanchain.language.linking.creditors import owed_to
 from beanchain.language.linking.evidence import always_beside, footprint
 from beanchain.language.linking.link import Fit
 from beanchain.language.meaning.names import best_links
@@ -48,7 +50,7 @@ class LooseNames:
             return False
         if any(self._is_overruled(phrase, part) for phrase in cited.phrases if phrase in unmet):
             return False
-        if self._is_known_as(part, cited.phrases):
+        if self._is_known_as(part, cited.phrases) or any(map(self._is_the_creditor, named)):
             return True
         loose = [
             phrase for phrase in cited.phrases if phrase in unmet or phrase.can_be("noun.payee")
@@ -81,9 +83,9 @@ class LooseNames:
         if self._names.is_left_out(name):
             return self.is_outside(name)
         kept = self._kept(name)
-        if kept is _Kept.ALL or self._is_an_everyday_word(name):
+        if kept is _Kept.ALL or self._is_an_everyday_word(name) or self._is_the_creditor(name):
             return True
-        if any(phrase.can_be("everything") for phrase in cited.phrases):
+        if cited.phrases[-1].can_be("everything", "all"):
             return bool(self._given)  # "the trip, flights and everything"
         if any(self._is_overruled(name, part) for part in names):
             return False
@@ -159,6 +161,17 @@ class LooseNames:
             return False
         related = {*meant, *filed_under([set(meant)])}
         return not (related & set().union(*own) or meant & filed_under(own[-1:]))
+
+    def _is_the_creditor(self, name: Phrase) -> bool:
+        """In "what we owe the bank on the loan", the bank only says whose the loan is."""
+        payees = [k for term in name.terms for k in best_links(term) if k.sort == "payee"]
+        debts = [debt for link in payees for debt in owed_to(link.filter, self._linker)]
+        given = [found.names[0] for found in self._given if isinstance(found, q.Accounts)]
+        if not debts or not all(query.measure.level for query in self._queries):
+            return False
+        if any(query.measure.roles for query in self._queries):
+            return any(self._linker.accounts.has_role(debt, Role.SALES_TAX) for debt in debts)
+        return bool(given) and all(any(is_under(debt, n) for debt in debts) for n in given)
 
     def _is_an_everyday_word(self, name: Phrase) -> bool:
         """As in "cash received", though "in cash" is the account."""

@@ -23,6 +23,7 @@ _NAMED: list[tuple[str, Form]] = [
 _PERIODS = (
     "2021 | March 2021 | Q2 2021 | last month | this fiscal year | fiscal year 2021 | last 90 days"
     " | May to July 2021 | 2021-05-03 to 2021-05-09 | since 2020 | before 2020 | the end of 2021"
+    " | Q2 2021 a year earlier"
 )
 
 

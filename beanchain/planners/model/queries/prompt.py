@@ -52,7 +52,10 @@ Paid with a card or account: net expenses with a posting in it. From A to B: deb
 credit in A. Inside an account, its categories are by subcategory.
 A list, or the dates of things: by transaction. The biggest purchase: by transaction, the highest.
 Invoiced, with tax: debits in the receivable accounts; before tax: income. Paid by customers: \
-credits there. Who owes: open receivables by payee. Which invoices: by invoice.
+credits there. Who owes: open receivables by payee. Which open invoices: by invoice; any others \
+are transactions. Income and expenses have no VAT in them.
+Take-home pay: net movement in the cash accounts, with a credit in the salary's account.
+What a lender or a tax office is owed is the balance of its account, with no payee.
 A query in brackets needs its PERIOD too. For the day of something, it is (transactions FILTER, by \
 day, to date, the earliest). A but not B: A, not for each payee found by (B by payee, PERIOD).
 A change is the earlier QUERY; and the later; the second minus the first. Is A more than B: A; and \
@@ -60,7 +63,7 @@ B; the first minus the second; yes if every row is over 0.
 A balance at the end of the month in which something happened: balance in the same month as it.
 Runway: balance in the cash accounts, now; and net expenses, {USUAL_SPAN}, averaged per month; the \
 first divided by the second. The average cost of a holding: cost and value of each holding.
-Entries dated ahead: the PERIOD "after today including future". Pending or unconfirmed: flagged "!"."""
+Entries dated ahead: the PERIOD "after today including future". Unconfirmed: flagged "!"."""
 
 
 def start(workspace: Workspace, privacy: Privacy) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from beanchain.language.en.periods import THE_PRESENT
+from beanchain.language.senses import Hint
 from beanchain.planners.model.queries.phrases import Phrase, Phrases
 
 _SHAPING = ("by", "per", "split_by", "only")
@@ -21,7 +22,11 @@ def idle_in(remark: Sequence[Phrase], aside: Sequence[Phrase], phrases: Phrases)
     leans_on_it = leans_on_it and not any(phrase.is_a_name for phrase in rest)
     if leans_on_it and not any(phrase.is_a_name for phrase in words):
         return []
-    return [p for p in remark if not _counts(p, words, rest, leans_on_it)]
+    # "Sam needs it for his taxes. What did we pay him?" is about Sam alone.
+    of_a_person = any(Hint.PERSON in term.hints for phrase in rest for term in phrase.terms)
+    named = [phrase for phrase in words if phrase.is_a_sure_name]
+    meant = (named[:1] if of_a_person else named) if leans_on_it else []
+    return [p for p in remark if p not in meant and not _counts(p, words, rest)]
 
 
 def _stands_apart(words: Sequence[Phrase], aside: Sequence[Phrase], phrases: Phrases) -> bool:
@@ -39,13 +44,11 @@ def _stands_apart(words: Sequence[Phrase], aside: Sequence[Phrase], phrases: Phr
     return opens and closes
 
 
-def _counts(
-    phrase: Phrase, remark: Sequence[Phrase], rest: Sequence[Phrase], leans_on_it: bool
-) -> bool:
+def _counts(phrase: Phrase, remark: Sequence[Phrase], rest: Sequence[Phrase]) -> bool:
     """In a remark, a name or a period may be the question's, unless that has its own."""
     is_a_sentence = any(not p.meanings or p.can_be(*_SPEAKING) for p in remark)
     if phrase.is_a_name:
-        return phrase.is_a_sure_name and (leans_on_it or not is_a_sentence)
+        return phrase.is_a_sure_name and not is_a_sentence
     if phrase.category == "period":
         is_no_past = re.match(rf"{THE_PRESENT}|next ", phrase.text, re.IGNORECASE)
         return not is_no_past and not any(other.category == "period" for other in rest)

@@ -98,6 +98,8 @@ class Vouching:
         if among(likeliest, Verb.SPENT, Verb.EARNED, Verb.PROFIT) and not cited.has("name"):
             if any(part.label in ("net expenses", "income") for part in cited.parts):
                 return False  # had it fitted, the vocabulary would have said so
+        if among(likeliest, Verb.SPENT) and self._phrases.having("verb.got", "verb.earned"):
+            special = special or any(part.label == "net income" for part in measures)
         if among(likeliest, *_OF_ONE_MEASURE):
             return special or not any(part.label in PLAIN_MEASURES for part in bare)
         return True
