@@ -181,6 +181,8 @@ class Spans:
             and self.words(index, index + 1) == (wordings.END,)
         ):
             return  # "month end last year" is not the end of last year
+        if index and self.has(index - 1, index + 1, "stat.total"):
+            return  # what "added up to this year" is not all that came before
         start = token.start - self.text[: token.start].endswith("'")
         if found := find_period(self.text.lower(), start, self._calendar):
             phrase, last = self.text[start : found[1]], self._token_at(found[1])

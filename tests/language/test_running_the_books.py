@@ -99,6 +99,8 @@ FIGURES = {
     "how much VAT did we pay over this year": [195],
     "how much VAT do we owe": [92],
     "what do we owe the Revenue Office": [92],
+    "what do we owe the Revenue Office for VAT": [92],
+    "Doing the return. How much VAT did we charge customers in Q1?": [180],
     "principal and interest on the van loan": [400, 25, 425],
     "how much do we owe Lendwell": [4600],
     "what is still to be reimbursed": [30],

@@ -31,7 +31,7 @@ from beanchain.language.senses import (
 )
 from beanchain.language.terms import Clause, Kind, Term, among, unfit, without
 from beanchain.query.dimensions import TRANSACTION
-from beanchain.query.tree import Comparison, Query, Rank, Summary
+from beanchain.query.tree import AccountFilter, Comparison, Query, Rank, Summary
 
 _CUES: tuple[Kind, ...] = (*OPPOSING, Cue.COMPARISON, Change, Compare, Cue.BETWEEN, Previous)
 
@@ -68,7 +68,9 @@ def read_comparison(terms: list[Term], context: Context) -> Comparison | None:
         return replace(comparison, sides=tuple(said), outcome="ratio")
     less = clause.had(Compare.LESS) or any(t.value == "<" for t in clause.had(Cue.BOUND))
     at_one_time = len({query.period for query in queries}) == 1
-    if clause.had(Join.MINUS):
+    if minus := clause.had(Join.MINUS):
+        if at_one_time and _overlap(*queries):
+            unfit(*minus)  # "groceries minus Acme" takes off only the groceries from Acme
         return replace(comparison, sides=tuple(said), outcome="difference")
     return replace(
         comparison,
@@ -77,6 +79,12 @@ def read_comparison(terms: list[Term], context: Context) -> Comparison | None:
         sign=None if rank or not queries[0].groups else _direction(clause, said, queries),
         rank=rank,
     )
+
+
+def _overlap(one: Query, other: Query) -> bool:
+    """Whether one figure selects by account and the other by something that cuts across those."""
+    ways = [{isinstance(found, AccountFilter) for found in q.filters} for q in (one, other)]
+    return one.measure is other.measure and ways in ([{True}, {False}], [{False}, {True}])
 
 
 def read_sides(clause: Clause, context: Context) -> list[Query]:

@@ -48,7 +48,8 @@ def _may_combine(clause: Clause, first: Term, second: Term) -> bool:
     if first.phrase != second.phrase:
         if second.prep in (Prep.BY, Prep.TO, Prep.INTO, Prep.USING) or second.role in GROUPING:
             return False
-    listed = among(between, Mark) and len(clause.had(Cue.NAME)) > 2
+    in_a_list = len(clause.had(Cue.NAME)) > 2 or clause.precedes(second, Join.AND)
+    listed = among(between, Mark) and in_a_list
     converts = any(
         t.prep in (Prep.IN, Prep.TO, Prep.INTO) and not clause.beside(t, Cue.NAME)
         for t in among((first, second), Cue.CURRENCY)

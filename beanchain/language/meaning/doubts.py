@@ -309,6 +309,34 @@ def _and_everything(query: Query, clause: Clause) -> list[Term]:
 
 
 @_check
+def _and_some_more(query: Query, clause: Clause) -> list[Term]:
+    """ "Groceries and bills" and "cash and funds" are more than the one that has a name."""
+    joints = [joint for joint in clause.had(Join.AND) if clause.follows(joint, Cue.NAME)]
+    vague = Mark, Row, Cue.PERIOD, Cue.TOGETHER, Stat.TOTAL
+    return [
+        joint
+        for joint in joints
+        if len(among(later := clause.later(joint), *vague)) == len(later)
+        and not (later and joint.touches(later[0]) and not later[0].is_a(Row))
+    ]
+
+
+@_check
+def _a_way_there(query: Query, clause: Clause) -> list[Term]:
+    """ "The ride home" is no cost of the home."""
+    rows = [term for term in clause.had(Row.OCCASION) if term.definite and not term.plural]
+    return [row for row in rows if (name := clause.precedes(row, Cue.NAME)) and row.touches(name)]
+
+
+@_check
+def _denied_in_a_remark(query: Query, clause: Clause) -> list[Term]:
+    """ "I never look at my pension. What is it worth?" does not leave the pension out."""
+    stops = clause.had(Mark.STOP)
+    asked = stops and among(clause.later(stops[0]), Back.THING)
+    return [t for t in clause.playing(Role.DENIED) if asked and t.start < stops[0].start]
+
+
+@_check
 def _half_of_both(query: Query, clause: Clause) -> list[Term]:
     """After "both A and", a second thing is named, whatever else its word may mean."""
     joints = [joint for joint in clause.had(Join.AND) if clause.follows(joint, Cue.NAME)]

@@ -45,6 +45,8 @@ def _measure(tax: Term, sides: list[Measure], cues: Cues) -> Measure | None:
     flows = any(period.is_a_stretch for period in days)
     flows = flows or bool(clause.playing(*GROUPING))
     if clause.hinted(Hint.TAX_RETURN):
+        if side := _side_said(tax, cues):  # "for the return, what did we charge"
+            return side
         cues.context.note("a return = the tax charged in its period, less that on purchases")
         return Measure.NET_TAX if flows else Measure.TAX_PAID if said & {Verb.PAID} else unfit(tax)
     if Verb.BALANCE in said or (said & _OWING and (not flows or clause.had(Cue.EDGE))):
@@ -54,16 +56,9 @@ def _measure(tax: Term, sides: list[Measure], cues: Cues) -> Measure | None:
         return sides[0] if flows or said else None
     if clause.had(Cue.NET) or said & {*_OWING, Verb.PROFIT}:
         return Measure.NET_TAX if flows else Measure.TAX_OWED
-    sales = [name for name in cues.names if name.says(wordings.SALE)]
-    clause.use(*sales)
-    sold = sales or said & {Verb.EARNED, Verb.INVOICED} or clause.had(Row.INVOICE)
-    bought = clause.hinted(Hint.RECEIPT, Hint.SUPPLIER, Hint.BUYING, Hint.RECLAIMING)
-    bought += [term for term in clause.had(Verb.SPENT, Row.BILL) if term.prep]
-    if sold or bought:
-        if sold and bought:
-            unfit(tax)
-        return Measure.OUTPUT_TAX if sold else Measure.INPUT_TAX
-    if clause.hinted(Hint.CHARGING, Hint.COLLECTING) or Verb.GOT in said:
+    if side := _side_said(tax, cues):
+        return side
+    if Verb.GOT in said:
         return Measure.OUTPUT_TAX
     if said & {Verb.TRANSFER, Verb.SENT} or clause.hinted(Hint.REMITTING):
         return Measure.TAX_PAID
@@ -72,6 +67,21 @@ def _measure(tax: Term, sides: list[Measure], cues: Cues) -> Measure | None:
     if tax.says(wordings.PAID) or (said and said <= {Verb.PAID, Verb.SPENT}):
         return _chosen(tax, (Measure.TAX_PAID, Measure.INPUT_TAX), cues)
     return _chosen(tax, _EITHER, cues) if flows and not said else None
+
+
+def _side_said(tax: Term, cues: Cues) -> Measure | None:
+    """The tax on sales or that on purchases, if other words speak of one of them."""
+    clause = cues.clause
+    sales = [name for name in cues.names if name.says(wordings.SALE)]
+    clause.use(*sales)
+    sold = sales or cues.said & {Verb.EARNED, Verb.INVOICED} or clause.had(Row.INVOICE)
+    bought = clause.hinted(Hint.RECEIPT, Hint.SUPPLIER, Hint.BUYING, Hint.RECLAIMING)
+    bought += [term for term in clause.had(Verb.SPENT, Row.BILL) if term.prep]
+    if sold and bought:
+        unfit(tax)
+    if bought:
+        return Measure.INPUT_TAX
+    return Measure.OUTPUT_TAX if sold or clause.hinted(Hint.CHARGING, Hint.COLLECTING) else None
 
 
 def _chosen(tax: Term, options: tuple[Measure, ...], cues: Cues) -> Measure:

@@ -137,8 +137,9 @@ def _latest_level(clause: Clause, term: Term, context: Context) -> None:
 @settles(Stat.COUNT)
 def _busiest_for_sales(clause: Clause, term: Term, context: Context) -> None:
     """The busiest month has the most transactions, and the busiest for sales the highest sales."""
-    sums = [verb for verb in clause.had(Verb.EARNED, Verb.SPENT) if verb.prep is Prep.FOR]
-    if sums and term.says(wordings.BUSIEST):
+    sums = clause.had(Verb.EARNED, Verb.SPENT)
+    sums += (name for name in clause.had(Cue.NAME) if name.says(wordings.SALE))
+    if any(each.prep is Prep.FOR for each in sums) and term.says(wordings.BUSIEST):
         clause.remove(term)
 
 

@@ -11,6 +11,7 @@ from beanchain.planners.model.queries.phrases import Phrase, Phrases
 from beanchain.planners.model.queries.reply import SMALL_TALK, Citation
 
 PLAIN_MEASURES = ("net expenses", "income", "net income", "balance")
+_FALLBACKS = (*PLAIN_MEASURES, "amount owed", "counted rows", "count", "transactions")
 # How the canonical text writes the parts whose labels are not its own words.
 _WRITTEN = {
     "counted rows": "number of", "count": "number of|counted", "share": "percentage",
@@ -45,7 +46,7 @@ class Cited:
     @property
     def is_specific(self) -> bool:
         """Whether it is for more than a period, or a measure that a lost model falls back on."""
-        return any(p.sort != "period" and p.label not in PLAIN_MEASURES for p in self.parts)
+        return any(p.sort != "period" and p.label not in _FALLBACKS for p in self.parts)
 
     def has(self, *sorts: str) -> bool:
         return any(part.sort in sorts for part in self.parts)
@@ -78,9 +79,15 @@ def _plain(words: str) -> str:
 
 
 def _phrases_of(words: str, phrases: Phrases) -> list[Phrase]:
-    quoted = re.escape(_plain(words))
-    found = list(re.finditer(rf"(?i)(?<!\w){quoted}(?!\w)", phrases.text)) if quoted else []
+    """Clause by clause if need be, since one of its clauses may have been set aside."""
+    clauses = re.split(r"[,.;:!?] ", words)
+    found = _places(words, phrases) or [at for each in clauses for at in _places(each, phrases)]
     return [p for p in phrases if any(p.start < f.end() and f.start() < p.end for f in found)]
+
+
+def _places(words: str, phrases: Phrases) -> list[re.Match[str]]:
+    quoted = re.escape(_plain(words))
+    return list(re.finditer(rf"(?i)(?<!\w){quoted}(?!\w)", phrases.text)) if quoted else []
 
 
 def _is_in(part: Part, text: str, show: Callable[[Part], str]) -> bool:

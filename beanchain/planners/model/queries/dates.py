@@ -7,7 +7,7 @@ from datetime import date
 
 from beanchain.errors import Declined
 from beanchain.language.context import Context
-from beanchain.language.en.periods import ARTICLE, BARE_END, OPEN_START
+from beanchain.language.en.periods import BARE_END, OPEN_START
 from beanchain.language.meaning.topics.budgets import USUAL_SPAN
 from beanchain.language.senses import Cue, Previous
 from beanchain.language.terms import Term, among
@@ -47,13 +47,13 @@ class Dates:
         """Whether other words can have moved one end of a period: "the year that ended in May"."""
         periods = [phrase for phrase in cited if phrase.category == "period"]
         others = [p for p in cited if p not in periods[:1] and not p.can_be("prep", "the", "mark")]
-        if part.sort != "period":
+        if part.sort != "period" or not part.label:
             return False
         if part.label.endswith(FUTURE) and not periods:
             return any(phrase.can_be("state.future") for phrase in cited)
         if not others:
             loose = (p.text for p in periods if re.match(_MAY_BE_THE_WHOLE, p.text))
-            return bool(part.label) and any(text.endswith(part.label) for text in loose)
+            return any(text.endswith(part.label) for text in loose)
         ends = set(self._days(part.label, part.level)) - {None}
         return any(ends & set(self._days(p.terms[0].value, level=False)) for p in periods)
 
@@ -73,7 +73,10 @@ class Dates:
         return not self._asked or bool(self._phrases.having("ever", "so_far", "lifelong"))
 
     def _is_in_a_name(self, words: str) -> bool:
-        return re.sub(ARTICLE, "", words) in self._years_in_names
+        if not self._years_in_names:
+            return False
+        days = self._context.days(words)
+        return days.unit == "year" and str(days.start)[:4] in self._years_in_names
 
     def _is_the_usual_year(self, part: Part) -> bool:
         """A burn rate or a runway goes by it, unless the question has a period."""

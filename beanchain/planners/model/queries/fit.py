@@ -144,7 +144,7 @@ class _Fitting:
         if self._asks_yes_or_no() and not isinstance(question, q.Verdict) and not asks_for_more:
             yield "The question asks for a yes or a no."
         is_a_total = isinstance(question, q.Query) and not question.groups
-        if is_a_total and any(phrase.can_be("ask.which") for phrase in phrases[:2]):
+        if is_a_total and any(p in phrases.sentence_of(p)[:2] for p in phrases.having("ask.which")):
             yield "The question asks which, and the query has no groups."
         accounts = {p.place.query for p in self._parts if isinstance(p.name, q.AccountFilter)}
         for part in self._labelled(["debits", "credits"]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from beanchain.books import Role
 from beanchain.books.naming import is_under, lineage
@@ -14,7 +14,7 @@ from beanchain.language.en.spelling import POSSESSIVE
 from beanchain.language.linking.creditors import owed_to
 from beanchain.language.linking.evidence import always_beside, footprint
 from beanchain.language.linking.link import Fit
-from beanchain.language.meaning.names import best_links
+from beanchain.language.meaning.names import FLOWS, best_links
 from beanchain.planners.model.queries.citations import Cited
 from beanchain.planners.model.queries.names import Names
 from beanchain.planners.model.queries.parts import Part, single_names
@@ -23,6 +23,7 @@ from beanchain.query import tree as q
 from beanchain.query.text import filter_text
 
 _LETTERS_IN_COMMON = 3
+_PLACING = ("prep.on", "prep.at", "prep.from", "prep.for", "prep.in", "prep.of", "tagged")
 _BEFORE_A_NAME = ("prep.on", "prep.at", "prep.from", "tagged", "the")
 
 
@@ -65,7 +66,9 @@ class LooseNames:
         if cited.has("name") or self._is_capitalised(unknown):
             return cited.has("name")
         if before and before.can_be(*_BEFORE_A_NAME):
-            return cited.has("shape", "detail", "period")
+            placed = any(phrase.can_be(*_PLACING) for phrase in cited.phrases)
+            shaped = cited.has("shape", "detail") or not placed
+            return cited.has("period") or (cited.is_specific and shaped)
         if cited.is_specific:
             return True
         if after and after.is_a_sure_name:
@@ -85,8 +88,10 @@ class LooseNames:
         kept = self._kept(name)
         if kept is _Kept.ALL or self._is_an_everyday_word(name) or self._is_the_creditor(name):
             return True
-        if cited.phrases[-1].can_be("everything", "all"):
+        if any(phrase.can_be("everything", "included") for phrase in cited.phrases):
             return bool(self._given)  # "the trip, flights and everything"
+        if kept is _Kept.SOME and names and self._is_an_example(name):
+            return True
         if any(self._is_overruled(name, part) for part in names):
             return False
         # In "the home loan", the home only describes. "Sails at the marina" are those two at once.
@@ -161,6 +166,13 @@ class LooseNames:
             return False
         related = {*meant, *filed_under([set(meant)])}
         return not (related & set().union(*own) or meant & filed_under(own[-1:]))
+
+    def _is_an_example(self, name: Phrase) -> bool:
+        """One of a list that spells out the whole: "the trip, with the fares and the hotel"."""
+        kinds = {link.kind for term in name.terms for link in best_links(term)}
+        earlier = pairwise(self._phrases[: self._phrases.index(name)])
+        opened = any(mark.ends_a_clause and word.can_be("prep.with") for mark, word in earlier)
+        return opened and kinds <= set(FLOWS) and bool(self._phrases.having("join.and"))
 
     def _is_the_creditor(self, name: Phrase) -> bool:
         """In "what we owe the bank on the loan", the bank only says whose the loan is."""

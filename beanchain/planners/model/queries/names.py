@@ -81,6 +81,8 @@ class Names:
         query, roots = part.place.query, self._context.catalog.roots
         if self.is_invoicing(part):
             return True
+        if self._phrases.having("noun.trip") and part.name in self._all_trips():
+            return not part.place.negated
         if part.name == q.OfKind(("expenses",)) and any(map(_is_of_spending, self._terms)):
             return not part.place.negated  # "how many purchases"
         if query and part.name == q.OfKind(("assets",)) and self.counts_units(query):
@@ -89,6 +91,11 @@ class Names:
             return False
         [kind] = query.measure.kinds
         return part.name in (q.OfKind((kind,)), q.Accounts((roots[kind],)))
+
+    def _all_trips(self) -> list[q.Filter]:
+        """The trips' tags, if the query has every one."""
+        trips = single_names(q.OneOf("tags", self._context.linker.trips()))
+        return trips if set(trips) <= {part.name for part in self._parts} else []
 
     def counts_units(self, query: q.Query) -> bool:
         """Whether it is the balance of something that is not money, such as shares."""

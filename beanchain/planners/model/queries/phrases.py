@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from beanchain.language.asides import set_aside
@@ -43,6 +44,10 @@ class Phrase:
     @property
     def ends_a_clause(self) -> bool:
         return any(term.is_a(Mark) for term in self.terms)
+
+    @property
+    def ends_a_sentence(self) -> bool:
+        return any(term.is_a(Mark.STOP, Mark.QUESTION) for term in self.terms)
 
     @property
     def is_a_name(self) -> bool:
@@ -83,6 +88,11 @@ class Phrases(list[Phrase]):
 
     def after(self, phrase: Phrase) -> Iterator[Phrase]:
         return iter(self[self.index(phrase) + 1 :])
+
+    def sentence_of(self, phrase: Phrase) -> list[Phrase]:
+        earlier = takewhile(lambda p: not p.ends_a_sentence, self.before(phrase))
+        later = takewhile(lambda p: not p.ends_a_sentence, self.after(phrase))
+        return [*reversed(list(earlier)), phrase, *later]
 
     def beside(self, phrase: Phrase) -> tuple[Phrase | None, Phrase | None]:
         return next(self.before(phrase), None), next(self.after(phrase), None)

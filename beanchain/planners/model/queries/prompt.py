@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from beanchain.errors import Declined
 from beanchain.language.context import Context
 from beanchain.language.linking.link import Fit
+from beanchain.language.linking.linker import Linker
 from beanchain.language.meaning.names import best_links
 from beanchain.language.meaning.topics.budgets import USUAL_SPAN
 from beanchain.language.senses import Cue
@@ -36,9 +37,10 @@ cites: the English question, cut into pieces of a few words, each with the part 
 that it stands for. Quote both exactly. Leave no word out: a filler goes with the piece beside \
 it, and a loose word for a name goes with that name. A clause that changes nothing has the part \
 "{SMALL_TALK}". Words that give several parts are cited for each.
-query: in the notation below. It must say all that the question says, and no more. Use the names \
-that were found in the question, and its own words for a PERIOD; with none, write "to date", or \
-"now" for a measure on a date. Never work out a date or a figure: nest a query that finds it.
+query: in the notation below. It must say all that the question says, and no more. Prefer the \
+names that were found in the question, where they fit its sense. Use its own words for a PERIOD; \
+with none, write "to date", or "now" for a measure on a date. Never work out a date or a figure: \
+nest a query that finds it.
 move: "query"; "look" to see the query's rows first, if you are unsure of a name; "decline" for \
 advice, the future, a change to the ledger or a name that it lacks; "steps" only if no query can \
 say it and single table operations can.
@@ -50,6 +52,7 @@ NOTATION: [optional], <one|other>, … for more of the same"""
 _HINTS = f"""\
 Paid with a card or account: net expenses with a posting in it. From A to B: debits in B, with a \
 credit in A. Inside an account, its categories are by subcategory.
+How many X: by X, PERIOD, counted.
 A list, or the dates of things: by transaction. The biggest purchase: by transaction, the highest.
 Invoiced, with tax: debits in the receivable accounts; before tax: income. Paid by customers: \
 credits there. Who owes: open receivables by payee. Which open invoices: by invoice; any others \
@@ -63,6 +66,7 @@ B; the first minus the second; yes if every row is over 0.
 A balance at the end of the month in which something happened: balance in the same month as it.
 Runway: balance in the cash accounts, now; and net expenses, {USUAL_SPAN}, averaged per month; the \
 first divided by the second. The average cost of a holding: cost and value of each holding.
+What is left of a budget: against the budget.
 Entries dated ahead: the PERIOD "after today including future". Unconfirmed: flagged "!"."""
 
 
@@ -94,6 +98,7 @@ def _about_the_ledger(workspace: Workspace, privacy: Privacy) -> Iterator[str]:
         yield f"A fiscal year starts on {day} {month_name[month]}, and is named by its end."
     if not privacy.private:
         lists["Tags"] = list(catalog.tags)
+        lists["Tags of trips (by trip needs them as a FILTER)"] = list(Linker(workspace).trips())
         lists["Events"] = [f'"{name}": "{description}"' for name, description in catalog.events]
         few = [(key, values) for key, values in catalog.meta.items() if len(values) <= _FEW_VALUES]
         lists |= {f"Values of {key}": list(values) for key, values in few[:_MOST_KEYS]}
@@ -133,7 +138,8 @@ def _meanings(phrase: Phrase, privacy: Privacy) -> Iterator[str]:
             yield "a PERIOD"
         elif isinstance(term.filter, q.Around):
             yield shown_name(term.filter.day, privacy)
-        elif term.is_a(Cue.NAME) and phrase.category in ("name", "label", "topic.subscriptions"):
+            continue  # a trip's tag may have the same name
+        elif term.is_a(Cue.NAME) and (phrase.is_a_name or phrase.category.startswith("topic")):
             links = [k for k in best_links(term) if k.fit > Fit.MENTION or not privacy.private]
             yield from (shown_name(link.filter, privacy) for link in links[:_MOST_LINKS])
         else:

@@ -15,18 +15,38 @@ def idle_in(remark: Sequence[Phrase], aside: Sequence[Phrase], phrases: Phrases)
     """Those of its phrases that need no part. `aside` has the phrases of all the remarks."""
     words = [phrase for phrase in remark if not phrase.ends_a_clause]
     rest = [p for p in phrases if p not in aside and not p.ends_a_clause]
-    if not words or not rest or not _stands_apart(words, aside, phrases):
+    if not words or not rest:
         return []
-    # In "The yacht is dear. What did it cost?", the question is about something in the remark.
-    leans_on_it = any(p.category.startswith("back") for p in rest)
-    leans_on_it = leans_on_it and not any(phrase.is_a_name for phrase in rest)
-    if leans_on_it and not any(phrase.is_a_name for phrase in words):
+    # Of a sentence before the question, the rest may name what the question is about.
+    sentence = phrases.sentence_of(words[0])
+    later = [phrase for phrase in rest if phrase.start > sentence[-1].start]
+    if any(phrase.can_be("ask", "stat.count", "inverted") for phrase in later):
+        rest = later
+    elif not _stands_apart(words, aside, phrases):
         return []
-    # "Sam needs it for his taxes. What did we pay him?" is about Sam alone.
-    of_a_person = any(Hint.PERSON in term.hints for phrase in rest for term in phrase.terms)
-    named = [phrase for phrase in words if phrase.is_a_sure_name]
-    meant = (named[:1] if of_a_person else named) if leans_on_it else []
-    return [p for p in remark if p not in meant and not _counts(p, words, rest)]
+    meant = _meant(words, rest, [p for p in phrases if p not in rest and p not in aside])
+    if meant is None:
+        return []
+    return [p for p in remark if p not in meant and not _counts(p, words, rest, meant)]
+
+
+def _meant(
+    remark: Sequence[Phrase], question: Sequence[Phrase], others: Sequence[Phrase]
+) -> list[Phrase] | None:
+    """The remark's names that the question leans on: "The yacht is dear. What did it cost?"
+
+    None if it leans on something that is no name.
+    """
+    pronouns = [phrase for phrase in question if phrase.category.startswith("back")]
+    if not pronouns or any(phrase.is_a_name for phrase in (*question, *others)):
+        return []
+    named = [phrase for phrase in remark if phrase.is_a_sure_name]
+    if any(Hint.PERSON in term.hints for pronoun in pronouns for term in pronoun.terms) and named:
+        return named[:1]  # "Sam needs it for his taxes. What did we pay him?" is about Sam alone
+    has_a_subject = any(phrase.is_a_name for phrase in remark) or any(
+        phrase.can_be("ask.who") for phrase in question
+    )
+    return named if has_a_subject else None
 
 
 def _stands_apart(words: Sequence[Phrase], aside: Sequence[Phrase], phrases: Phrases) -> bool:
@@ -44,7 +64,9 @@ def _stands_apart(words: Sequence[Phrase], aside: Sequence[Phrase], phrases: Phr
     return opens and closes
 
 
-def _counts(phrase: Phrase, remark: Sequence[Phrase], rest: Sequence[Phrase]) -> bool:
+def _counts(
+    phrase: Phrase, remark: Sequence[Phrase], rest: Sequence[Phrase], meant: Sequence[Phrase]
+) -> bool:
     """In a remark, a name or a period may be the question's, unless that has its own."""
     is_a_sentence = any(not p.meanings or p.can_be(*_SPEAKING) for p in remark)
     if phrase.is_a_name:
@@ -53,5 +75,6 @@ def _counts(phrase: Phrase, remark: Sequence[Phrase], rest: Sequence[Phrase]) ->
         is_no_past = re.match(rf"{THE_PRESENT}|next ", phrase.text, re.IGNORECASE)
         return not is_no_past and not any(other.category == "period" for other in rest)
     if phrase.negates:
-        return any(other.is_a_sure_name for other in remark if other.start > phrase.start)
+        denied = (other for other in remark if other.start > phrase.start and other not in meant)
+        return any(other.is_a_sure_name for other in denied)
     return phrase.category in ("ly", "currency", *_SHAPING) and not is_a_sentence

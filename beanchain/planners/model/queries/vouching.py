@@ -28,6 +28,8 @@ from beanchain.planners.model.queries.phrases import Phrase, Phrases, is_among
 
 _MOST_WORDS = 8
 _NEGATIVE = ["not", "rows no*", "open *", "aged", "missing_months", "account_list*", "unpaired*"]
+_LEAVING = ("leave", "left_out", "join.minus")
+_THE_OTHERS = ("back.rest", "back.elsewhere")
 _OF_ONE_MEASURE: tuple[Kind, ...] = (
     Verb.SPENT, Verb.EARNED, Verb.PROFIT, Verb.OWED, Verb.NET_WORTH, Verb.WORTH, Verb.GAIN,
     Verb.COST_BASIS, Verb.DEBITS, Verb.CREDITS, Verb.REFUNDS, Verb.PURCHASES,
@@ -74,8 +76,10 @@ class Vouching:
         likeliest = phrase.meanings[0].terms
         measures = [part for part in cited.parts if part.sort == "measure"]
         special = any(measure.label not in PLAIN_MEASURES for measure in measures)
+        negative = any(is_among(part.label, _NEGATIVE) for part in cited.parts)
+        if phrase.category in _THE_OTHERS or (phrase.category in _LEAVING and cited.has("name")):
+            return negative or cited.has("shape")
         if phrase.negates:
-            negative = any(is_among(part.label, _NEGATIVE) for part in cited.parts)
             return negative or self._names.is_outside(phrase)
         if phrase.category == "period":
             return any(self._dates.may_mean(cited.phrases, part) for part in cited.parts)
@@ -86,15 +90,18 @@ class Vouching:
             return at_home or cited.has("name", "currency")
         if phrase.is_a_sure_name:
             return self._names.excuses(cited, phrase)
+        if phrase.is_a_name and not (cited.is_specific or self._names.takes_in(cited, phrase)):
+            return False
         if among(likeliest, Beyond):
             return cited.is_specific
         if among(likeliest, *_OF_A_SHAPE) or self._is_a_grouping(phrase):
             dated = among(likeliest, *_OF_A_TIME) and cited.has("period")
             return bool(dated) or cited.has("shape", "detail")
+        if among(likeliest, Cue.GROSS) and any(part.label == "income" for part in measures):
+            return True  # income is booked before what is withheld
         if among(likeliest, Tax, Cue.GROSS, State, Sign, Stat.COUNT):
-            return cited.is_specific or (
-                cited.has("period") and bool(among(likeliest, State.FUTURE))
-            )
+            ahead = cited.has("period") and among(likeliest, State.FUTURE)
+            return cited.is_specific or cited.has("shape") or bool(ahead)
         if among(likeliest, Verb.SPENT, Verb.EARNED, Verb.PROFIT) and not cited.has("name"):
             if any(part.label in ("net expenses", "income") for part in cited.parts):
                 return False  # had it fitted, the vocabulary would have said so
