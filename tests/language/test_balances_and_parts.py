@@ -24,6 +24,7 @@ for line in """
 2024-05-01 | Garage   | Expenses:Repairs   | 30   | Assets:Bank          | mower   |
 2024-05-02 | Stall    | Assets:Bank        | 11   | Income:Sales         |         | #fair
 2024-05-03 | Stall    | Assets:Bank        | 12   | Income:Sales         |         |
+2024-06-01 | Mutual   | Expenses:Insurance:Dental | 9 | Assets:Bank     |         |
 2024-12-31 | Stall    | Assets:Bank        | 500  | Income:Sales         |         |
 """.strip().splitlines():
     day, payee, debit, amount, credit, narration, tag = (part.strip() for part in line.split("|"))
@@ -73,6 +74,8 @@ def test_the_figure_is_the_whole_of_what_was_asked(workspace, question):
         "what is our balance at Grocer",
         "food and bills in 2024",
         "food and things",
+        "when was our last dentist visit",
+        "The form wants a date. When did we get the mower?",
         "tools, after the money back on that ladder",
         "what did we make on the fair once its costs were paid",
         "I never look at my reserve. It is worth how much?",

@@ -28,6 +28,7 @@ _NAMED_ROLES = {
     "card": Role.CARD, "bank": Role.CASH, "cash": Role.CASH, "receivables": Role.RECEIVABLE,
     "payables": Role.PAYABLE,
 }  # fmt: skip
+_PRACTITIONERS = {"=dentist", "=doctor", "=optician", "=vet"}
 Spans = Mapping[tuple[int, int], frozenset[str]]  # the senses of each run of a question's words
 
 
@@ -238,6 +239,8 @@ def _fit(parts: list[Part], words: Words, spans: Spans) -> Fit | None:
     literal = {sense for sense in said if not sense.startswith("=")}
     if all(leaf.words[i] & literal for i in leaf.needed):
         return Fit.WHOLE
+    if said <= _PRACTITIONERS and any("=insurance" in part.senses for part in parts):
+        return None  # dental cover is no visit to the dentist
     if all(leaf.words[i] & said for i in leaf.needed):
         # A translation, as against a synonym, has every concept of the words and no other.
         concepts = {sense for sense in spans[0, len(words)] if sense.startswith("=")}

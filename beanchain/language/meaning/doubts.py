@@ -76,6 +76,13 @@ def _unanswered_which(query: Query, clause: Clause) -> list[Term]:
 
 
 @_check
+def _unanswered_when(query: Query, clause: Clause) -> list[Term]:
+    """Nor is "when" answered by an average that no word asks for."""
+    unasked = query.summary and not clause.had(Stat, Extreme)
+    return clause.had(Ask.WHEN) if unasked and not query.groups else []
+
+
+@_check
 def _stray_accounts(query: Query, clause: Clause) -> list[Term]:
     """The word "accounts", where it neither groups the rows nor belongs to a name."""
     if query.groups or query.measure.level or clause.had(Cue.NAME, Cue.FILTER):

@@ -228,6 +228,31 @@ def test_a_known_kind_of_account_is_not_taken_for_another(books, scripted):
     assert (trail.status, trail.answer) == ("declined", None)
 
 
+@pytest.mark.parametrize(("more", "status"), [("", "answered"), ("Tolls", "declined")])
+def test_an_account_stands_for_its_parts_if_they_are_all_of_it(books, scripted, more, status):
+    legs = "".join(f"  Expenses:Van:{leaf}  3 USD\n" for leaf in ("Fuel", "Repairs", more) if leaf)
+    reply = query("net expenses in Expenses:Van", {"fuel and repairs": "in Expenses:Van"})
+    workspace, model = books(f"2025-01-06 *\n{legs}  Assets:Cash\n"), scripted(reply, reply)
+    planner = ModelPlanner("What did the van cost, fuel and repairs?", workspace, model)
+    assert workspace.run("", planner).status == status
+
+
+def test_a_lender_only_says_whose_the_loan_is(books, scripted, checks_alone):
+    text = (
+        "2025-01-06 *\n  Assets:Cash  9 USD\n  Liabilities:Loan\n"
+        '2025-02-06 * "Lendco" ""\n  Assets:Cash  -2 USD\n  Liabilities:Loan\n'
+    )
+    cites = {"Lendco on the loan": "in Liabilities:Loan"}
+    workspace, model = books(text), scripted(query("amount owed in Liabilities:Loan, now", cites))
+    planner = ModelPlanner("What do we owe Lendco on the loan?", workspace, model)
+    assert workspace.run("", planner).answer.rows == ((7, "USD"),)
+
+
+def test_an_order_to_leave_something_out_asks_for_no_yes_or_no(ask, checks_alone):
+    trail, _ = ask("Spending? Dont count sails", query("net expenses not in Expenses:Sails"))
+    assert trail.status == "answered"
+
+
 def test_a_misquotation_voids_the_citations_and_is_named(ask):
     cites = {"frivol": "net expenses", "on boats": "in Expenses:Mooring"}
     _, requests = ask("What did we frivol on mooring?", query(MOORING, cites), DECLINE)

@@ -308,7 +308,8 @@ class _Fitting:
     def _asks_yes_or_no(self) -> bool:
         phrases = self._phrases
         starts = (b for a, b in zip([None, *phrases], phrases, strict=False) if _opens(a))
-        inverted = any(english().listed("inverting", p.text.split()[0].lower()) for p in starts)
+        words = (p.text.split()[0].lower() for p in starts if not p.can_be("left_out"))
+        inverted = any(english().listed("inverting", word) for word in words)
         asks_more = self._phrases.having(
             "join.or", "ask.amount", "ask.what", "ask.which", "ask.who", "ask.show"
         )

@@ -90,7 +90,7 @@ class LooseNames:
             return True
         if any(phrase.can_be("everything", "included") for phrase in cited.phrases):
             return bool(self._given)  # "the trip, flights and everything"
-        if kept is _Kept.SOME and names and self._is_an_example(name):
+        if kept is _Kept.SOME and names and (self._is_an_example(name) or self._fill(cited)):
             return True
         if any(self._is_overruled(name, part) for part in names):
             return False
@@ -173,6 +173,13 @@ class LooseNames:
         earlier = pairwise(self._phrases[: self._phrases.index(name)])
         opened = any(mark.ends_a_clause and word.can_be("prep.with") for mark, word in earlier)
         return opened and kinds <= set(FLOWS) and bool(self._phrases.having("join.and"))
+
+    def _fill(self, cited: Cited) -> bool:
+        """Whether the names together are all that the query has: "the van, fuel and repairs"."""
+        terms = (t for p in cited.phrases if p.is_a_sure_name for t in p.terms)
+        listed = q.AnyOf(tuple(link.filter for term in terms for link in best_links(term)))
+        kept = {self._kept_of(query, listed) for query in self._queries}
+        return len(listed.filters) > 1 and kept == {_Kept.ALL}
 
     def _is_the_creditor(self, name: Phrase) -> bool:
         """In "what we owe the bank on the loan", the bank only says whose the loan is."""

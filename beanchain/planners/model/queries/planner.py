@@ -29,7 +29,8 @@ _MOST_FAULTS = 4
 _MEND = "Mend the query, or decline if none can say that."
 _MEND_OR_CITE = (
     "If the query is right, cite those words with the part that they stand for, a few at a time: "
-    "a noun with the name that it describes. Else mend it, or decline."
+    "a noun with the name that it describes. A word that was found as a name needs that name. "
+    "Else mend it, or decline."
 )
 _HINT = "Reword the question, or see the names with: beanchain schema"
 _PRIVATE_ERROR = "The query does not suit this ledger. The reason may quote it, and is private."
