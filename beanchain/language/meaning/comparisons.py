@@ -110,6 +110,8 @@ def read_sides(clause: Clause, context: Context) -> list[Query]:
     for side in split.completed(sides):
         like = queries[0].measure if queries else None
         queries.append(read_query(without(side, spare), context, like))
+    if len({query.measure for query in queries}) > 2 and not clause.had(Join.AND):
+        unfit(*clause.had(*_CUES) or sides[1])  # three unlike figures, and no list of them
     if factors := clause.had(Cue.FACTOR):  # "twice as much as"
         if len(factors) > 1 or len(queries) > 2 or not context.claim:
             unfit(*factors)

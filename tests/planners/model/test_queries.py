@@ -213,6 +213,44 @@ def test_no_other_word_can_be_cited_away(ask, question, cites):
     assert (trail.status, trail.answer) == ("declined", None)
 
 
+def confirmed(text, cites):
+    return query(text, cites), query(text, cites, move="confirm")
+
+
+@pytest.mark.parametrize(
+    ("question", "cites"),
+    [
+        ("What did we pay the people who berth us?", {"the people who berth us": MOORING}),
+        ("What did the sails' berthage cost?", {"the sails' berthage": MOORING}),
+    ],
+)
+def test_a_model_may_stand_by_a_disputed_reading_and_the_answer_warns(ask, question, cites):
+    trail, requests = ask(question, *confirmed(MOORING, cites))
+    assert ('"confirm"' in requests[1].user, "stood by" in trail.warnings[-1]) == (True, True)
+    unasked = query(MOORING, cites, move="confirm")
+    assert "Rejected" in ask(question, unasked, DECLINE)[1][1].user
+
+
+@pytest.mark.parametrize(
+    ("question", "cites"),
+    [
+        ("What did we spend on sails?", {"on sails": "in Expenses:Mooring"}),
+        ("What did we spend at Zanzibob?", {"at Zanzibob": "in Expenses:Mooring"}),
+        ("Costs: mooring at Marina Quolby", {"mooring at Marina Quolby": MOORING}),
+        ("Costs: the mooring by month", {"the mooring by month": MOORING}),
+        ("Costs: the mooring over 800", {"the mooring over 800": MOORING}),
+        ("Costs: the mooring in 2021", {"the mooring in 2021": MOORING}),
+        ("Costs: all but mooring", {"all but mooring": MOORING}),
+        ("What did we earn on the mooring?", {"earn on the mooring": MOORING}),
+        ("Costs: the average mooring", {"the average mooring": MOORING}),
+        ("Costs: the biggest mooring", {"the biggest mooring": MOORING}),
+    ],
+)
+def test_what_is_plain_to_see_cannot_be_confirmed_away(ask, question, cites):
+    first, second = confirmed(MOORING, cites)
+    assert ask(question, first, second, second)[0].status == "declined"
+
+
 def test_a_remark_may_be_set_aside_in_the_first_reply_only(ask, checks_alone):
     question = "Thinking of selling the sails. What did it cost us?"
     aside = query(SAILS, {"Thinking of selling the sails": "small talk"})

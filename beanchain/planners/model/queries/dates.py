@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
+from itertools import chain
 
 from beanchain.errors import Declined
 from beanchain.language.context import Context
@@ -51,6 +52,9 @@ class Dates:
             return False
         if part.label.endswith(FUTURE) and not periods:
             return any(phrase.can_be("state.future") for phrase in cited)
+        if not periods and self._compares and cited[-1].can_be("extreme.latest"):
+            last = [f"last {words.split()[-1]}" for words in self._asked]  # "this year than last"
+            return part in [*self._earlier(Previous.PERIOD), *chain(*map(self._like, last))]
         if not others:
             loose = (p.text for p in periods if re.match(_MAY_BE_THE_WHOLE, p.text))
             return any(text.endswith(part.label) for text in loose)

@@ -17,6 +17,7 @@ from beanchain.language.senses import Cue, Extreme, Noun, Previous, Stat, Verb
 from beanchain.language.terms import Term, among
 from beanchain.planners.model.numerals import numbers_in
 from beanchain.planners.model.queries.citations import Cited, misquoted, tied
+from beanchain.planners.model.queries.confirming import Confirming
 from beanchain.planners.model.queries.dates import Dates
 from beanchain.planners.model.queries.loose_names import LooseNames
 from beanchain.planners.model.queries.names import Names
@@ -54,9 +55,11 @@ def fit(
     phrases: Phrases,
     context: Context,
     show: Callable[[q.Filter | q.Event], str],
+    confirmed: bool,
 ) -> Fit:
     """`show` puts a name into words. Raises `Ambiguous` where only the user can choose."""
-    return _Fitting(question, phrases, context, show).result(citations)
+    hearing = Confirming if confirmed else Vouching
+    return _Fitting(question, phrases, context, show, hearing).result(citations)
 
 
 class _Fitting:
@@ -66,9 +69,10 @@ class _Fitting:
         phrases: Phrases,
         context: Context,
         show: Callable[[q.Filter | q.Event], str],
+        hearing: type[Vouching],
     ) -> None:
         self._question, self._phrases, self._context, self._show = question, phrases, context, show
-        self._parts = parts_of(question)
+        self._parts, self._hearing = parts_of(question), hearing
         self._names = Names(phrases, self._parts, context)
         self._dates = Dates(phrases, self._parts, context)
         self._reasons: dict[Part, int] = {}  # with where each one's words start
@@ -111,7 +115,7 @@ class _Fitting:
         self, cited: Sequence[Cited], unmet: list[Phrase], bare: list[Part], vouched: list[str]
     ) -> tuple[list[Phrase], list[Part]]:
         names = LooseNames(self._phrases, self._parts, self._names, self._context)
-        vouching = Vouching(cited, self._phrases, names, self._dates)
+        vouching = self._hearing(cited, self._phrases, names, self._dates)
         bare = [part for part in bare if not self._is_implied(part)]
         of_phrases = {phrase: vouching.for_phrase(phrase, bare) for phrase in unmet}
         of_parts = {part: vouching.for_part(part, unmet) for part in bare}

@@ -60,6 +60,21 @@ class LooseNames:
             return bool(loose) or isinstance(part.name, q.OfKind | q.OfRole)
         return bool(loose) and not any(self._is_something_else(p, part) for p in loose)
 
+    def may_be_said_by(self, words: Sequence[Phrase], part: Part) -> bool:
+        """Whether nothing but the vocabulary and the linking speak against it."""
+        others = (p for p in words if not p.meanings and self._is_capitalised(p))
+        if any(self._is_something_else(phrase, part) for phrase in others):
+            return False
+        return all(self._names.may_stand(part, phrase) for phrase in words)
+
+    def is_in_a_names_place(self, unknown: Phrase) -> bool:
+        before, after = self._phrases.beside(unknown)
+        if before and before.can_be("the"):
+            before = self._phrases.beside(before)[0]
+        placed = before is not None and before.can_be(*_PLACING)
+        describes = after is not None and after.is_a_sure_name
+        return placed or describes or self._is_capitalised(unknown) or not self._given
+
     def takes_in(self, cited: Cited, unknown: Phrase) -> bool:
         """Whether an unknown word can go with those parts. In a name's place, it is a name."""
         before, after = self._phrases.beside(unknown)
@@ -176,7 +191,8 @@ class LooseNames:
 
     def _fill(self, cited: Cited) -> bool:
         """Whether the names together are all that the query has: "the van, fuel and repairs"."""
-        terms = (t for p in cited.phrases if p.is_a_sure_name for t in p.terms)
+        parts = (p for p in cited.phrases if p.is_a_sure_name and self._kept(p) is not _Kept.ALL)
+        terms = (term for phrase in parts for term in phrase.terms)
         listed = q.AnyOf(tuple(link.filter for term in terms for link in best_links(term)))
         kept = {self._kept_of(query, listed) for query in self._queries}
         return len(listed.filters) > 1 and kept == {_Kept.ALL}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from beanchain.chain import Chain, Finish
 from beanchain.chain.answer import make_answer
@@ -29,9 +30,10 @@ _MOST_FAULTS = 4
 _MEND = "Mend the query, or decline if none can say that."
 _MEND_OR_CITE = (
     "If the query is right, cite those words with the part that they stand for, a few at a time: "
-    "a noun with the name that it describes. A word that was found as a name needs that name. "
-    "Else mend it, or decline."
+    "a noun with the name that it describes. If you did, and they do not mean here what they "
+    'usually do, send the same reply with the move "confirm". Else mend it, or decline.'
 )
+_CONFIRMED = "The model stood by a reading that the vocabulary disputes. Check the first line."
 _HINT = "Reword the question, or see the names with: beanchain schema"
 _PRIVATE_ERROR = "The query does not suit this ledger. The reason may quote it, and is private."
 
@@ -62,6 +64,7 @@ class Asking:
             schemas.schema_of(Proposal),
         )
         self._first: Proposal | None = None
+        self._disputed: set[q.Question] = set()  # the queries that were sent back for their words
         self._looks = 0
         self._told = ""  # what the model is told of the latest problem, if that is not all of it
         self.guess: q.Question | None = None  # its last sound query, to offer after a refusal
@@ -103,17 +106,20 @@ class Asking:
         cites = [
             c for c in proposal.cites if c.part.lower() != SMALL_TALK or c in self._first.cites
         ]
+        confirmed = proposal.move == "confirm" and question in self._disputed
+        show = partial(prompt.shown_name, privacy=self._privacy)
         found = self._read_alike(question, phrases.text, context) or fit(
-            question, cites, phrases, context, lambda name: prompt.shown_name(name, self._privacy)
+            question, cites, phrases, context, show, confirmed
         )
         if found.faults:
+            self._disputed.add(question)
             reason = " ".join(found.faults[:_MOST_FAULTS])
             names = prompt.found_in(phrases, self._privacy) if english else []
             self._told = " ".join([reason, *names, _MEND_OR_CITE])
             raise Unusable(reason, _MEND)
         finish = self._run(question, chain)
         chain.assumptions += context.notes
-        chain.warnings += found.vouched
+        chain.warnings += [*found.vouched, *([_CONFIRMED] if confirmed else [])]
         if not english:
             return finish
         answer = make_answer(chain.latest, finish, chain.scope)

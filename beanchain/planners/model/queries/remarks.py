@@ -8,7 +8,7 @@ from beanchain.language.senses import Hint
 from beanchain.planners.model.queries.phrases import Phrase, Phrases
 
 _SHAPING = ("by", "per", "split_by", "only")
-_SPEAKING = ("we", "the", "aux", "request", "courtesy", "stance", "inverted")
+_SPEAKING = ("we", "the", "aux", "request", "courtesy", "stance", "inverted", "light", "hearsay")
 
 
 def idle_in(remark: Sequence[Phrase], aside: Sequence[Phrase], phrases: Phrases) -> list[Phrase]:
@@ -38,7 +38,8 @@ def _meant(
     None if it leans on something that is no name.
     """
     pronouns = [phrase for phrase in question if phrase.category.startswith("back")]
-    if not pronouns or any(phrase.is_a_name for phrase in (*question, *others)):
+    named_elsewhere = any(phrase.is_a_name or not phrase.meanings for phrase in others)
+    if not pronouns or named_elsewhere or any(phrase.is_a_name for phrase in question):
         return []
     named = [phrase for phrase in remark if phrase.is_a_sure_name]
     if any(Hint.PERSON in term.hints for pronoun in pronouns for term in pronoun.terms) and named:
@@ -76,5 +77,6 @@ def _counts(
         return not is_no_past and not any(other.category == "period" for other in rest)
     if phrase.negates:
         denied = (other for other in remark if other.start > phrase.start and other not in meant)
-        return any(other.is_a_sure_name for other in denied)
+        asked = {each.text.lower() for each in rest}  # as in "I buy no fish. Did I buy fish?"
+        return any(other.is_a_sure_name and other.text.lower() not in asked for other in denied)
     return phrase.category in ("ly", "currency", *_SHAPING) and not is_a_sentence

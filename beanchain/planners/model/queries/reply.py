@@ -32,7 +32,7 @@ class Proposal(Move, frozen=True):
     english: str = ""
     cites: list[Citation] = []
     query: str = ""
-    move: Literal["query", "look", "steps", "decline"] = "query"
+    move: Literal["query", "look", "confirm", "steps", "decline"] = "query"
     say: str = ""
 
 

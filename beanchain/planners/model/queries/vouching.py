@@ -28,8 +28,8 @@ from beanchain.planners.model.queries.phrases import Phrase, Phrases, is_among
 
 _MOST_WORDS = 8
 _NEGATIVE = ["not", "rows no*", "open *", "aged", "missing_months", "account_list*", "unpaired*"]
-_LEAVING = ("leave", "left_out", "join.minus")
-_THE_OTHERS = ("back.rest", "back.elsewhere")
+LEAVING = ("leave", "left_out", "join.minus")
+THE_OTHERS = ("back.rest", "back.elsewhere")
 _OF_ONE_MEASURE: tuple[Kind, ...] = (
     Verb.SPENT, Verb.EARNED, Verb.PROFIT, Verb.OWED, Verb.NET_WORTH, Verb.WORTH, Verb.GAIN,
     Verb.COST_BASIS, Verb.DEBITS, Verb.CREDITS, Verb.REFUNDS, Verb.PURCHASES,
@@ -77,7 +77,7 @@ class Vouching:
         measures = [part for part in cited.parts if part.sort == "measure"]
         special = any(measure.label not in PLAIN_MEASURES for measure in measures)
         negative = any(is_among(part.label, _NEGATIVE) for part in cited.parts)
-        if phrase.category in _THE_OTHERS or (phrase.category in _LEAVING and cited.has("name")):
+        if phrase.category in THE_OTHERS or (phrase.category in LEAVING and cited.has("name")):
             return negative or cited.has("shape")
         if phrase.negates:
             return negative or self._names.is_outside(phrase)
@@ -87,7 +87,8 @@ class Vouching:
             return len(cited.phrases) > 1 and not self._is_an_amount(phrase)
         if phrase.category == "currency":
             at_home = any(term.value == self._names.home_currency for term in phrase.terms)
-            return at_home or cited.has("name", "currency")
+            apart = any(part.label == "by currency" for part in cited.parts)
+            return at_home or apart or cited.has("name", "currency")
         if phrase.is_a_sure_name:
             return self._names.excuses(cited, phrase)
         if phrase.is_a_name and not (cited.is_specific or self._names.takes_in(cited, phrase)):
@@ -102,7 +103,9 @@ class Vouching:
         if among(likeliest, Tax, Cue.GROSS, State, Sign, Stat.COUNT):
             ahead = cited.has("period") and among(likeliest, State.FUTURE)
             return cited.is_specific or cited.has("shape") or bool(ahead)
-        if among(likeliest, Verb.SPENT, Verb.EARNED, Verb.PROFIT) and not cited.has("name"):
+        before = self._phrases.beside(phrase)[0]
+        of_others = cited.has("name") and not (before and before.can_be("we"))  # "what Sam earns"
+        if among(likeliest, Verb.SPENT, Verb.EARNED, Verb.PROFIT) and not of_others:
             if any(part.label in ("net expenses", "income") for part in cited.parts):
                 return False  # had it fitted, the vocabulary would have said so
         if among(likeliest, Verb.SPENT) and self._phrases.having("verb.got", "verb.earned"):
