@@ -8,8 +8,9 @@ from itertools import permutations
 
 from msgspec.structs import replace
 
+from beanchain.books.words import name_stems
 from beanchain.language.en import wordings
-from beanchain.language.meaning.names import GROUPING
+from beanchain.language.meaning.names import GROUPING, account_kinds
 from beanchain.language.senses import (
     Ask,
     Back,
@@ -442,6 +443,40 @@ def _making_is_no_spending(query: Query, clause: Clause) -> list[Term]:
     """We make payments, but what we make on something is not what it cost."""
     made = [v for v in clause.had(Verb.GOT) if v.says(wordings.MAKE) and clause.follows(v, Ask)]
     return made if query.measure is Measure.SPENT and clause.had(Verb.SPENT) else []
+
+
+@_check
+def _losing_is_no_spending(query: Query, clause: Clause) -> list[Term]:
+    """Money is lost to fees, but not all that is spent is lost."""
+    lost = [verb for verb in clause.had(Verb.PAID) if verb.says(wordings.LOSE)]
+    return lost if not query.filters else []
+
+
+@_check
+def _things_that_we_have(query: Query, clause: Clause) -> list[Term]:
+    """How many cards or children we have is neither a balance nor a number of payments."""
+    counted = [t for t in clause.had(Cue.NAME) if t.plural and clause.follows(t, Stat.COUNT)]
+    counted = [name for name in counted if account_kinds(name) & {"liabilities", "expenses"}]
+    if not clause.had(Verb.HELD) or query.period:
+        return []
+    return counted if query.count in (None, TRANSACTION) and not clause.had(Row, Cue.UNITS) else []
+
+
+@_check
+def _current_assets(query: Query, clause: Clause) -> list[Term]:
+    """They are a class of accounts, and more than the current account."""
+    said = [name for name in clause.had(Cue.NAME) if name.says(wordings.CURRENT_ASSETS)]
+    named = [name for f in query.filters if isinstance(f, Accounts) for name in f.names]
+    return said if any(wordings.ACCOUNT in name_stems(name) for name in named) else []
+
+
+@_check
+def _price_of_an_asset(query: Query, clause: Clause) -> list[Term]:
+    """What we "paid for the house" may be its price, and not what it has cost to run."""
+    if query.measure is not Measure.SPENT or query.period or not clause.hinted(Hint.PAYING):
+        return []
+    things = [name for name in clause.had(Cue.NAME) if name.prep is Prep.FOR]
+    return things if all(account_kinds(name) == {"assets"} for name in things) else []
 
 
 @_check

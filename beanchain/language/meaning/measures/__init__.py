@@ -6,7 +6,7 @@ from beanchain.language.meaning.measures.implied import implied
 from beanchain.language.meaning.measures.invoices import of_invoices
 from beanchain.language.meaning.measures.movements import moved
 from beanchain.language.meaning.measures.named import named, of_pay
-from beanchain.language.meaning.measures.parties import with_its_party
+from beanchain.language.meaning.measures.parties import paid_to_a_creditor, with_its_party
 from beanchain.language.meaning.measures.sales_tax import of_sales_tax
 from beanchain.language.meaning.names import SHEET
 from beanchain.language.senses import Cue, Verb
@@ -26,5 +26,6 @@ def read_measure(clause: Clause, context: Context, default: Measure | None = Non
             measure = Measure(given.value)
             return Measured(measure, roots=SHEET if measure is Measure.BALANCE else ())
     cues = Cues(clause, context, default)
-    read = (reader(cues) for reader in (of_pay, of_sales_tax, of_invoices, moved, named))
+    readers = (of_pay, of_sales_tax, of_invoices, paid_to_a_creditor, moved, named)
+    read = (reader(cues) for reader in readers)
     return with_its_party(next(filter(None, read), None) or implied(cues), cues)

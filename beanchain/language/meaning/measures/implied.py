@@ -14,6 +14,7 @@ from beanchain.language.meaning.names import (
     SHEET,
     account_kinds,
     best_links,
+    is_a_payee,
     is_vague,
     may_be_a_commodity,
 )
@@ -30,7 +31,7 @@ from beanchain.language.senses import (
     State,
     Verb,
 )
-from beanchain.language.terms import NOUNS, Kind, Unfit
+from beanchain.language.terms import NOUNS, Kind, Term, Unfit
 from beanchain.query.measures import Measure
 from beanchain.query.tree import OneOf
 
@@ -77,7 +78,15 @@ def implied(cues: Cues) -> Measured:
     if clause.had(Noun.HOLDING) and not paying:
         measure = Measure.WORTH if clause.had(Extreme, Stat.SHARE) else Measure.BALANCE
         return Measured(measure, cues.accounts_with_holdings(), roots=ASSETS)
+    if not cues.said and clause.had(Ask.AMOUNT) and any(map(_is_a_bank, cues.names)):
+        raise Unfit("That may ask for a balance, or for what was spent.", "Say which.")
     return Measured(_by_evidence(cues, paying) if cues.names else _of_nothing(cues, paying))
+
+
+def _is_a_bank(name: Term) -> bool:
+    """As in "how much is at the Acme Bank": a payee whose name some assets bear too."""
+    held = any(link.kind == "assets" and link.fit >= Fit.FRAGMENT for link in name.links)
+    return held and name.prep is Prep.AT and is_a_payee(name)
 
 
 def _of_flow_accounts(cues: Cues, paying: bool) -> Measure | None:
@@ -144,7 +153,9 @@ def _by_evidence(cues: Cues, paying: bool) -> Measure:
     if they_pay and cues.verb(Hint.PAYING):
         return Measure.EARNED
     paid_out = clause.had(Row.PAYMENT) and Prep.OUT_OF in preps
-    if (paying or paid_out) and (spent or not earned or cues.verb(Hint.BUYING)):
+    we_pay = any(clause.follows(t, Verb.PAID) and t.prep in (None, Prep.TO) for t in cues.names)
+    we_pay = we_pay and cues.verb(Hint.PAYING) and all(map(is_a_payee, cues.names))
+    if (paying or paid_out) and (spent or not earned or we_pay or cues.verb(Hint.BUYING)):
         return Measure.SPENT
     if clause.had(Row.TRANSACTION) and not cues.said:
         if clause.had(Stat.COUNT) or earned or not spent:

@@ -47,6 +47,8 @@ def of_invoices(cues: Cues) -> Measured | None:
         return _settled(cues)
     if cues.main in (Verb.INVOICED, Verb.BILLED_US) or (raised and cues.main in (None, Verb.WORTH)):
         return _raised(cues)
+    if (cues.verb(Hint.PAYING) or got or clause.had(Row.PAYMENT)) and _is_invoiced(cues):
+        cues.context.note('income counts when it is invoiced, before tax; "collected" is the cash')
     return None
 
 
@@ -113,6 +115,8 @@ def _owing(cues: Cues, named: bool) -> Measured:
     accounts = [k.label for term in cues.names for k in best_links(term) if k.kind]
     if named and not any(cues.accounts.has_role(name, *_SIDES) for name in accounts):
         owed = "liabilities" in cues.kinds
+        if cues.main is Verb.RECEIVABLE and cues.kinds == {"liabilities"} and cues.names_a_wallet():
+            unfit(*cues.terms)  # a card is owed by us
         return Measured(Measure.OWED) if owed else Measured(Measure.BALANCE, roots=ASSETS)
     if cues.main is Verb.OWED and _is_owed_on_account(cues):
         return Measured(Measure.OWED)

@@ -89,6 +89,8 @@ def named(cues: Cues) -> Measured | None:
     if main is Verb.BALANCE:
         return _balance(cues)
     if main is Verb.SAVED:
+        if cues.kinds == {"expenses"}:
+            unfit(*cues.terms)  # what is saved on groceries is in no ledger
         kept = Measured(Measure.BALANCE, roots=ASSETS)
         return kept if cues.holders() else Measured(Measure.PROFIT)
     if main in (Verb.GAINED, Verb.INVESTED, Verb.SETTLED):

@@ -1,4 +1,4 @@
-"""A balance with a payee: "what do we owe the bank", "how much do we have with the broker"."""
+"""What stands with a payee, or was paid to one that is owed: "what do we owe the bank"."""
 
 from dataclasses import replace
 
@@ -6,11 +6,12 @@ from msgspec import structs
 
 from beanchain.books import Role
 from beanchain.books.naming import is_under
-from beanchain.language.linking.creditors import Standing, standings
+from beanchain.language.linking.creditors import Standing, owed_to, standings
+from beanchain.language.linking.evidence import touched
 from beanchain.language.linking.link import Fit
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import HOLDINGS, best_links, is_a_payee
-from beanchain.language.senses import Cue
+from beanchain.language.senses import Ask, Cue, Hint, Stat, Verb
 from beanchain.language.terms import Term, Unfit
 from beanchain.query.measures import Measure
 from beanchain.query.tree import AnyOf
@@ -19,9 +20,29 @@ _OWED = (Measure.OWED, Measure.TAX_OWED)
 _LEVELS = (Measure.BALANCE, Measure.WORTH, *_OWED)
 
 
+def paid_to_a_creditor(cues: Cues) -> Measured | None:
+    """Most of what a lender is paid is no expense, so its interest and fees are not all of it."""
+    if cues.said != {Verb.PAID} or not cues.verb(Hint.PAYING) or len(cues.names) != 1:
+        return None
+    [payee], linker = cues.names, cues.context.linker
+    cash = tuple(cues.accounts.of_role(Role.CASH))
+    if not cash or not is_a_payee(payee) or not cues.clause.had(Ask.AMOUNT, Ask.WHAT, Stat.TOTAL):
+        return None
+    found = AnyOf(tuple(link.filter for link in best_links(payee)))
+    if not owed_to(found, linker):
+        return None
+    ways = ["all that was paid to it", "just what counts as an expense"]
+    if "expenses" in touched("kind", found, linker) and cues.context.settle(payee.text, ways):
+        return Measured(Measure.SPENT)
+    cues.context.note(f"paid to {payee.text} = all that left the cash accounts, repayments too")
+    return Measured(Measure.CREDITS, cash)
+
+
 def with_its_party(measured: Measured, cues: Cues) -> Measured:
     """The measure, read from the accounts that hold what stands with the payee."""
     payees = list(filter(is_a_payee, cues.clause.free(Cue.NAME)))
+    if measured.measure is Measure.OWED:
+        _refuse_marked_purchases(cues)
     if measured.measure not in _LEVELS or not payees:
         return measured
     named = [k.label for term in cues.names for k in best_links(term) if k.kind in HOLDINGS]
@@ -43,6 +64,17 @@ def with_its_party(measured: Measured, cues: Cues) -> Measured:
     if shared and not debts and not named:
         return replace(measured, accounts=tuple(shared))
     raise _no_account(payees)
+
+
+def _refuse_marked_purchases(cues: Cues) -> None:
+    """A tag or a narration picks out purchases on a card, and not what is still owed for them."""
+    for term in cues.clause.free(Cue.NAME):
+        links = best_links(term, ("liabilities",))
+        if links and all(link.sort in ("tag", "narration") for link in links):
+            used = touched("account", AnyOf(tuple(k.filter for k in links)), cues.context.linker)
+            debts = [name for name in used if cues.accounts.kinds[name] == "liabilities"]
+            if all(cues.accounts.has_role(name, Role.CARD) for name in debts):
+                raise _no_account([term])
 
 
 def _as_accounts(payees: list[Term], used: list[str], cues: Cues) -> bool:

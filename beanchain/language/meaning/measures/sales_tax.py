@@ -6,7 +6,7 @@ from beanchain.books import Role
 from beanchain.language.en import wordings
 from beanchain.language.meaning.measures.cues import Cues, Measured
 from beanchain.language.meaning.names import GROUPING, best_links
-from beanchain.language.senses import Cue, Hint, Noun, Prep, Row, Stat, Verb
+from beanchain.language.senses import Cue, Hint, Join, Noun, Prep, Row, Stat, Verb
 from beanchain.language.terms import Term, unfit
 from beanchain.query.measures import Measure
 
@@ -77,7 +77,7 @@ def _side_said(tax: Term, cues: Cues) -> Measure | None:
     sold = sales or cues.said & {Verb.EARNED, Verb.INVOICED} or clause.had(Row.INVOICE)
     bought = clause.hinted(Hint.RECEIPT, Hint.SUPPLIER, Hint.BUYING, Hint.RECLAIMING)
     bought += [term for term in clause.had(Verb.SPENT, Row.BILL) if term.prep]
-    if sold and bought:
+    if sold and (bought or clause.beside(tax, Join.AND)):  # "sales plus VAT" is not just the VAT
         unfit(tax)
     if bought:
         return Measure.INPUT_TAX
