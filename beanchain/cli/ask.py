@@ -1,5 +1,6 @@
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from beanchain.cli.declaring import Argument, Option
 from beanchain.cli.failing import failure_reported
@@ -8,6 +9,9 @@ from beanchain.cli.output import Output, WhyOption
 from beanchain.cli.planning import Planning
 from beanchain.cli.protecting import Protected, is_same_file
 from beanchain.errors import Misuse
+
+if TYPE_CHECKING:
+    from beanchain.chain import Trail
 
 
 def ask(
@@ -34,11 +38,25 @@ def ask(
         workspace = inputs.open(ledger, **planning.flags())
         output.prepare(workspace)
         if save:
+            from beanchain.saved_chains import refuse_another_file
+
             Protected.of_workspace(workspace).refuse(save)
-        trail = output.audited(workspace, planning.ask(workspace, question), why)
+            refuse_another_file(save)
+        trail = _minding_unused(planning.ask(workspace, question), inputs)
+        trail = output.audited(workspace, trail, why)
     code = output.emit(trail)
     if save and trail.answer:
         from beanchain.saved_chains import save_chain
 
         save_chain(trail, save)
     return code
+
+
+def _minding_unused(trail: "Trail", inputs: Inputs) -> "Trail":
+    """A table that was given for the question, and that no step reads, is worth a warning."""
+    sources = ((step.source.name, *step.operation.others()) for step in trail.steps)
+    read = {name.lower() for names in sources for name in names}
+    unused = [name for name in inputs.tables() if name.lower() not in read]
+    said = [f'The answer does not use the table "{name}".' for name in unused]
+    is_all_told = trail.answer and not trail.given  # a statement is read into a table of its own
+    return replace(trail, warnings=(*trail.warnings, *said)) if is_all_told else trail

@@ -8,7 +8,10 @@ from beanchain.cli.inputs import Inputs, LedgerArgument, default_ledger
 from beanchain.cli.planning import Planning
 from beanchain.errors import Misuse, Problem
 
-_INSTALL = "Install it with: pip install 'beanchain[mcp]' (from a checkout: pip install '.[mcp]')"
+_INSTALL = (
+    "It comes with the extra beanchain[mcp]. In the clone, run: pip install '.[mcp]', "
+    "or for a tool: uv tool install '.[mcp]'"
+)
 
 
 def mcp(inputs: Inputs, planning: Planning, ledger: LedgerArgument = None) -> int:

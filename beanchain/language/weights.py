@@ -49,6 +49,8 @@ def _of_terms(terms: Terms) -> Iterator[int]:
     for key in among((*terms, *inner), Noun.KEY):
         if key.role is None and not (key.definite and (ranks or key.plural)):
             yield _SLIGHT
+        if key.role is None and key.says(wordings.DIRECTIVE):  # "my notes" are lines of their own
+            yield _DECISIVE
     for negation in among(terms, Cue.NOT):  # "anything but fuel at X" was bought at X
         if among(terms, Cue.EVERYTHING, Cue.INVERTED) and len({t.prep for t in negation.inner}) > 1:
             yield 1

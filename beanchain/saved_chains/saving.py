@@ -80,17 +80,28 @@ def save_chain(trail: Trail, path: Path) -> None:
     """Write it whole or not at all. Only another chain is ever written over."""
     text = chain_text(trail)
     draft = path.resolve().with_name(f".beanchain-{os.urandom(6).hex()}.tmp")
+    refuse_another_file(path)
     try:
-        if path.exists() and (not path.is_file() or not _is_chain(path.read_bytes())):
-            raise Misuse(f"{path} is there already, and is not a chain.", "Choose another name.")
         try:
             draft.write_bytes(text.encode(errors="replace"))
             draft.replace(path.resolve())
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        hint = "Name a file in a folder that exists and that you may write to."
-        raise Problem(f"Cannot write {path}: {error.strerror}.", hint) from error
+        raise _unwritable(path, error) from error
+
+
+def refuse_another_file(path: Path) -> None:
+    try:
+        if path.exists() and (not path.is_file() or not _is_chain(path.read_bytes())):
+            raise Misuse(f"{path} is there already, and is not a chain.", "Choose another name.")
+    except OSError as error:
+        raise _unwritable(path, error) from error
+
+
+def _unwritable(path: Path, error: OSError) -> Problem:
+    hint = "Name a file in a folder that exists and that you may write to."
+    return Problem(f"Cannot write {path}: {error.strerror}.", hint)
 
 
 def _is_chain(content: bytes) -> bool:

@@ -41,6 +41,18 @@ def test_nothing_that_is_read_is_written_over(beanchain, write_ledger, tmp_path,
     assert (tmp_path / name).read_bytes() == before
 
 
+def test_a_chain_that_cannot_be_saved_is_refused_before_the_answer(beanchain, ledger, tmp_path):
+    (tmp_path / "other.toml").write_text("a = 1")
+    code, out, err = beanchain("ask", ledger, *ASK, "--save", tmp_path / "other.toml")
+    assert (code, out, "is not a chain" in err) == (2, "", True)
+
+
+def test_a_table_that_no_step_reads_is_warned_of(beanchain, ledger, tmp_path):
+    (tmp_path / "plan.csv").write_text("account,amount\nFood,5\n")
+    code, _, err = beanchain("ask", ledger, *ASK, "--table", f"plan={tmp_path / 'plan.csv'}")
+    assert (code, 'does not use the table "plan"' in err) == (0, True)
+
+
 def test_a_write_that_fails_leaves_the_old_file_and_no_litter(
     beanchain, ledger, tmp_path, monkeypatch
 ):

@@ -16,6 +16,7 @@ for line in """
 2024-02-04 | Depot    | Expenses:Food      | 25   | Liabilities:Card     |         |
 2024-02-05 | Depot    | Expenses:Tools     | 15   | Liabilities:Card     | ladder  |
 2024-02-20 | Cardco   | Liabilities:Card   | 70   | Assets:Bank          |         |
+2024-02-21 | Cardco   | Expenses:Fees      | 2    | Assets:Bank          |         |
 2024-03-01 | Ann      | Assets:Bank        | 300  | Liabilities:Loans    |         |
 2024-03-02 | Bob      | Assets:Bank        | 200  | Liabilities:Loans    |         |
 2024-03-09 | Ann      | Liabilities:Loans  | 50   | Assets:Bank          |         |
@@ -47,6 +48,7 @@ FIGURES = {
     "which month was the busiest for sales": 500,
     "That tractor is a money pit. What have we spent on fixing it?": 80,
     "what has food added up to this year": 0,
+    "how much did we pay Homelend": 400,
     "food, please and thanks": 85,
 }
 
@@ -74,6 +76,12 @@ def test_the_figure_is_the_whole_of_what_was_asked(workspace, question):
         "what is our balance at Grocer",
         "food and bills in 2024",
         "food and things",
+        "what does the card owe us",
+        "how much have we paid Stall",
+        "how much did we save on food",
+        "how much did we lose in 2024",
+        "how many cards do we have",
+        "how much did we pay Cardco",
         "when was our last dentist visit",
         "The form wants a date. When did we get the mower?",
         "tools, after the money back on that ladder",
@@ -89,3 +97,16 @@ def test_a_part_is_not_passed_off_as_the_whole(workspace, question):
 def test_a_flow_at_the_end_of_a_period_offers_all_of_it_first(workspace, end):
     trail = choice.ask(workspace, f"profit at {end}")
     assert (trail.status, trail.suggestions[0]) == ("declined", "Net income, 2024")
+
+
+@pytest.mark.parametrize(
+    ("question", "is_noted"),
+    [
+        ("cheapest month for food", True),
+        ("average monthly food", True),
+        ("cheapest month for food in 2024", False),
+    ],
+)
+def test_a_month_that_is_not_over_is_named_where_it_could_mislead(workspace, question, is_noted):
+    notes = choice.ask(workspace, question).assumptions
+    assert any("month is not over" in note for note in notes) is is_noted

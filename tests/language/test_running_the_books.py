@@ -117,6 +117,7 @@ FIGURES = {
     "timber not in the last 12 months": [40],
     "timber since Ines took over as chair": [490],
     "how much VAT did we pay": None,
+    "income plus VAT in Q1": None,
     "where did the Larch Trust grant go": None,
     "how much is left of the pension limit": None,
 }

@@ -108,7 +108,7 @@ def test_it_does_not_start_with(arguments, code, said, write_ledger, capsys):
 def test_without_the_sdk_it_says_how_to_install_it(write_ledger, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     assert run(["mcp", str(write_ledger(LUNCH))]) == 1
-    assert "pip install 'beanchain[mcp]'" in capsys.readouterr().err
+    assert "pip install '.[mcp]'" in capsys.readouterr().err
 
 
 def test_the_list_of_commands_does_not_import_the_sdk():

@@ -12,7 +12,7 @@ _ROUGES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
 def require_libraries() -> None:
     """Asked before a long run, and not after it."""
     if not (find_spec("sacrebleu") and find_spec("rouge_score")):
-        hint = "Install them with: pip install 'beanchain[metrics]'"
+        hint = "They come with the extra beanchain[metrics]. In the clone: pip install '.[metrics]'"
         raise Problem("BLEU and ROUGE need sacrebleu and rouge-score.", hint)
 
 

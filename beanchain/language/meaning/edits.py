@@ -203,7 +203,8 @@ def _kept_filters(last: q.Query, clause: Clause, context: Context) -> list[q.Fil
     named = [f for f in kept if _slot(f, context) in (FLOWS, "payee", "tag")]
     bare = [t for t in clause.had(Cue.NAME) if not (t.prep or t.role) and slot_of(t) != "holding"]
     if named and bare and len(kept) == len(last.filters) and not clause.had(Back, Stat.BREAKDOWN):
-        if context.settle(bare[0].text, ["in place of the last name", "within the last name"]) == 0:
+        ways = ["instead of what you asked before", "as a part of what you asked before"]
+        if context.settle(bare[0].text, ways) == 0:
             return [found for found in kept if found not in named]
     return kept
 

@@ -23,6 +23,7 @@ def query_steps(
     """See `Outline` for `single` and `filled`."""
     outline = Outline(query, bench, single, filled)
     table = yield from _grouped(outline)
+    _note_what_is_under_way(query, bench)
     value, of_money = ("count", []) if query.count else ("amount", ["currency"])
     if query.summary:
         table = yield from _summarised(table, value, query.summary, outline)
@@ -46,6 +47,18 @@ def query_steps(
         by = "value" if "value" in table.units else value
         table = yield from ranked(table, query.rank, by, bench)
     return (yield from _tallied(table, value, outline)) if query.tally else table
+
+
+def _note_what_is_under_way(query: Query, bench: Bench) -> None:
+    """A month that has only begun is easily the lowest, and pulls an average down."""
+    lowest = query.rank and query.rank.end == "lowest"
+    calendar = bench.workspace.calendar
+    if query.measure.level or bench.days(query.period).end != calendar.today:
+        return
+    for each in filter(None, (query.per, *(query.groups if lowest else ()))):
+        if each.is_time and each.by not in (By.DAY, By.WEEK):
+            if calendar.containing(calendar.today, each.column)[1] > calendar.today:
+                bench.note(f"this {each.noun} is not over, but counts as a whole one")
 
 
 def _tallied(table: Table, value: str, outline: Outline) -> Steps[Table]:

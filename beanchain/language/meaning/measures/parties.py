@@ -101,7 +101,8 @@ def _is_read(account: str, measured: Measured, named: list[str], cues: Cues) -> 
 def _whole(measured: Measured, debts: list[str], payees: list[Term], cues: Cues) -> Measured:
     taxes = [name for name in debts if cues.accounts.has_role(name, Role.SALES_TAX)]
     if taxes and taxes != debts:
-        raise _no_account(payees)
+        reason = f'"{payees[0].text}" is paid sales tax and more: {", ".join(debts)}.'
+        raise Unfit(reason, "Ask what is owed of the sales tax, and then of the rest.")
     cues.clause.use(*payees)
     who = " and ".join(term.text for term in payees)
     cues.context.note(f"{who} = the accounts that are paid to it: {', '.join(debts)}")
@@ -112,6 +113,6 @@ def _whole(measured: Measured, debts: list[str], payees: list[Term], cues: Cues)
 
 def _no_account(payees: list[Term]) -> Unfit:
     return Unfit(
-        f'I find no account that holds just what stands with "{payees[0].text}".',
-        "Name the account, or ask what was paid to them.",
+        f'I find no account that holds a balance with "{payees[0].text}" alone.',
+        "Name the account, or ask what was spent.",
     )

@@ -77,7 +77,7 @@ def _side_said(tax: Term, cues: Cues) -> Measure | None:
     sold = sales or cues.said & {Verb.EARNED, Verb.INVOICED} or clause.had(Row.INVOICE)
     bought = clause.hinted(Hint.RECEIPT, Hint.SUPPLIER, Hint.BUYING, Hint.RECLAIMING)
     bought += [term for term in clause.had(Verb.SPENT, Row.BILL) if term.prep]
-    if sold and (bought or clause.beside(tax, Join.AND)):  # "sales plus VAT" is not just the VAT
+    if sold and (bought or clause.follows(tax, Join.AND)):  # "sales plus VAT" is not just the VAT
         unfit(tax)
     if bought:
         return Measure.INPUT_TAX
