@@ -193,13 +193,21 @@ def _is_proper(name: Term, clause: Stretch) -> bool:
 def doubtful_remark(cut: Cut) -> str | None:
     """A statement before the question that names something. It may narrow the question, or not."""
     clauses = _clauses(cut)
-    if any(among(clause.terms, Cue.CLAIM, Cue.INVERTED, Back) for clause in clauses):
-        return None
     if any(t.value == "limit" for clause in clauses for t in among(clause.terms, Cue.TOPIC)):
         return None  # the remark states it
+    leans = any(among(clause.terms, Cue.CLAIM, Cue.INVERTED, Back) for clause in clauses)
     for clause, later in pairwise(clauses):
-        stated = clause.text.rstrip().endswith(".") and _is_remark(clause)
-        if stated and among(later.terms, *_ASKS, Ask.WHAT) and among(later.terms, Verb):
+        ended = clause.text.rstrip().endswith(".")
+        stated = ended and _is_remark(clause)
+        whole = among(later.terms, Cue.INVERTED, *_ASKS) and among(later.terms, Verb)
+        if ended and whole and among(clause.terms, Cue.TOPIC) and _names(later.terms):
+            return clause.text.strip()  # "We cancelled it. Has Acme charged us since?"
+        if (
+            stated
+            and not leans
+            and among(later.terms, *_ASKS, Ask.WHAT)
+            and among(later.terms, Verb)
+        ):
             if among(clause.terms, Cue.NAME, Noun) and not among(clause.terms, Ask, Extreme):
                 return clause.text.strip()
     return None

@@ -284,6 +284,7 @@ class Beyond(Sense):
     PROMPTNESS = "I cannot tell which invoices were paid on time."
     DUTY = "That asks what should be paid, and a ledger records what was."
     CREDIT_LIMIT = "A ledger does not know a card's limit."
+    REFUNDING = "A ledger does not mark the refunds that you gave."
     SEASON = "That time has no fixed days."
     EDIT = "That asks to change the ledger, and I only read it."
 

@@ -116,6 +116,7 @@ FIGURES = {
     "missing receipts in November": [40],
     "timber not in the last 12 months": [40],
     "timber since Ines took over as chair": [490],
+    "what were we billed in February": [300],
     "how much VAT did we pay": None,
     "income plus VAT in Q1": None,
     "where did the Larch Trust grant go": None,

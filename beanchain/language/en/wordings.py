@@ -13,6 +13,7 @@ THIS = r"this"
 IT = r"it"
 DEMONSTRATIVE = r"(that|this|those)\b.*"
 MORE = r"more\b.*"
+BARE_MOST = r"most|least"
 BUSIEST = r"busiest|quietest"
 
 # Times
@@ -28,6 +29,7 @@ GRAINS = ("month", "quarter", "week")
 SPEND = r"(spend|spent)\b.*"
 PAY = r"pay"
 PAID = r"(.* )?paid( .*)?"
+WE_CHARGE = r"(we|i) charge"
 BEEN_PAID = r"been paid"
 MAKE = r"(make|made)\b.*"
 USE = r"(use|used)\b.*"

@@ -31,6 +31,7 @@ from beanchain.language.senses import (
 )
 from beanchain.language.terms import Clause, Kind, Term, among, unfit, without
 from beanchain.query.dimensions import TRANSACTION
+from beanchain.query.measures import Measure
 from beanchain.query.tree import AccountFilter, Comparison, Query, Rank, Summary
 
 _CUES: tuple[Kind, ...] = (*OPPOSING, Cue.COMPARISON, Change, Compare, Cue.BETWEEN, Previous)
@@ -116,6 +117,9 @@ def read_sides(clause: Clause, context: Context) -> list[Query]:
         if len(factors) > 1 or len(queries) > 2 or not context.claim:
             unfit(*factors)
         queries[1] = replace(queries[1], times=factors[0].number or queries[1].times)
+    if clause.had(Change.UP, Change.DOWN) and clause.had(Noun.HOLDING) and clause.had(Ask.AMOUNT):
+        if queries[0].measure is Measure.BALANCE and not clause.had(Cue.UNITS, Verb):
+            unfit(*clause.had(Change))  # investments grow in value, and a balance counts units
     if len({query.period for query in queries}) == 1:
         if trends := clause.had(Change.UP, Change.DOWN):
             unfit(*trends)  # only time makes things rise or fall

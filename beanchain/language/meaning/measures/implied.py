@@ -31,7 +31,7 @@ from beanchain.language.senses import (
     State,
     Verb,
 )
-from beanchain.language.terms import NOUNS, Kind, Term, Unfit
+from beanchain.language.terms import NOUNS, Kind, Term, Unfit, unfit
 from beanchain.query.measures import Measure
 from beanchain.query.tree import OneOf
 
@@ -76,6 +76,8 @@ def implied(cues: Cues) -> Measured:
         measure = _of_holders(cues)
         return Measured(measure, roots=SHEET if measure is Measure.BALANCE else ())
     if clause.had(Noun.HOLDING) and not paying:
+        if Verb.GOT in cues.said:
+            unfit(*cues.terms)  # what was made on them may be a gain, income, or both
         measure = Measure.WORTH if clause.had(Extreme, Stat.SHARE) else Measure.BALANCE
         return Measured(measure, cues.accounts_with_holdings(), roots=ASSETS)
     if not cues.said and clause.had(Ask.AMOUNT) and any(map(_is_a_bank, cues.names)):

@@ -26,7 +26,8 @@ def of_invoices(cues: Cues) -> Measured | None:
     clause, linked = cues.clause, cues.names_a("link")
     party = linked or cues.names_a("payee")
     owed_to_someone = party or cues.has_a_party or clause.had(Row.BILL, Row.INVOICE, Ask.WHO)
-    if cues.verb(Hint.REIMBURSING) and (laid_out := _reimbursed(cues)):
+    refunds = [t for t in cues.terms if t.is_a(Verb.REFUNDS) and Hint.REIMBURSING not in t.hints]
+    if cues.verb(Hint.REIMBURSING) and not refunds and (laid_out := _reimbursed(cues)):
         return laid_out
     if cues.main in (Verb.OPEN, Verb.RECEIVABLE) or (cues.main is Verb.OWED and owed_to_someone):
         return _owing(cues, named=bool(cues.kinds & set(HOLDINGS)) and not party)

@@ -26,6 +26,7 @@ def refuse(term: Term) -> Declined:
         Beyond.PROMPTNESS: 'Ask what is overdue, or "how long did they take to pay".',
         Beyond.DUTY: "Ask what is owed, what is unpaid, or what the budget is.",
         Beyond.CREDIT_LIMIT: "Ask what is owed on it.",
+        Beyond.REFUNDING: "Ask for the debits in an income account, which include them.",
         Beyond.EDIT: "Edit the ledger's file, and then ask again.",
     }
     hint = hints.get(cast(Beyond, term.sense), "Ask about what is recorded, by its accounts.")

@@ -1,6 +1,7 @@
 """Verbs whose sense depends on who does it, and to what."""
 
 import re
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -60,6 +61,18 @@ def _customers_buying(clause: Clause, term: Term, context: Context) -> None:
         clause.swap(term, term.meaning(Verb.EARNED))
         for from_us in (t for t in clause.had(Verb.SPENT) if t.says(wordings.FROM_US)):
             clause.remove(from_us)
+
+
+@settles(Verb.PAID)
+def _who_pays(clause: Clause, term: Term, context: Context) -> None:
+    """ "Who paid?" and "who do we charge?" ask about income, and "who did we pay?" does not."""
+    run = [*clause.earlier(term), term]
+    if not run[0].is_a(Ask.WHO) or clause.had(Cue.NAME, Row) or len(clause.had(Verb)) > 1:
+        return
+    is_the_subject = len(term.words) == 1 and all(a.touches(b) for a, b in pairwise(run))
+    they_pay = is_the_subject and {Hint.PAYING, Hint.BUYING} & set(term.hints)
+    if they_pay or term.says(wordings.WE_CHARGE):
+        clause.swap(term, term.meaning(Verb.EARNED))
 
 
 @settles(Verb.PAID)
@@ -145,15 +158,18 @@ def _busiest_for_sales(clause: Clause, term: Term, context: Context) -> None:
 
 @settles(Verb.SPENT, Verb.PAID)
 def _spent_on_what(clause: Clause, term: Term, context: Context) -> None:
-    """ "What did we spend it on?" asks for the categories, and not for a sum."""
-    if not (_is_a_verb(term) and clause.had(Ask.WHAT)) or clause.had(
-        *NOUNS, Extreme, Stat, Ask.AMOUNT
-    ):
+    """ "What did we spend it on?" asks for the categories, and "… most on?" for the top one."""
+    if not (_is_a_verb(term) and clause.had(Ask.WHAT)) or clause.had(*NOUNS, Stat, Ask.AMOUNT):
         return
     spans = [t for t in clause.had(Cue.PERIOD) if context.days(t.value).unit not in ("day", "")]
     stranded = clause.had(Prep.ON) + [period for period in spans if period.prep is Prep.ON]
-    if stranded and not any(name.prep is Prep.ON for name in clause.had(Cue.NAME)):
+    if not stranded or any(name.prep is Prep.ON for name in clause.had(Cue.NAME)):
+        return
+    asked, most = clause.had(Ask.WHAT)[0], clause.first(Extreme)
+    if most is None:
         clause.swap(term, term, term.meaning(Stat.BREAKDOWN))
+    elif most.says(wordings.BARE_MOST) and asked.start < term.start:
+        clause.swap(asked, asked, replace(asked.meaning(Noun.CATEGORY), role=Role.WHICH))
 
 
 @settles(Verb.HELD)
