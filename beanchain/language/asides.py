@@ -198,16 +198,11 @@ def doubtful_remark(cut: Cut) -> str | None:
     leans = any(among(clause.terms, Cue.CLAIM, Cue.INVERTED, Back) for clause in clauses)
     for clause, later in pairwise(clauses):
         ended = clause.text.rstrip().endswith(".")
-        stated = ended and _is_remark(clause)
+        stated = ended and not leans and _is_remark(clause)
         whole = among(later.terms, Cue.INVERTED, *_ASKS) and among(later.terms, Verb)
         if ended and whole and among(clause.terms, Cue.TOPIC) and _names(later.terms):
             return clause.text.strip()  # "We cancelled it. Has Acme charged us since?"
-        if (
-            stated
-            and not leans
-            and among(later.terms, *_ASKS, Ask.WHAT)
-            and among(later.terms, Verb)
-        ):
+        if stated and among(later.terms, *_ASKS, Ask.WHAT) and among(later.terms, Verb):
             if among(clause.terms, Cue.NAME, Noun) and not among(clause.terms, Ask, Extreme):
                 return clause.text.strip()
     return None

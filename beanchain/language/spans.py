@@ -183,6 +183,9 @@ class Spans:
             return  # "month end last year" is not the end of last year
         if index and self.has(index - 1, index + 1, "stat.total"):
             return  # what "added up to this year" is not all that came before
+        if index and self.has(index - 1, index, "extreme") and read_number(token.text):
+            if self.has(index + 1, index + 2, "unit"):
+                return  # "the top 3 months from May" are not May to July
         start = token.start - self.text[: token.start].endswith("'")
         if found := find_period(self.text.lower(), start, self._calendar):
             phrase, last = self.text[start : found[1]], self._token_at(found[1])

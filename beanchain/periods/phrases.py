@@ -15,7 +15,7 @@ _EDGE = r"(?:the )?(?:very )?(?:(end|close(?= of)|last day)|start|beginning|firs
 _YEAR_END = r"(?:the )?((?P<unit>year|month|quarter)[ -]end(?: of| in)? )"
 _ENDING = (
     rf"(?:the )?(?:{COUNT} )?{UNIT}s? (?:that |which )?"
-    r"(?P<edge>ended|ending|beginning|starting|commencing|from|to(?! date)) "
+    r"(?P<edge>ended|ending|beginning|starting|commencing|from|to(?! date)) (?:on |in )?"
 )
 _WEEK_OF = r"(?:the )?week of "
 _TO = r" ?(?:-|\.\.) ?| (?:up )?(?:to|through to|through|thru|until|till|til)(?: and including)? "
@@ -141,7 +141,7 @@ def _points(text: str, at: int, calendar: Calendar) -> Iterator[tuple[Atom, int]
         for inner, end in _longest(text, week.end(), calendar):
             if inner.unit == "day":
                 yield Atom(*calendar.containing(inner.start, "week"), "week"), end
-    span = _at(_ENDING + "(?:on |in )?", text, at, needs="day week fortnight mo q half y")
+    span = _at(_ENDING, text, at, needs="ended ending beginning starting commencing from to")
     # "By month to June" has no span in it, and "the 3 months to June" and "the year to June" have.
     is_loose = span and span["edge"] in ("to", "from") and not span["count"]
     if span and (not is_loose or "year to " in span[0]):

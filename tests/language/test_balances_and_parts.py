@@ -56,6 +56,7 @@ FIGURES = {
     "where did the money come from last year": 523,
     "who bought the most": 523,
     "who do we charge the most": 523,
+    "top 1 month from January to June 2024 for income": 23,
     "food, please and thanks": 85,
 }
 

@@ -17,13 +17,8 @@ from beanchain.planners.model.queries.vouching import LEAVING, THE_OTHERS, Vouch
 
 _NEVER = ("period", "number", *LEAVING, *THE_OTHERS)
 _SHAPES_AND_MEASURES: tuple[Kind, ...] = (
-    Stat,
-    Extreme,
-    State,
-    Verb.SPENT,
-    Verb.EARNED,
-    Verb.PROFIT,
-)
+    Stat, Extreme, State, Verb.SPENT, Verb.EARNED, Verb.PROFIT,
+)  # fmt: skip
 _LEAST_DESCRIPTION = 3  # phrases, as in "whoever teaches pottery"
 
 
