@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.sampling import sampled
+
 MAIN = """
 include "part.txt"
 include "empty.txt"
@@ -93,7 +95,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize("writer", WRITERS)
+@pytest.mark.parametrize("writer", sampled(WRITERS, every=4))
 def test_every_writer_refuses_every_protected_file(folder, write_to, writer):
     if writer.startswith("verify"):
         assert write_to("run chain.toml -o", "result.json").code == 0

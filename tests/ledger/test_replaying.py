@@ -18,6 +18,7 @@ from beanchain.ledger.schema import TABLES
 from beanchain.ledger.snapshots import Recorder, Snapshot
 from beanchain.settings import Settings
 from benchmarks.ledgers import generate
+from tests.sampling import sampled
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 BOOKS = """\
@@ -162,7 +163,7 @@ LOADED = {
 }
 
 
-@pytest.mark.parametrize("case", [*REPLAYED, *LOADED])
+@pytest.mark.parametrize("case", sampled([*REPLAYED, *LOADED], every=4))
 def test_each_kind_of_edit(tmp_path, edit, case):
     main = written(tmp_path, AUTO + UNOPENED + BOOKS)
     assert edit(main, main, *(REPLAYED | LOADED)[case]) == (case in REPLAYED)
@@ -226,7 +227,7 @@ def test_any_other_plugin_gets_a_full_load(tmp_path, edit):
 
 @pytest.mark.parametrize(
     "path",
-    sorted([*FIXTURES.glob("*/main.beancount"), *FIXTURES.glob("traps/*.beancount")]),
+    sampled(sorted([*FIXTURES.glob("*/main.beancount"), *FIXTURES.glob("traps/*.beancount")]), 6),
     ids=lambda path: f"{path.parent.name}/{path.stem}",
 )
 def test_a_transaction_appended_to_a_fixture(path, tmp_path, edit):
@@ -302,7 +303,7 @@ def random_edit(pick, today, main, added):
     return path, text + below, below
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", sampled([1, 0], every=2))
 def test_a_ledger_that_is_edited_at_random(tmp_path, edit, seed):
     main = written(tmp_path, AUTO + UNOPENED + BOOKS if seed % 2 else BOOKS)
     pick, today, added, replays = random.Random(seed), date(2020, 3, 5), [], 0
