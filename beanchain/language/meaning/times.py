@@ -52,10 +52,7 @@ def ended_by(term: Term, context: Context) -> str | None:
     found = re.fullmatch(english.THE_END_OF, term.value, re.I)
     if not found or context.days(term.value).unit != "day":
         return None
-    try:
-        return None if context.days(found[1]).unit == "day" else found[1]
-    except Declined:  # "the end of the year"
-        return f"this {found[1].split()[-1]}"
+    return None if context.days(found[1]).unit == "day" else found[1]
 
 
 def join_years(clause: Clause, context: Context) -> None:

@@ -53,12 +53,13 @@ def _note_what_is_under_way(query: Query, bench: Bench) -> None:
     """A month that has only begun is easily the lowest, and pulls an average down."""
     lowest = query.rank and query.rank.end == "lowest"
     calendar = bench.workspace.calendar
-    if query.measure.level or bench.days(query.period).end != calendar.today:
+    weighed = filter(None, (query.per, *(query.groups if lowest else ())))
+    spans = [each for each in weighed if each.is_time and each.by not in (By.DAY, By.WEEK)]
+    if not spans or query.measure.level or bench.days(query.period).end != calendar.today:
         return
-    for each in filter(None, (query.per, *(query.groups if lowest else ()))):
-        if each.is_time and each.by not in (By.DAY, By.WEEK):
-            if calendar.containing(calendar.today, each.column)[1] > calendar.today:
-                bench.note(f"this {each.noun} is not over, but counts as a whole one")
+    for span in spans:
+        if calendar.containing(calendar.today, span.column)[1] > calendar.today:
+            bench.note(f"this {span.noun} is not over, but counts as a whole one")
 
 
 def _tallied(table: Table, value: str, outline: Outline) -> Steps[Table]:

@@ -130,13 +130,10 @@ def _making_is_no_spending(query: Query, clause: Clause) -> list[Term]:
     if query.measure is not Measure.SPENT:
         return []
     got = clause.had(Verb.GOT)
-    made = [verb for verb in got if verb.says(wordings.MAKE) and clause.follows(verb, Ask)]
+    if clause.had(Verb.SPENT):
+        return [verb for verb in got if verb.says(wordings.MAKE) and clause.follows(verb, Ask)]
     alone = len(clause.had(Verb)) == 1 and not clause.had(Row)
-    return (
-        made
-        if clause.had(Verb.SPENT)
-        else [v for v in got if alone and clause.follows(v, Ask.AMOUNT)]
-    )
+    return [verb for verb in got if alone and clause.follows(verb, Ask.AMOUNT)]
 
 
 @check
@@ -169,9 +166,8 @@ def _things_that_we_have(query: Query, clause: Clause) -> list[Term]:
 @check
 def _paying_the_bank(query: Query, clause: Clause) -> list[Term]:
     """What we "pay the bank" is not all that we pay from it."""
-    if query.measure is not Measure.SPENT or not all(
-        isinstance(f, Alongside) for f in query.filters
-    ):
+    paid_from = all(isinstance(found, Alongside) for found in query.filters)
+    if query.measure is not Measure.SPENT or not paid_from:
         return []
     paid = [name for name in clause.had(Cue.NAME) if clause.follows(name, Verb.PAID)]
     return [name for name in paid if name.definite and not name.prep and clause.hinted(Hint.PAYING)]

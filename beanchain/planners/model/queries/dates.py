@@ -8,7 +8,7 @@ from itertools import chain
 
 from beanchain.errors import Declined
 from beanchain.language.context import Context
-from beanchain.language.en.periods import BARE_END, OPEN_START
+from beanchain.language.en.periods import BARE_END, OPEN_START, RANGE
 from beanchain.language.meaning.topics.budgets import USUAL_SPAN
 from beanchain.language.senses import Cue, Previous
 from beanchain.language.terms import Term, among
@@ -19,7 +19,6 @@ from beanchain.planners.model.queries.phrases import Phrase, Phrases
 from beanchain.query import tree as q
 from beanchain.query.dating import as_of, period_before
 
-_RANGE = re.compile(r"(?i)(?:between |from )?(.+?) (?:and|to) (.+)")
 _MAY_BE_THE_WHOLE = f"{BARE_END}|{OPEN_START}"  # "through 2024" may be throughout it
 
 
@@ -36,7 +35,7 @@ class Dates:
     def met_by(self, term: Term) -> list[Part] | None:
         if isinstance(term.sense, Previous):
             return self._earlier(term.sense) or None
-        if self._compares and (ends := _RANGE.fullmatch(term.value)):  # a change from A to B
+        if self._compares and (ends := re.fullmatch(RANGE, term.value, re.I)):  # from A to B
             first, second = self._like(ends[1]), self._like(ends[2])
             if first and second:
                 return first + second

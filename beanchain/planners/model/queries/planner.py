@@ -58,7 +58,7 @@ class Asking:
         self._calls, self._privacy = calls, privacy
         self._context = context_for(workspace)
         self._request = Request(
-            prompt.start(workspace, privacy),
+            prompt.start(self._context, privacy),
             prompt.tail(question, readings, self._context, privacy),
             "query",
             schemas.schema_of(Proposal),

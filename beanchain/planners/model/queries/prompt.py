@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from beanchain.errors import Declined
 from beanchain.language.context import Context
 from beanchain.language.linking.link import Fit
-from beanchain.language.linking.linker import Linker
 from beanchain.language.meaning.names import best_links
 from beanchain.language.meaning.topics.budgets import USUAL_SPAN
 from beanchain.language.senses import Cue
@@ -23,7 +22,6 @@ from beanchain.planners.model.queries.phrases import Phrase, Phrases
 from beanchain.planners.model.queries.reply import SMALL_TALK
 from beanchain.query import tree as q
 from beanchain.query.text import EVENT, canonical, filter_text, read_canonical
-from beanchain.workspace import Workspace
 
 _LIST_ROOM, _FOUND_ROOM, _READINGS_ROOM = 120, 700, 350
 _MOST_LINKS, _MOST_KEYS, _FEW_VALUES = 3, 4, 30
@@ -70,18 +68,19 @@ What is left of a budget: against the budget.
 Entries dated ahead: the PERIOD "after today including future". Unconfirmed: flagged "!"."""
 
 
-def start(workspace: Workspace, privacy: Privacy) -> str:
+def start(context: Context, privacy: Privacy) -> str:
     examples = (
         f"Question: {question}\n{msgspec.json.encode(schemas.spelled_out(reply)).decode()}"
         for question, reply in QUERY_EXAMPLES.items()
     )
     return "\n".join([
         _METHOD, *notation(), _HINTS, "", "EXAMPLES, on another ledger", *examples,
-        "", "THIS LEDGER", *_about_the_ledger(workspace, privacy),
+        "", "THIS LEDGER", *_about_the_ledger(context, privacy),
     ])  # fmt: skip
 
 
-def _about_the_ledger(workspace: Workspace, privacy: Privacy) -> Iterator[str]:
+def _about_the_ledger(context: Context, privacy: Privacy) -> Iterator[str]:
+    workspace = context.workspace
     catalog, room = workspace.catalog, views.room_in(workspace.settings.context_tokens)
     busiest = [account.name for account in sorted(catalog.accounts, key=lambda a: -a.postings)]
     shown = sorted(views.fitting(busiest, room // 2))
@@ -101,7 +100,7 @@ def _about_the_ledger(workspace: Workspace, privacy: Privacy) -> Iterator[str]:
         yield f"A fiscal year starts on {day} {month_name[month]}, and is named by its end."
     if not privacy.private:
         lists["Tags"] = list(catalog.tags)
-        lists["Tags of trips (by trip needs them as a FILTER)"] = list(Linker(workspace).trips())
+        lists["Tags of trips (by trip needs them as a FILTER)"] = list(context.linker.trips())
         lists["Events"] = [f'"{name}": "{description}"' for name, description in catalog.events]
         few = [(key, values) for key, values in catalog.meta.items() if len(values) <= _FEW_VALUES]
         lists |= {f"Values of {key}": list(values) for key, values in few[:_MOST_KEYS]}
