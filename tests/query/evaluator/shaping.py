@@ -43,6 +43,8 @@ class Shaping(Summing):
             found = collected((row.key[:-1], row.key[-1]) for row in rows)
             rows = [Row(k, None, Decimal(len(set(v) - {None}))) for k, v in found.items()]
             rows = rows or ([] if dimensions else [Row((), None, Decimal(0))])
+        elif query.having and not (rows or dimensions):  # a total of nothing is tested as zero
+            rows = [Row((), query.currency or HOME, Decimal(0))]
         self.may_decline |= bool(per and not rows)
         by_period = per and per.by in GRAINS
         filled = query.having or (query.running and query.pivot) or (tested and not query.rank)
